@@ -1,0 +1,32 @@
+// Bundles the product. PLUMBLINE_DIST names another folder than dist, for the build and the tests alike.
+import { copyFileSync, readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+
+/** Files that the bundle reads from beside itself. */
+const ASSETS = ["node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm"];
+
+const outdir = process.env.PLUMBLINE_DIST ?? "dist";
+const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));
+
+rmSync(outdir, { recursive: true, force: true });
+await build({
+  entryPoints: [
+    { in: "src/cli/main.ts", out: "cli" },
+    ...workers.map((file) => ({ in: join("src", file), out: basename(file, ".ts") })),
+  ],
+  outdir,
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  chunkNames: "[name]-[hash]",
+  // Bundled CommonJS libraries call require for Node's own modules.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+});
+for (const asset of ASSETS) copyFileSync(asset, join(outdir, basename(asset)));

@@ -1,0 +1,11 @@
+// Installs the independent tools that tests and benchmarks compare with, from conda-forge into .peers.
+import { execFileSync, spawnSync } from "node:child_process";
+import { resolve } from "node:path";
+
+const PACKAGES = { ifcopenshell: "ifcopenshell=0.8.4", openpyxl: "openpyxl", pytest: "pytest", ruff: "ruff" };
+
+const present = spawnSync(".peers/bin/python", ["-c", `import ${Object.keys(PACKAGES).join(", ")}`]).status === 0;
+if (!present) {
+  const args = ["create", "--yes", "--quiet", "--prefix", resolve(".peers"), "--channel", "conda-forge"];
+  execFileSync("micromamba", [...args, ...Object.values(PACKAGES)], { stdio: "inherit" });
+}
