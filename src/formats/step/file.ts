@@ -1,0 +1,119 @@
+import type { Fault, StepIndex } from "./scan.ts";
+import { digitsAt, HASH, OPEN, skipBlank, skipDigits, skipName, statementEnd } from "./syntax.ts";
+import { parseValue, referencesBetween, type StepValue } from "./values.ts";
+
+/** The first place in an ascending list whose value exceeds the target. */
+function upperBound(length: number, valueAt: (place: number) => number, target: number): number {
+  let low = 0;
+  for (let high = length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (valueAt(middle) > target) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** An indexed STEP file. A record is addressed by its row: its place in file order. */
+export class StepFile {
+  /** Statements that could not be read, and records hidden by a later one with the same number. */
+  readonly faults: Fault[];
+  /** The row of a record number, or -1. */
+  readonly rowOf: (id: number) => number;
+  readonly #words: DataView;
+
+  constructor(
+    readonly bytes: Buffer,
+    readonly index: StepIndex,
+  ) {
+    this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.faults = [...index.faults];
+    this.rowOf = index.maxId <= index.ids.length * 16 + 1e6 ? this.#directLookup() : this.#sortedLookup();
+  }
+
+  #directLookup(): (id: number) => number {
+    const { ids, maxId } = this.index;
+    const rows = new Uint32Array(maxId + 1);
+    for (let row = 0; row < ids.length; row++) {
+      const id = ids[row] as number;
+      if (rows[id] !== 0) this.#hidden((rows[id] as number) - 1);
+      rows[id] = row + 1;
+    }
+    return (id) => (id <= maxId ? (rows[id] as number) - 1 : -1);
+  }
+
+  /** For files whose numbers are too far apart for a table. */
+  #sortedLookup(): (id: number) => number {
+    const { ids } = this.index;
+    const rows = ids.map((_, row) => row).sort((a, b) => (ids[a] as number) - (ids[b] as number) || a - b);
+    const idAt = (place: number): number => ids[rows[place] as number] as number;
+    for (let place = 1; place < rows.length; place++) {
+      if (idAt(place) === idAt(place - 1)) this.#hidden(rows[place - 1] as number);
+    }
+    return (id) => {
+      const place = upperBound(rows.length, idAt, id) - 1;
+      return place >= 0 && idAt(place) === id ? (rows[place] as number) : -1;
+    };
+  }
+
+  #hidden(row: number): void {
+    this.faults.push({ offset: this.start(row), problem: "a later record has the same number" });
+  }
+
+  header(keyword: string): readonly StepValue[] {
+    const open = this.index.header.get(keyword);
+    return open !== undefined && this.bytes[open] === OPEN ? (parseValue(this.bytes, open) as StepValue[]) : [];
+  }
+
+  start(row: number): number {
+    return this.index.starts[row] as number;
+  }
+
+  /** The bracket that opens a record's attributes. */
+  open(row: number): number {
+    const { bytes } = this;
+    const equals = skipBlank(bytes, skipDigits(bytes, this.start(row) + 1));
+    return skipBlank(bytes, skipName(bytes, skipBlank(bytes, equals + 1)));
+  }
+
+  /** Just past a record's semicolon. */
+  end(row: number): number {
+    return statementEnd(this.bytes, this.#words, this.start(row)) + 1;
+  }
+
+  references(row: number): number[] {
+    return referencesBetween(this.bytes, this.open(row), this.end(row));
+  }
+
+  /** The numbers of the records of these types, in file order. */
+  idsOfTypes(wanted: (typeCode: number) => boolean): number[] {
+    const { ids, types, typeNames } = this.index;
+    const mask = Uint8Array.from(typeNames, (_, code) => Number(wanted(code)));
+    const found: number[] = [];
+    if (!mask.includes(1)) return found;
+    for (let row = 0; row < types.length; row++) {
+      if (mask[types[row] as number] === 1 && this.rowOf(ids[row] as number) === row) found.push(ids[row] as number);
+    }
+    return found;
+  }
+
+  /** The records that refer to any of the targets. One pass over the file, so ask for many at once. */
+  referrers(targets: ReadonlySet<number>): number[] {
+    if (targets.size === 0) return [];
+    const { bytes } = this;
+    const { ids, starts } = this.index;
+    // A coarse filter in front of the Set; rows that pass it are then read properly, strings and comments aside.
+    const sieve = new Uint8Array(1 << 20);
+    for (const id of targets) sieve[id & 0xfffff] = 1;
+    const found: number[] = [];
+    for (let at = 0, length = bytes.length; at < length; at++) {
+      if (bytes[at] !== HASH) continue;
+      const id = digitsAt(bytes, at + 1);
+      if (sieve[id & 0xfffff] === 0 || !targets.has(id)) continue;
+      const row = upperBound(starts.length, (place) => starts[place] as number, at) - 1;
+      if (row < 0 || starts[row] === at) continue;
+      if (this.references(row).some((reference) => targets.has(reference))) found.push(ids[row] as number);
+      at = Math.max(at, this.end(row) - 1);
+    }
+    return found;
+  }
+}

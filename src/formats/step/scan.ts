@@ -1,0 +1,170 @@
+import { Refusal } from "../../core/refusal.ts";
+import { CLOSE, EQUALS, HASH, isDigit, isNameByte, OPEN, skipBlank, skipName, statementEnd } from "./syntax.ts";
+
+/** Where every record is, in file order. Typed arrays, since a 1 GB file has more records than a Map can hold. */
+export interface StepIndex {
+  readonly ids: Uint32Array;
+  /** The offset of each record's `#`. */
+  readonly starts: Uint32Array;
+  /** Each record's place in `typeNames`. */
+  readonly types: Uint16Array;
+  readonly typeNames: readonly string[];
+  readonly maxId: number;
+  /** The opening bracket of each header entry, by keyword. */
+  readonly header: ReadonlyMap<string, number>;
+  /** The offset of the ENDSEC that closes the data. */
+  readonly dataEnd: number;
+  /** Statements that are not well-formed records. */
+  readonly faults: readonly Fault[];
+}
+
+export interface Fault {
+  readonly offset: number;
+  readonly problem: string;
+}
+
+const SLICE_BYTES = 16 << 20;
+const MAX_FAULTS = 100_000;
+const MAX_ID = 0x7fffffff;
+const TYPE_SLOTS = 8192;
+
+/** Indexes a file without parsing any attribute. `pause` is awaited between slices, for progress and cancellation. */
+export async function scan(bytes: Buffer, pause: (fraction: number) => Promise<void>): Promise<StepIndex> {
+  const scanner = new Scanner(bytes);
+  const start = skipBlank(bytes, bytes[0] === 0xef ? 3 : 0);
+  if (bytes.toString("latin1", start, start + 12).toUpperCase() !== "ISO-10303-21") {
+    throw new Refusal("invalid_file", "It does not begin with ISO-10303-21, so it is not IFC in STEP form.");
+  }
+  if (!/END-ISO-10303-21/i.test(bytes.toString("latin1", Math.max(0, bytes.length - 65536)))) {
+    throw new Refusal(
+      "invalid_file",
+      "It is truncated: the closing END-ISO-10303-21 is missing. Copy or export it again.",
+    );
+  }
+  let at = scanner.run(start, SLICE_BYTES);
+  while (at < bytes.length) {
+    await pause(at / bytes.length);
+    at = scanner.run(at, at + SLICE_BYTES);
+  }
+  return scanner.finish();
+}
+
+class Scanner {
+  readonly #bytes: Buffer;
+  readonly #words: DataView;
+  readonly #header = new Map<string, number>();
+  readonly #faults: Fault[] = [];
+  readonly #typeNames: string[] = [];
+  /** Open addressing from a type name's hash to its code, so that no string is made per record. */
+  readonly #slotHashes = new Int32Array(TYPE_SLOTS);
+  readonly #slotCodes = new Int32Array(TYPE_SLOTS).fill(-1);
+  readonly #ids: Uint32Array;
+  readonly #starts: Uint32Array;
+  readonly #types: Uint16Array;
+  #count = 0;
+  #maxId = 0;
+  #inData = false;
+  #dataEnd = -1;
+
+  constructor(bytes: Buffer) {
+    this.#bytes = bytes;
+    this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    // The shortest record is `#1=A();`. Pages that are never written cost no memory.
+    const capacity = Math.ceil(bytes.length / 7);
+    this.#ids = new Uint32Array(capacity);
+    this.#starts = new Uint32Array(capacity);
+    this.#types = new Uint16Array(capacity);
+  }
+
+  /** Reads whole statements until one starts at or after `until`, and returns where that is. */
+  run(from: number, until: number): number {
+    const bytes = this.#bytes;
+    const limit = Math.min(until, bytes.length);
+    let at = from;
+    while (at < limit) {
+      const end = bytes[at] === HASH ? this.#record(at) : this.#keyword(at);
+      at = end < bytes.length - 2 ? skipBlank(bytes, end + 1) : bytes.length;
+    }
+    return at;
+  }
+
+  #record(start: number): number {
+    const bytes = this.#bytes;
+    let at = start + 1;
+    let id = 0;
+    for (let byte = bytes[at] as number; isDigit(byte); byte = bytes[++at] as number) id = id * 10 + byte - 48;
+    at = skipBlank(bytes, at);
+    const assigned = bytes[at] === EQUALS;
+    const nameStart = assigned ? skipBlank(bytes, at + 1) : at;
+    let hash = 0;
+    at = nameStart;
+    for (let byte = bytes[at] as number; isNameByte(byte); byte = bytes[++at] as number) {
+      hash = Math.imul(hash ^ (byte | 32), 16777619);
+    }
+    const end = statementEnd(bytes, this.#words, at);
+    if (!assigned || at === nameStart || id > MAX_ID || bytes[skipBlank(bytes, at)] !== OPEN) {
+      this.#fault(start, "not a record of the form #1=NAME(…)");
+      return end;
+    }
+    if (bytes[end - 1] !== CLOSE && !/(\)|\*\/)\s*$/.test(bytes.toString("latin1", Math.max(at, end - 200), end))) {
+      this.#fault(start, "its brackets are not closed");
+    }
+    const row = this.#count++;
+    this.#ids[row] = id;
+    this.#starts[row] = start;
+    this.#types[row] = this.#typeCode(hash, nameStart, at);
+    if (id > this.#maxId) this.#maxId = id;
+    return end;
+  }
+
+  #typeCode(hash: number, start: number, end: number): number {
+    let slot = hash >>> 19;
+    for (let code = this.#slotCodes[slot] as number; code >= 0; code = this.#slotCodes[slot] as number) {
+      if (this.#slotHashes[slot] === hash) return code;
+      slot = (slot + 1) % TYPE_SLOTS;
+    }
+    if (this.#typeNames.length >= TYPE_SLOTS / 2) {
+      throw new Refusal(
+        "invalid_file",
+        `It names over ${TYPE_SLOTS / 2} kinds of record, so it is damaged or not IFC.`,
+      );
+    }
+    this.#slotHashes[slot] = hash;
+    this.#slotCodes[slot] = this.#typeNames.length;
+    return this.#typeNames.push(this.#bytes.toString("latin1", start, end).toUpperCase()) - 1;
+  }
+
+  #keyword(start: number): number {
+    const bytes = this.#bytes;
+    const nameEnd = skipName(bytes, start);
+    const keyword = bytes.toString("latin1", start, Math.min(nameEnd, start + 40)).toUpperCase();
+    if (keyword === "END") return bytes.length;
+    if (keyword === "DATA") this.#inData = true;
+    else if (!this.#inData) this.#header.set(keyword, skipBlank(bytes, nameEnd));
+    else if (keyword === "ENDSEC") this.#dataEnd = start;
+    else this.#fault(start, "text that is not a record");
+    return statementEnd(bytes, this.#words, start);
+  }
+
+  #fault(offset: number, problem: string): void {
+    if (this.#faults.push({ offset, problem }) > MAX_FAULTS) {
+      throw new Refusal("invalid_file", `Over ${MAX_FAULTS} of its records are malformed, so it is damaged.`);
+    }
+  }
+
+  finish(): StepIndex {
+    if (this.#dataEnd < 0) {
+      throw new Refusal("invalid_file", "Its DATA section is missing or never ends; a comment may be left open.");
+    }
+    return {
+      ids: this.#ids.subarray(0, this.#count),
+      starts: this.#starts.subarray(0, this.#count),
+      types: this.#types.subarray(0, this.#count),
+      typeNames: this.#typeNames,
+      maxId: this.#maxId,
+      header: this.#header,
+      dataEnd: this.#dataEnd,
+      faults: this.#faults,
+    };
+  }
+}

@@ -1,0 +1,133 @@
+// Byte-level moves over ISO 10303-21 text. Each takes an offset and returns a later one. Reading past the end gives
+// `undefined`, which every loop here treats as "not this character".
+
+export const HASH = 35;
+export const APOSTROPHE = 39;
+export const OPEN = 40;
+export const CLOSE = 41;
+export const COMMA = 44;
+export const SEMICOLON = 59;
+export const EQUALS = 61;
+export const BACKSLASH = 92;
+const STAR = 42;
+const SLASH = 47;
+const SPACE = 32;
+const CAPITAL_S = 83;
+
+export const isDigit = (byte: number): boolean => byte >= 48 && byte <= 57;
+
+export const isNameByte = (byte: number): boolean =>
+  (byte >= 65 && byte <= 90) || isDigit(byte) || byte === 95 || (byte >= 97 && byte <= 122);
+
+/** Past white space, control characters and comments. */
+export function skipBlank(bytes: Buffer, from: number): number {
+  for (let at = from; ; ) {
+    const byte = bytes[at] as number;
+    if (byte <= SPACE) at++;
+    else if (byte === SLASH && bytes[at + 1] === STAR) {
+      const end = bytes.indexOf("*/", at + 2, "latin1");
+      at = end < 0 ? bytes.length : end + 2;
+    } else return at;
+  }
+}
+
+export function skipDigits(bytes: Buffer, from: number): number {
+  let at = from;
+  while (isDigit(bytes[at] as number)) at++;
+  return at;
+}
+
+export function skipName(bytes: Buffer, from: number): number {
+  let at = from;
+  while (isNameByte(bytes[at] as number)) at++;
+  return at;
+}
+
+/** The whole number whose digits start here. */
+export function digitsAt(bytes: Buffer, from: number): number {
+  let value = 0;
+  for (let at = from; isDigit(bytes[at] as number); at++) value = value * 10 + (bytes[at] as number) - 48;
+  return value;
+}
+
+/** Whether the next line starts a record: `#12=`, or ends the section. */
+function recordFollows(bytes: Buffer, from: number): boolean {
+  if (bytes[from] !== 10 && bytes[from] !== 13) return false;
+  const at = skipBlank(bytes, from);
+  if (bytes[at] !== HASH) return bytes.toString("latin1", at, at + 7) === "ENDSEC;";
+  return bytes[skipBlank(bytes, skipDigits(bytes, at + 1))] === EQUALS;
+}
+
+/**
+ * From a string's opening apostrophe to its closing one. A string that was never closed stops at the semicolon that
+ * ends its record, so that one stray apostrophe does not swallow the records after it.
+ */
+export function stringEnd(bytes: Buffer, open: number): number {
+  const length = bytes.length;
+  for (let at = open + 1; at < length; at++) {
+    const byte = bytes[at];
+    if (byte === APOSTROPHE) {
+      if (bytes[at + 1] !== APOSTROPHE) return at;
+      at++;
+    } else if (byte === BACKSLASH) at = escapeEnd(bytes, at);
+    else if (byte === SEMICOLON && bytes[at - 1] === CLOSE && recordFollows(bytes, at + 1)) return at;
+  }
+  return length;
+}
+
+/** The last byte of the escape at this backslash. `\S\` takes the next character, even an apostrophe. */
+function escapeEnd(bytes: Buffer, at: number): number {
+  const first = bytes[at + 1] as number;
+  if (first === BACKSLASH) return at + 1;
+  if (bytes[at + 2] === BACKSLASH && isNameByte(first)) return first === CAPITAL_S ? at + 3 : at + 2;
+  const directive = (first === 88 || first === 80) && isNameByte(bytes[at + 2] as number); // \X2\, \X0\, \PB\
+  return directive && bytes[at + 3] === BACKSLASH ? at + 3 : at;
+}
+
+/** The semicolon that ends the statement, or the end of the bytes. This is the hot loop of opening a file. */
+export function statementEnd(bytes: Buffer, words: DataView, from: number): number {
+  const length = bytes.length;
+  let at = from;
+  while (at < length) {
+    if (at + 4 <= length) {
+      // Tests four bytes at once for a zero after XOR: `;` in one word, and `'` or `/` (one bit apart) in the other.
+      const word = words.getInt32(at, true);
+      const semicolons = word ^ 0x3b3b3b3b;
+      const openers = (word | 0x08080808) ^ 0x2f2f2f2f;
+      const hits = (((semicolons - 0x01010101) & ~semicolons) | ((openers - 0x01010101) & ~openers)) & 0x80808080;
+      if (hits === 0) {
+        at += 4;
+        continue;
+      }
+      at += (31 - Math.clz32(hits & -hits)) >> 3;
+    }
+    if (bytes[at] === SEMICOLON) return at;
+    at = skipToken(bytes, at);
+  }
+  return length;
+}
+
+/** Past one string, one comment or one other byte. */
+export function skipToken(bytes: Buffer, at: number): number {
+  const byte = bytes[at];
+  if (byte === APOSTROPHE) {
+    const end = stringEnd(bytes, at);
+    return bytes[end] === APOSTROPHE ? end + 1 : end;
+  }
+  return byte === SLASH && bytes[at + 1] === STAR ? skipBlank(bytes, at) : at + 1;
+}
+
+/** From the start of a value to the comma or bracket that follows it. */
+export function valueEnd(bytes: Buffer, from: number): number {
+  const length = bytes.length;
+  let depth = 0;
+  let at = from;
+  while (at < length) {
+    const byte = bytes[at];
+    if (byte === SEMICOLON || (depth === 0 && (byte === COMMA || byte === CLOSE))) return at;
+    if (byte === OPEN) depth++;
+    else if (byte === CLOSE) depth--;
+    at = byte === APOSTROPHE || byte === SLASH ? skipToken(bytes, at) : at + 1;
+  }
+  return length;
+}

@@ -1,0 +1,52 @@
+import { Refusal } from "../../core/refusal.ts";
+
+export type TableCell = string | number | boolean | null;
+
+export interface Sheet {
+  readonly name: string;
+  /** Empty rows are kept, so that a row's place gives its number in a spreadsheet. */
+  readonly rows: readonly (readonly TableCell[])[];
+}
+
+export interface TableOptions {
+  /** For CSV. A semicolon also brings decimal commas, as spreadsheets in those countries expect. */
+  readonly separator?: "," | ";" | undefined;
+  /** For XLSX: columns that are for the program and not the reader, shown narrow and grey. */
+  readonly quietColumns?: readonly number[];
+}
+
+export const TABLE_EXTENSIONS = [".xlsx", ".csv"];
+export const MAX_TABLE_BYTES = 100e6;
+
+/** Every sheet of a workbook, or the one of a text table. Cells of a text table are all text. */
+export async function readSheets(bytes: Buffer, extension: string): Promise<Sheet[]> {
+  if (bytes.toString("latin1", 0, 2) === "PK") return (await import("./xlsx.ts")).readXlsx(bytes);
+  if (bytes[0] === 0xd0 && bytes[1] === 0xcf) {
+    throw new Refusal("invalid_file", "It is an old .xls workbook or one with a password. Save it as a plain .xlsx.");
+  }
+  if (extension === ".xlsx") throw new Refusal("invalid_file", "It is not an XLSX workbook, whatever its name says.");
+  return [{ name: "", rows: (await import("./csv.ts")).readCsv(bytes) }];
+}
+
+/** The first row is the header. */
+export async function writeSheet(sheet: Sheet, extension: string, options: TableOptions = {}): Promise<Buffer> {
+  if (extension === ".xlsx") return (await import("./xlsx.ts")).writeXlsx(sheet, options);
+  return (await import("./csv.ts")).writeCsv(sheet, options);
+}
+
+/** Refuses unless the bytes read back as this sheet. */
+export async function checkSheet(bytes: Buffer, extension: string, { rows }: Sheet): Promise<void> {
+  const [found] = await readSheets(bytes, extension);
+  const text = (cell: TableCell | undefined): string => String(cell ?? "").replace(/\r\n?/g, "\n");
+  for (const [row, cells] of rows.entries()) {
+    const column = cells.findIndex((cell, place) => {
+      const read = text(found?.rows[row]?.[place]);
+      return typeof cell === "string" ? read !== text(cell) : read.replace(",", ".").toLowerCase() !== text(cell);
+    });
+    if (column >= 0)
+      throw new Refusal(
+        "verification_failed",
+        `Row ${row + 1}, column ${column + 1} did not read back as written, so no file was kept.`,
+      );
+  }
+}

@@ -1,0 +1,66 @@
+import { unzipSync } from "fflate";
+import readWorkbook from "read-excel-file/node";
+import writeWorkbook, { type Cell } from "write-excel-file/node";
+import { Refusal } from "../../core/refusal.ts";
+import type { Sheet, TableCell, TableOptions } from "./table.ts";
+
+const MAX_UNZIPPED_BYTES = 500e6;
+const MAX_ROWS = 1_048_576;
+const MAX_CELL_CHARACTERS = 32_767;
+const WIDTH = { least: 8, most: 50, sampledRows: 200 };
+
+export async function readXlsx(bytes: Buffer): Promise<Sheet[]> {
+  try {
+    let unzipped = 0;
+    unzipSync(bytes, {
+      filter({ originalSize }) {
+        unzipped += originalSize;
+        return false;
+      },
+    });
+    if (unzipped > MAX_UNZIPPED_BYTES)
+      throw new Refusal("too_large", `Unzipped, it is over the limit of ${MAX_UNZIPPED_BYTES / 1e6} MB.`);
+    const plain = (cell: unknown): TableCell =>
+      cell instanceof Date ? cell.toISOString().replace(/(T00:00:00)?\.000Z$/, "") : (cell as TableCell);
+    return (await readWorkbook(bytes, { trim: false })).map(({ sheet, data }) => ({
+      name: sheet,
+      rows: data.map((row) => row.map(plain)),
+    }));
+  } catch (error) {
+    throw error instanceof Refusal
+      ? error
+      : new Refusal("invalid_file", `It is damaged or not an XLSX workbook (${(error as Error).message}).`);
+  }
+}
+
+export function writeXlsx({ name, rows }: Sheet, { quietColumns = [] }: TableOptions): Promise<Buffer> {
+  if (
+    rows.length > MAX_ROWS ||
+    rows.some((row) => row.some((cell) => typeof cell === "string" && cell.length > MAX_CELL_CHARACTERS))
+  ) {
+    throw new Refusal(
+      "too_large",
+      `XLSX holds ${MAX_ROWS} rows and ${MAX_CELL_CHARACTERS} characters in a cell. Write CSV instead.`,
+    );
+  }
+  const [header = []] = rows;
+  // A column with no figures is formatted as text throughout, so that 001 stays 001 when a person types it.
+  const textual = header.map((_, column) => rows.every((row) => typeof (row[column] ?? "") === "string"));
+  const styled = (value: TableCell, column: number, row: number): Cell => ({
+    value: value ?? undefined,
+    ...((typeof value === "string" || textual[column]) && { type: String, format: "@" }),
+    ...(row === 0 && { fontWeight: "bold" }),
+    ...(quietColumns.includes(column) && { textColor: "#999999" }),
+  });
+  const columns = header.map((_, column) => {
+    const longest = Math.max(...rows.slice(0, WIDTH.sampledRows).map((row) => String(row[column] ?? "").length));
+    return { width: quietColumns.includes(column) ? 18 : Math.min(WIDTH.most, Math.max(WIDTH.least, longest + 2)) };
+  });
+  const data = rows.map((cells, row) => cells.map((value, column) => styled(value, column, row)));
+  const sheet =
+    name
+      .replace(/[[\]/\\:*?']/g, " ")
+      .slice(0, 31)
+      .trim() || "Sheet1";
+  return writeWorkbook(data, { sheet, columns, stickyRowsCount: 1 }).toBuffer();
+}
