@@ -1,0 +1,123 @@
+import { dirname, extname } from "node:path";
+import type { Call } from "./call.ts";
+import type { Document, LiveHost } from "./document.ts";
+import { stampOf } from "./files/disk.ts";
+import { FileDocument } from "./files/file-document.ts";
+import type { FileHost, NewDocument } from "./files/format.ts";
+import type { Answer } from "./model.ts";
+import type { PathGuard } from "./paths/guard.ts";
+import { Refusal } from "./refusal.ts";
+
+/** Files stay in memory up to this much in all. The one in use always does. */
+const HELD_BYTES = 1e9;
+
+const NATIVE_FILES: Record<string, string> = {
+  ".rvt": "a Revit model",
+  ".rfa": "a Revit family",
+  ".pln": "an Archicad project",
+  ".pla": "an Archicad archive",
+  ".nwd": "a Navisworks model",
+};
+
+export interface Hosts {
+  readonly files: readonly FileHost[];
+  readonly live: readonly LiveHost[];
+}
+
+/** The open files, and the way to the documents of running programs. */
+export class Documents {
+  /** By path, the most recently used last. */
+  readonly #files = new Map<string, FileDocument>();
+
+  #preloading: Promise<unknown> | undefined;
+
+  constructor(
+    private readonly hosts: Hosts,
+    private readonly home: string,
+  ) {}
+
+  get folders(): string[] {
+    return this.#opened().map(({ path }) => dirname(path));
+  }
+
+  /** A file counts as open once it has been read as a model, so that naming a path does not by itself open its folder. */
+  #opened(): FileDocument[] {
+    return [...this.#files.values()].filter(({ opened }) => opened);
+  }
+
+  /** Opens files in the background. Whoever asks what is open waits for them. */
+  preload(files: readonly string[], paths: PathGuard, call: Call, report: (error: unknown) => void): void {
+    this.#preloading = Promise.all(files.map((file) => this.find(file, paths, call).catch(report)));
+  }
+
+  async list(call: Call): Promise<{ documents: Document[]; programs: Answer[] }> {
+    await this.#preloading;
+    const found = await Promise.all(this.hosts.live.map((host) => host.discover(call)));
+    return {
+      documents: [...this.#opened(), ...found.flatMap(({ documents }) => documents)],
+      programs: found.flatMap(({ programs }) => programs),
+    };
+  }
+
+  /** By id or path. With neither, the only one that is open. */
+  async find(reference: string | undefined, paths: PathGuard, call: Call): Promise<Document> {
+    if (reference === undefined) return only((await this.list(call)).documents);
+    const live = this.hosts.live.find(({ name }) => reference.startsWith(`${name}:`));
+    const isId = live || this.hosts.files.some(({ name }) => reference.startsWith(`${name}:`));
+    if (!isId) return this.#file(paths.input(reference), call);
+    const documents = live ? (await live.discover(call)).documents : this.#opened();
+    const document = documents.find(({ id }) => id === reference);
+    if (!document) {
+      throw new Refusal("not_found", `No open document has the id ${reference}.`, { candidates: documents.map(shown) });
+    }
+    return document instanceof FileDocument ? this.#file(paths.input(document.path), call) : document;
+  }
+
+  /** A document for a file that does not exist yet. It is not listed until it is written and then opened. */
+  async create(path: string, options: NewDocument): Promise<Document> {
+    const host = this.#hostOf(path);
+    const format = await host.format();
+    return new FileDocument(path, host, format, this.home, await format.blank(path, options));
+  }
+
+  async #file(path: string, call: Call): Promise<FileDocument> {
+    const host = this.#hostOf(path);
+    const format = await host.format();
+    if (!(await stampOf(path))) {
+      this.#files.delete(path);
+      throw new Refusal("not_found", `There is no file ${path}.`);
+    }
+    const document = this.#files.get(path) ?? new FileDocument(path, host, format, this.home);
+    this.#files.delete(path);
+    this.#files.set(path, document);
+    if (!document.opened) await document.model(call);
+    let held = 0;
+    for (const other of [...this.#files.values()].reverse()) {
+      held += other.heldBytes;
+      if (held > HELD_BYTES && other !== document) other.unload();
+    }
+    return document;
+  }
+
+  #hostOf(path: string): FileHost {
+    const extension = extname(path).toLowerCase();
+    const host = this.hosts.files.find(({ extensions }) => extensions.includes(extension));
+    if (host) return host;
+    const native = NATIVE_FILES[extension];
+    const known = this.hosts.files.flatMap(({ extensions }) => extensions).join(", ");
+    throw new Refusal(
+      "unsupported",
+      native
+        ? `${path} is ${native} (${extension}), which only its own program can read. Export it as IFC.`
+        : `${path} is neither the id of an open document nor a file of a known kind (${known}).`,
+    );
+  }
+}
+
+const shown = ({ id, title }: Document): Answer => ({ id, title });
+
+function only(documents: readonly Document[]): Document {
+  if (documents.length === 1) return documents[0] as Document;
+  if (documents.length === 0) throw new Refusal("not_found", "No document is open. Pass a file's path as document.");
+  throw new Refusal("ambiguous", "Several documents are open. Say which.", { candidates: documents.map(shown) });
+}

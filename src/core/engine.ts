@@ -1,0 +1,110 @@
+// What the tools, the command line and scripts call. Each function is one tool's work, with policy and audit.
+import type { Call } from "./call.ts";
+import { unique } from "./collections.ts";
+import { describeOperation, indexOfOperations, searchOperations } from "./docs.ts";
+import type { Answer } from "./model.ts";
+import { isRead, type Operation, portOf, type ReadContext } from "./operation.ts";
+import { Refusal } from "./refusal.ts";
+import { parseArguments } from "./signature.ts";
+import type { Workspace } from "./workspace.ts";
+import type { Change } from "./write/change.ts";
+
+export { apply, plan } from "./write/path.ts";
+
+export interface ReadRequest {
+  readonly document?: string | undefined;
+  readonly operation: string;
+  readonly args?: unknown;
+}
+
+export async function read(workspace: Workspace, request: ReadRequest, call: Call): Promise<Answer> {
+  const { operation: name } = request;
+  return workspace.audited(name, call, async (entry) => {
+    const named = workspace.admit(name);
+    if (!named.some(isRead))
+      throw new Refusal("invalid_input", `${name} changes something. Pass it as a step to plan.`);
+    const document = await workspace.documentFor(request.document, named, call);
+    entry.document = document.identity || undefined;
+    const planned = (token: string): readonly Change[] => {
+      const pending = workspace.tokens.peek(token);
+      if (pending.document.identity === document.identity) return pending.writes;
+      throw new Refusal("invalid_input", `That token is for ${pending.document.title}.`);
+    };
+    return workspace.inTurn(document, call, async (model) => {
+      const operation = workspace.registry.find(name, model);
+      if (!isRead(operation)) throw new Refusal("invalid_input", `${name} changes this document. Pass it to plan.`);
+      const context = { ...workspace.context(document, model, call), port: portOf(operation, model), planned };
+      context.permit(operation);
+      const answer = await operation.run(parseArguments(name, operation.input, request.args), context as ReadContext);
+      if (name !== "document.summary") return answer;
+      return { ...answer, operation_groups: unique(workspace.offered(model).map((one) => one.name.split(".")[0])) };
+    });
+  });
+}
+
+export async function status(workspace: Workspace, call: Call): Promise<Answer> {
+  const [settings, policy] = [workspace.settings(), workspace.policy()];
+  const { paused } = policy;
+  const { documents, programs } = paused ? { documents: [], programs: [] } : await workspace.documents.list(call);
+  const problems = [...settings.problems, ...policy.problems];
+  return {
+    documents: documents.map((document) => ({
+      id: document.id,
+      host: document.host,
+      title: document.title,
+      ...document.status(),
+    })),
+    programs,
+    profile: policy.profile,
+    security: {
+      read_only: policy.profile === "read",
+      paused,
+      confirm: settings.confirm,
+      code_execution: policy.profile === "full" && !policy.limits.some(({ forbidsCode }) => forbidsCode),
+      withheld_operations: workspace.registry.all.length - workspace.offered().length,
+      machine_policy: settings.policySources,
+      roots: settings.paths.roots,
+      redact_paths: settings.redactPaths,
+      audit_log: settings.logDir,
+      ...(problems.length > 0 && { problems }),
+    },
+  };
+}
+
+export interface DocsRequest {
+  readonly search?: string | undefined;
+  readonly name?: string | undefined;
+  readonly document?: string | undefined;
+}
+
+/** What the caller may use: operations and, through the operations marked `documents`, fields and host commands. */
+export async function docs(
+  workspace: Workspace,
+  { search, name, document: reference }: DocsRequest,
+  call: Call,
+): Promise<Answer> {
+  if (reference !== undefined) workspace.admit("document.summary");
+  const document =
+    reference === undefined ? undefined : await workspace.documents.find(reference, workspace.paths(call), call);
+  const model = document && (await workspace.inTurn(document, call, async (current) => current));
+  const operations = workspace.offered(model);
+  const named = operations.filter((operation) => operation.name === name);
+  if (named.length > 0)
+    return named.length === 1 ? describeOperation(named[0] as Operation) : { operations: named.map(describeOperation) };
+  if (workspace.registry.all.some((operation) => operation.name === name)) workspace.admit(name as string);
+
+  const text = search ?? name;
+  const answer: Answer =
+    text === undefined ? indexOfOperations(operations) : { operations: searchOperations(operations, text) };
+  for (const operation of operations) {
+    if (!isRead(operation) || !operation.documents || (!model && operation.port !== "none")) continue;
+    const args = operation.documents({ search, name });
+    if (args)
+      answer[operation.name] = await read(
+        workspace,
+        { document: reference, operation: operation.name, args },
+        { ...call, budget: 9000 },
+      );
+  }
+  return answer;
+}

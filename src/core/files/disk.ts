@@ -1,0 +1,72 @@
+import type { BigIntStats } from "node:fs";
+import { open, stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { asRefusal, Refusal } from "../refusal.ts";
+
+/** Changes with every write to a file, and when another file takes its name. */
+export type Stamp = string;
+
+const stampFrom = ({ size, ino, mtimeNs, ctimeNs }: BigIntStats): Stamp => `${size}:${ino}:${mtimeNs}:${ctimeNs}`;
+
+/** Renaming a file changes only the last part of its stamp. */
+export const sameContent = (a: Stamp, b: Stamp): boolean => a.replace(/\d+$/, "") === b.replace(/\d+$/, "");
+
+export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+const LOCKED = "another program holds it, or you have no right to it";
+const CAUSES: Record<string, string> = {
+  ENOSPC: "the disk is full",
+  EDQUOT: "your disk quota is used up",
+  EFBIG: "the file would be larger than this disk allows",
+  EROFS: "the disk is read-only",
+  EACCES: "you have no right to it",
+  EPERM: LOCKED,
+  EBUSY: LOCKED,
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "there is no such file or folder",
+};
+
+/** A failure of the file system, in a user's words. */
+export function diskRefusal(error: unknown, verb: "read" | "write", path: string): Refusal {
+  const code = errorCode(error);
+  if (error instanceof Refusal || typeof code !== "string" || code === "ABORT_ERR") return asRefusal(error);
+  const message = `Cannot ${verb} ${path}: ${CAUSES[code] ?? code}.`;
+  if (verb === "write") return new Refusal("write_failed", `${message} It is unchanged.`);
+  return new Refusal(code === "ENOENT" || code === "ENOTDIR" ? "not_found" : "permission_denied", message);
+}
+
+/** Null when nothing is there. */
+export async function stampOf(path: string): Promise<Stamp | null> {
+  const stats = await stat(path, { bigint: true }).catch((error) => {
+    if (errorCode(error) !== "ENOENT") throw diskRefusal(error, "read", path);
+  });
+  if (stats && !stats.isFile()) throw new Refusal("invalid_input", `${path} is not a file.`);
+  return stats ? stampFrom(stats) : null;
+}
+
+export function checkSize(name: string, bytes: number, limit: number): void {
+  if (bytes <= limit) return;
+  throw new Refusal("too_large", `${name} is ${Math.ceil(bytes / 1e6)} MB; the limit is ${limit / 1e6} MB.`);
+}
+
+/** A whole file and the stamp of exactly that content. No handle stays open. */
+export async function readWhole(path: string, limit: number): Promise<{ bytes: Buffer; stamp: Stamp }> {
+  try {
+    await stampOf(path);
+    await using file = await open(path);
+    const stats = await file.stat({ bigint: true });
+    checkSize(basename(path), Number(stats.size), limit);
+    const bytes = Buffer.allocUnsafeSlow(Number(stats.size));
+    let filled = 0;
+    for (let got = 1; got > 0 && filled < bytes.length; filled += got) {
+      got = (await file.read(bytes, filled, bytes.length - filled, filled)).bytesRead;
+    }
+    const stamp = stampFrom(stats);
+    if (filled < bytes.length || stampFrom(await file.stat({ bigint: true })) !== stamp) {
+      throw new Refusal("busy", `Another program is writing ${path}. Try again when it has finished.`);
+    }
+    return { bytes, stamp };
+  } catch (error) {
+    throw diskRefusal(error, "read", path);
+  }
+}

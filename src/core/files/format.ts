@@ -1,0 +1,47 @@
+import type { Call } from "../call.ts";
+import type { Effects } from "../document.ts";
+import type { Model } from "../model.ts";
+import type { Change, Mismatch } from "../write/change.ts";
+
+/** A kind of file that can be a document. Its code loads when the first such file is opened. */
+export interface FileHost {
+  readonly name: string;
+  /** In lower case, with the dot. */
+  readonly extensions: readonly string[];
+  format(): Promise<FileFormat>;
+}
+
+export interface FileFormat {
+  /** Larger files are refused unread. */
+  readonly maxBytes: number;
+  load(file: FileContent, call: Call): Promise<FileModel>;
+  /** The content of a new file at this path. */
+  blank(path: string, options: NewDocument): Promise<Buffer>;
+}
+
+export interface NewDocument {
+  readonly name?: string | undefined;
+  readonly schema?: string | undefined;
+  readonly units: "m" | "mm" | "ft";
+}
+
+export interface FileContent {
+  readonly name: string;
+  readonly bytes: Buffer;
+  readonly revision: string;
+}
+
+export interface FileModel extends Model {
+  /** Refuses changes that cannot be made here, saying what to do instead. Returns what a plan should warn of. */
+  review(changes: readonly Change[]): string[];
+  /** Makes the changes in memory. This model stays as it is. */
+  edit(changes: readonly Change[], call: Call): Promise<Edit>;
+}
+
+export interface Edit {
+  readonly created: Effects["created"];
+  /** The content for a file of this name, in pieces. */
+  encode(name: string): Promise<readonly Buffer[]>;
+  /** From the result as read afresh: the elements that really changed, and any damage to the file's structure. */
+  inspect(after: FileModel): { changed: readonly string[]; damage: readonly Mismatch[] };
+}

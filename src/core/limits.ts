@@ -1,0 +1,2 @@
+/** In one plan. A step may name any number of elements. */
+export const MAX_STEPS = 20_000;

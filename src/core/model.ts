@@ -1,0 +1,61 @@
+import type { Call } from "./call.ts";
+
+export type Value = string | number | boolean | null | readonly Value[];
+/** The JSON object that an operation answers with. */
+export type Answer = Record<string, unknown>;
+
+/** One field of one element. */
+export interface Cell {
+  readonly value: Value;
+  readonly unit?: string | undefined;
+  /** Where a computed value came from. */
+  readonly source?: string;
+  /** Why the value is null, or what else a reader should know. Equal notes are counted, so leave ids out of them. */
+  readonly note?: string;
+  /** Other names by which a filter may match the value, such as the id of a level. */
+  readonly aliases?: readonly string[];
+}
+
+export const EMPTY: Cell = { value: null };
+
+export interface Column {
+  readonly cells: readonly Cell[];
+  /** False when none of these elements has a field of this name. Every cell is then empty. */
+  readonly found: boolean;
+}
+
+/** What a host can select by itself. The names are as the caller spelt them. */
+export interface Scope {
+  readonly category?: readonly string[] | undefined;
+  readonly level?: readonly string[] | undefined;
+  readonly ids?: readonly string[] | undefined;
+}
+
+/** A model as a table of things with ids. Queries and the read-back of a write use nothing else. */
+export interface Elements {
+  /** Refuses unknown and ambiguous names. */
+  select(scope: Scope): Promise<string[]>;
+  exists(ids: readonly string[]): Promise<boolean[]>;
+  read(ids: readonly string[], fields: readonly string[], call: Call): Promise<Column[]>;
+  /** The proper name of a field that `read` did not find, or a refusal when the model knows no such field. */
+  resolveField(field: string): Promise<string>;
+  /** The columns to show when the caller names none. */
+  defaultFields(scope: Scope): Promise<string[]>;
+}
+
+/** The ports that operations are written against, by name. Each port's module adds itself here. */
+// biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging
+export interface Ports {}
+
+/** A document in one state. */
+export interface Model {
+  /** Differs whenever the content may differ. */
+  readonly revision: string;
+  /** The unit of each kind of figure in answers, such as `{length: "m"}`. */
+  readonly units: Readonly<Record<string, string>>;
+  /** Why answers may be incomplete: unreadable records, an unloaded link. */
+  readonly caveats: readonly string[];
+  readonly elements: Elements;
+  readonly ports: Partial<Ports>;
+  summary(call: Call): Promise<Answer>;
+}

@@ -1,0 +1,112 @@
+import type { z } from "zod";
+import type { Call } from "./call.ts";
+import type { Document } from "./document.ts";
+import type { Answer, Model, Ports } from "./model.ts";
+import type { PathGuard } from "./paths/guard.ts";
+import type { Subject } from "./policy/rules.ts";
+import type { Change } from "./write/change.ts";
+
+/** What an operation does to the world. Profiles allow effects. */
+export type Effect = ReadEffect | WriteEffect;
+/** `show` selects, highlights or zooms in a program's window. */
+type ReadEffect = "read" | "show";
+type WriteEffect =
+  /** Creates or changes things inside a model. */
+  | "edit"
+  | "delete"
+  /** Saves or exports. */
+  | "output"
+  /** Launches a program, or opens, closes or syncs in it. */
+  | "program"
+  /** Empties categories, or runs a host's command whose effect is not known. */
+  | "unbounded"
+  /** Runs code outside the sandbox. */
+  | "code";
+
+/** `any` suits every document, and `none` needs no document at all. */
+type PortName = keyof Ports | "any" | "none";
+
+export interface Context<P extends PortName = "any"> {
+  readonly port: P extends keyof Ports ? Ports[P] : undefined;
+  readonly model: Model;
+  readonly document: Document;
+  readonly call: Call;
+  readonly paths: PathGuard;
+  /** Another document, by id or path. */
+  open(document: string): Promise<Model>;
+  /** Refuses unless policy allows this too. For an operation whose effect depends on its arguments. */
+  permit(subject: Subject): void;
+}
+
+export interface ReadContext<P extends PortName = "any"> extends Context<P> {
+  /** The changes behind a token of this document, for a preview. */
+  planned(token: string): readonly Change[];
+}
+
+export interface PlanContext<P extends PortName = "any"> extends Context<P> {
+  /** What later steps call the element that this step creates: `$1` for the first step. More are `$1.2`, `$1.3`. */
+  readonly newId: string;
+  /** The changes of the steps before this one. */
+  readonly earlier: readonly Change[];
+  /** The earlier change that creates `$1`. Undefined for a real id, and a refusal for a name that no step gave. */
+  creationOf(id: string): Change | undefined;
+}
+
+/** One step, reduced to changes. */
+export interface Step {
+  /** What a person approves: "Set FireRating to EI30 on 12 elements". */
+  readonly summary: string;
+  readonly changes: readonly Change[];
+  readonly warnings?: readonly string[];
+}
+
+interface Declared<P extends PortName, Input extends z.ZodType> {
+  /** `group.verb`. Operations on different ports may share a name. */
+  readonly name: string;
+  readonly port: P;
+  readonly description: string;
+  readonly input: Input;
+  readonly example: z.input<Input>;
+}
+
+export interface ReadOperation<P extends PortName = PortName, Input extends z.ZodType = z.ZodType>
+  extends Declared<P, Input> {
+  readonly effect: ReadEffect;
+  /** The arguments with which this adds to an answer of the `docs` tool, or undefined when it has nothing to add. */
+  documents?(request: { search: string | undefined; name: string | undefined }): z.input<Input> | undefined;
+  /** An answer's `png`, if it has one, is handed over as a picture. */
+  run(args: z.output<Input>, context: ReadContext<P>): Promise<Answer>;
+}
+
+export interface WriteOperation<P extends PortName = PortName, Input extends z.ZodType = z.ZodType>
+  extends Declared<P, Input> {
+  readonly effect: WriteEffect;
+  /** Touches nothing, and gives the same changes for the same model, since apply plans again and compares. */
+  plan(args: z.output<Input>, context: PlanContext<P>): Promise<Step>;
+  /** Carries out this operation's external changes, after the document is written. Without it, the host does. */
+  perform?(change: Change, context: Context<P>): Promise<Answer>;
+}
+
+export type Operation = ReadOperation | WriteOperation;
+
+export function defineRead<P extends PortName, Input extends z.ZodType>(
+  operation: Omit<ReadOperation<P, Input>, "effect"> & { readonly effect?: ReadEffect },
+): Operation {
+  return { effect: "read", ...operation } as Operation;
+}
+
+export function defineWrite<P extends PortName, Input extends z.ZodType>(
+  operation: WriteOperation<P, Input>,
+): Operation {
+  return operation as Operation;
+}
+
+export const isRead = (operation: Operation): operation is ReadOperation => "run" in operation;
+
+export const suits = ({ port }: Operation, model: Model): boolean =>
+  port === "any" || port === "none" || port in model.ports;
+
+/** The part of a context that depends on the operation. */
+export function portOf({ port }: Operation, model: Model): Context<PortName>["port"] {
+  return port === "any" || port === "none" ? undefined : model.ports[port];
+}

@@ -1,0 +1,96 @@
+import { extname } from "node:path";
+import { z } from "zod";
+import { stampOf } from "../files/disk.ts";
+import { FileDocument } from "../files/file-document.ts";
+import { overwriteInput, planOutput } from "../files/output.ts";
+import { defineRead, defineWrite } from "../operation.ts";
+import { queryInput } from "../query/input.ts";
+import { runQuery } from "../query/query.ts";
+import { Refusal } from "../refusal.ts";
+
+const summary = defineRead({
+  name: "document.summary",
+  port: "any",
+  description: "What a document holds: units, levels and counts by category.",
+  input: z.strictObject({}),
+  example: {},
+  async run(_, { model, document: { id, host, title }, call }) {
+    const { units, caveats } = model;
+    return { id, host, title, units, ...(await model.summary(call)), ...(caveats.length > 0 && { notes: caveats }) };
+  },
+});
+
+const query = defineRead({
+  name: "elements.query",
+  port: "any",
+  description:
+    "Lists, filters, sorts, groups and sums elements: schedules, counts and totals. Grouped columns are the group_by " +
+    "fields, count, then the sums. Any field that is not built in is a property; elements.fields lists both.",
+  input: queryInput,
+  example: { category: "Room", group_by: ["level"], sum: ["area"] },
+  run: runQuery,
+});
+
+const save = defineWrite({
+  name: "document.save",
+  port: "any",
+  effect: "output",
+  description:
+    "Saves. On a file, apply already writes it; as the last step with a path, this sends the result there instead " +
+    "(save as) and leaves the original alone.",
+  input: z.strictObject({ path: z.string().optional().describe("Left out: in place."), overwrite: overwriteInput }),
+  example: { path: "house-checked.ifc" },
+  async plan({ path, overwrite }, context) {
+    const { document, paths } = context;
+    const file = document instanceof FileDocument ? document : undefined;
+    if (path !== undefined && paths.resolve(path) !== document.path) {
+      const extensions = file?.kind.extensions ?? [extname(document.path ?? path).toLowerCase()];
+      return planOutput({ kind: "save", verb: "save as", path, overwrite, extensions }, context);
+    }
+    const change = { kind: "save", mode: "external", args: null, before: {}, expected: {} } as const;
+    return { summary: "save", changes: file ? [] : [change] };
+  },
+});
+
+const undo = defineWrite({
+  name: "document.undo",
+  port: "any",
+  effect: "edit",
+  description:
+    "Takes back Plumbline's last write to a document, unless it has been changed from outside since. " +
+    "On a file, up to ten writes can be taken back, one plan each.",
+  input: z.strictObject({}),
+  example: {},
+  async plan(_, { document }) {
+    const { summary, change } = await document.planUndo();
+    return { summary, changes: [change] };
+  },
+});
+
+/** The engine looks for this name in a plan's first step, since the document cannot be opened as others are. */
+export const CREATE_DOCUMENT = "document.create";
+
+export const createInput = z.strictObject({
+  name: z.string().optional().describe("The project's name. Left out: the file's."),
+  schema: z.string().optional().describe("For IFC: IFC2X3, IFC4 (the default) or IFC4X3."),
+  units: z.enum(["m", "mm", "ft"]).default("m").describe("The length unit that the file stores."),
+});
+
+const create = defineWrite({
+  name: CREATE_DOCUMENT,
+  port: "any",
+  effect: "output",
+  description: "Starts a new, empty file at the plan's document path. It must be the first step, and never overwrites.",
+  input: createInput,
+  example: { schema: "IFC4", units: "mm" },
+  async plan(args, { document: { path = "" }, newId }) {
+    if (newId !== "$1") throw new Refusal("invalid_input", "It must be the first step.");
+    if (await stampOf(path)) throw new Refusal("already_exists", `${path} exists. Choose another name.`);
+    return {
+      summary: `create ${path}`,
+      changes: [{ kind: "create_document", args, before: {}, expected: { file: path } }],
+    };
+  },
+});
+
+export const documentOperations = [summary, query, save, undo, create];

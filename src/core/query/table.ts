@@ -1,0 +1,75 @@
+import { tally, unique } from "../collections.ts";
+import type { Answer, Cell, Value } from "../model.ts";
+import { rounded } from "../units.ts";
+import { compareValues } from "./conditions.ts";
+
+export interface SortKey {
+  readonly field: string;
+  readonly descending: boolean;
+}
+
+export function parseSortKey(key: string): SortKey {
+  const [, minus, field = key, direction] = /^(-)?(.*?)(?: (asc|desc))?$/is.exec(key) ?? [];
+  return { field, descending: minus !== undefined || direction?.toLowerCase() === "desc" };
+}
+
+/** Row numbers in sorted order. Empty cells come last in either direction. */
+export function sortedRows(length: number, keys: readonly SortKey[], columns: readonly (readonly Cell[])[]): number[] {
+  return Array.from({ length }, (_, row) => row).sort((a, b) => {
+    for (const [place, cells] of columns.entries()) {
+      const [left, right] = [(cells[a] as Cell).value, (cells[b] as Cell).value];
+      if (left === right) continue;
+      if (left === null || right === null) return left === null ? 1 : -1;
+      const order = compareValues(left, right);
+      if (order !== 0) return keys[place]?.descending ? -order : order;
+    }
+    return 0;
+  });
+}
+
+export function unitsOf(cells: readonly Cell[]): string[] {
+  return unique(cells.map(({ value, unit }) => (value === null ? undefined : unit))).filter(
+    (unit) => unit !== undefined,
+  );
+}
+
+export function shownValue(value: Value): Value {
+  if (typeof value === "number") return rounded(value);
+  return Array.isArray(value) ? value.map(shownValue) : value;
+}
+
+/** A column's values as an answer shows them. Where its cells differ in unit, each carries its own. */
+export function shownColumn(cells: readonly Cell[]): Value[] {
+  const mixed = unitsOf(cells).length > 1;
+  return cells.map(({ value, unit }) =>
+    mixed && unit && value !== null ? `${shownValue(value)} ${unit}` : shownValue(value),
+  );
+}
+
+export function transpose(columns: readonly (readonly Value[])[], length: number): Value[][] {
+  return Array.from({ length }, (_, row) => columns.map((values) => values[row] as Value));
+}
+
+/** What a reader must know of these columns: units, where computed values came from, and why some are missing. */
+export function provenance(
+  fields: readonly string[],
+  columns: readonly (readonly Cell[])[],
+  notes: readonly string[],
+): Answer {
+  const units: Record<string, string> = {};
+  const sources: Record<string, Record<string, number>> = {};
+  const allNotes = [...notes];
+  for (const [place, field] of fields.entries()) {
+    const cells = columns[place] ?? [];
+    const [unit = cells.find((cell) => cell.unit)?.unit, another] = unitsOf(cells);
+    if (unit) units[field] = another ? "mixed" : unit;
+    if (cells.some(({ source }) => source)) sources[field] = tally(cells.map(({ source }) => source));
+    const counted = Object.entries(tally(cells.map(({ note }) => note))).slice(0, 5);
+    allNotes.push(...counted.map(([note, times]) => `${field}: ${note} (${times} of ${cells.length}).`));
+  }
+  return {
+    units,
+    ...(Object.keys(sources).length > 0 && { sources }),
+    ...(allNotes.length > 0 && { notes: allNotes }),
+  };
+}

@@ -1,0 +1,35 @@
+import { groupBy } from "./collections.ts";
+import type { Model } from "./model.ts";
+import { nearest } from "./names.ts";
+import { type Operation, suits } from "./operation.ts";
+import { Refusal } from "./refusal.ts";
+
+/** Every operation. Tools, the command line, scripts, search and the reference all come from here. */
+export class Registry {
+  readonly #byName: Map<string, Operation[]>;
+
+  constructor(readonly all: readonly Operation[]) {
+    this.#byName = groupBy(all, ({ name }) => name);
+  }
+
+  /** The operations of this name, one for each port that has it. */
+  named(name: string): [Operation, ...Operation[]] {
+    const found = this.#byName.get(name);
+    if (found) return found as [Operation, ...Operation[]];
+    throw new Refusal("not_found", `There is no operation "${name}". The docs tool searches them.`, {
+      candidates: nearest(name, this.#byName.keys(), (known) => [known]).slice(0, 5),
+    });
+  }
+
+  /** The operation of this name that suits the model. */
+  find(name: string, model: Model): Operation {
+    const named = this.named(name);
+    const operation = named.find((candidate) => suits(candidate, model));
+    if (operation) return operation;
+    const [needed, served] = [named.map(({ port }) => port), Object.keys(model.ports)];
+    throw new Refusal(
+      "unsupported",
+      `${name} is for ${needed.join(" or ")} documents; this one is ${served.join(", ")}.`,
+    );
+  }
+}

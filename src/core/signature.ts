@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { Refusal } from "./refusal.ts";
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  const { $schema: _, ...published } = z.toJSONSchema(schema, {
+    io: "input",
+    override({ jsonSchema }) {
+      // These say nothing that a caller needs, and every client pays for them in tokens.
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      delete jsonSchema.propertyNames;
+    },
+  });
+  return published;
+}
+
+/** A JSON schema as a TypeScript type, with its descriptions and defaults as comments. */
+export function typeText(schema: JsonSchema | boolean | undefined): string {
+  if (typeof schema !== "object") return "unknown";
+  const options = schema.anyOf ?? schema.oneOf;
+  if (options) return options.map(typeText).join(" | ");
+  if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
+  if (schema.const !== undefined) return JSON.stringify(schema.const);
+  if (schema.type === "array") {
+    const item = typeText(schema.items as JsonSchema | undefined);
+    return item.includes(" | ") && !item.startsWith("{") ? `(${item})[]` : `${item}[]`;
+  }
+  if (schema.properties) {
+    const members = Object.entries(schema.properties).map(
+      ([name, member]) => `${name}${schema.required?.includes(name) ? "" : "?"}: ${typeText(member)}${comment(member)}`,
+    );
+    return `{${members.join("; ")}}`;
+  }
+  if (schema.type === "object") return `Record<string, ${typeText(schema.additionalProperties)}>`;
+  return [schema.type ?? "unknown"].flat().join(" | ").replace("integer", "number");
+}
+
+function comment(member: JsonSchema | boolean): string {
+  if (typeof member !== "object") return "";
+  const fallback = member.default === undefined ? undefined : `Default ${JSON.stringify(member.default)}.`;
+  const text = [member.description, fallback].filter(Boolean).join(" ");
+  return text ? ` /* ${text} */` : "";
+}
+
+export const signatureOf = (name: string, input: z.ZodType): string => `${name}(${typeText(jsonSchemaOf(input))})`;
+
+/** The checked arguments, or a refusal that shows how to call. */
+export function parseArguments<T>(name: string, input: z.ZodType<T>, args: unknown): T {
+  const parsed = input.safeParse(args ?? {});
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message));
+  throw new Refusal("invalid_input", problems.join("; "), { signature: signatureOf(name, input) });
+}
+
+/** Some clients send an object or a list as JSON text. This takes both, and publishes only the schema. */
+export function orJsonText<T extends z.ZodType>(schema: T): z.ZodType<z.output<T>, z.input<T>> {
+  return z.preprocess(fromJsonText, schema) as never;
+}
+
+/** A list of names, for which one bare name will do. */
+export function names(): z.ZodType<string[], string | string[]> {
+  return z.preprocess((input) => [fromJsonText(input)].flat(), z.array(z.string())) as never;
+}
+
+function fromJsonText(input: unknown): unknown {
+  try {
+    return typeof input === "string" && /^\s*[[{]/.test(input) ? JSON.parse(input) : input;
+  } catch {
+    return input;
+  }
+}

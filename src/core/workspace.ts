@@ -1,0 +1,117 @@
+import { type AuditEntry, AuditLog } from "./audit.ts";
+import type { Call } from "./call.ts";
+import type { Document } from "./document.ts";
+import { Documents, type Hosts } from "./documents.ts";
+import type { Model } from "./model.ts";
+import { NO_DOCUMENT } from "./no-document.ts";
+import { type Context, type Operation, suits } from "./operation.ts";
+import { PathGuard } from "./paths/guard.ts";
+import { thisMachine } from "./paths/machine.ts";
+import { Policy, type ToolName } from "./policy/policy.ts";
+import { asRefusal } from "./refusal.ts";
+import { Registry } from "./registry.ts";
+import type { Settings } from "./settings/settings.ts";
+import { Tokens } from "./write/tokens.ts";
+
+export interface Parts {
+  readonly settings: () => Settings;
+  readonly operations: readonly Operation[];
+  readonly hosts: Hosts;
+  /** The tools of every toolset, whose names allow and deny lists may use. */
+  readonly tools: readonly ToolName[];
+}
+
+type Entry = { -readonly [Key in keyof AuditEntry]?: AuditEntry[Key] };
+
+/** What one server process keeps between calls, and the steps that every call shares. */
+export class Workspace {
+  readonly settings: () => Settings;
+  readonly registry: Registry;
+  readonly documents: Documents;
+  readonly audit: AuditLog;
+  readonly tokens = new Tokens();
+  readonly #policies = new WeakMap<Settings, Policy>();
+  readonly #machine = thisMachine();
+
+  constructor(private readonly parts: Parts) {
+    this.settings = parts.settings;
+    this.registry = new Registry(parts.operations);
+    this.documents = new Documents(parts.hosts, parts.settings().home);
+    this.audit = new AuditLog(parts.settings);
+  }
+
+  policy(): Policy {
+    const settings = this.settings();
+    const operations = this.registry.all.map(({ name }) => name);
+    const policy = this.#policies.get(settings) ?? new Policy(settings.limits, { operations, tools: this.parts.tools });
+    this.#policies.set(settings, policy);
+    return policy;
+  }
+
+  /** The operations that policy allows, and that suit the model if one is given. */
+  offered(model?: Model): Operation[] {
+    const policy = this.policy();
+    return this.registry.all.filter((operation) => policy.offers(operation) && (!model || suits(operation, model)));
+  }
+
+  paths(call: Pick<Call, "confined">): PathGuard {
+    return new PathGuard(
+      this.#machine,
+      { ...this.settings().paths, confined: call.confined },
+      () => this.documents.folders,
+    );
+  }
+
+  /** Refuses a name that policy forbids on every port, before any document is opened for it. */
+  admit(name: string): readonly Operation[] {
+    const [named, policy] = [this.registry.named(name), this.policy()];
+    policy.check(named.find((operation) => policy.offers(operation)) ?? named[0]);
+    return named;
+  }
+
+  /** The document to run these operations on. Those that need none get none, unless one is named. */
+  async documentFor(reference: string | undefined, operations: readonly Operation[], call: Call): Promise<Document> {
+    if (reference === undefined && operations.every(({ port }) => port === "none")) return NO_DOCUMENT;
+    return this.documents.find(reference, this.paths(call), call);
+  }
+
+  /** Runs work on a model when its program is free. */
+  async inTurn<T>(document: Document, call: Call, work: (model: Model) => Promise<T>): Promise<T> {
+    const run = async (): Promise<T> => work(await document.model(call));
+    return document.snapshots ? run() : document.queue.run(call.signal, run);
+  }
+
+  /** `opened` collects the identity of each other document that the operation reads. */
+  context(document: Document, model: Model, call: Call, opened: string[] = []): Context {
+    const paths = this.paths(call);
+    const policy = this.policy();
+    const open = async (reference: string): Promise<Model> => {
+      const other = await this.documents.find(reference, paths, call);
+      opened.push(other.identity);
+      return other.model(call);
+    };
+    return { port: undefined, model, document, call, paths, open, permit: (subject) => policy.check(subject) };
+  }
+
+  /** Runs work and logs how it ended. The work adds to the entry as it learns more. */
+  async audited<T>(operation: string, call: Call, work: (entry: Entry) => Promise<T>): Promise<T> {
+    const entry: Entry = {};
+    try {
+      const result = await work(entry);
+      this.audit.record({ client: call.client, operation, outcome: "ok", ...entry });
+      return result;
+    } catch (error) {
+      const refusal = asRefusal(error);
+      const { code, message, details } = refusal;
+      const outcome = code === "token_used" ? code : String(details.outcome ?? code);
+      this.audit.record({
+        client: call.client,
+        operation,
+        ...entry,
+        outcome,
+        ...(code === "permission_denied" && { reason: message }),
+      });
+      throw refusal;
+    }
+  }
+}

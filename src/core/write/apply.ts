@@ -1,0 +1,85 @@
+import type { Writer, Written } from "../document.ts";
+import type { Answer } from "../model.ts";
+import { count } from "../names.ts";
+import { type Context, portOf } from "../operation.ts";
+import { asRefusal, Refusal } from "../refusal.ts";
+import { expectations } from "./change.ts";
+import type { Plan } from "./plan.ts";
+import { readBack } from "./read-back.ts";
+
+const SHOWN_MISMATCHES = 10;
+
+/** Makes a confirmed plan's changes: first the document's, then exports. Any end but `applied` is a refusal. */
+export async function carryOut(plan: Plan, writer: Writer | undefined, context: Context): Promise<Answer> {
+  const { call } = context;
+  const changes = plan.writes;
+  const written = await writer?.write({
+    changes,
+    basis: context.model,
+    label: `MCP (${call.client}): ${plan.summary}`,
+    // Once a live program has been written to, the read-back must finish whether or not the caller still waits.
+    verify: (after, effects) =>
+      readBack(changes, effects, after.elements, { ...call, signal: new AbortController().signal }),
+  });
+  if (written && written.outcome !== "applied") throw failure(written);
+
+  const expected = [...expectations(changes, written?.created ?? {}).values()];
+  const opaque = changes.filter(({ mode }) => mode === "opaque").length;
+  const answer: Answer = {
+    outcome: "applied",
+    verified: {
+      elements: expected.length,
+      values: expected.reduce((sum, fields) => sum + Math.max(fields.size - 1, 1), 0),
+      ...(written?.changed && { nothing_else_changed: true }),
+    },
+    ...(opaque > 0 && { unverified: `${count(opaque, "change")} cannot be read back.` }),
+    ...(Object.keys(written?.created ?? {}).length > 0 && { created: written?.created }),
+    ...written?.details,
+  };
+
+  const model = written?.after ?? context.model;
+  const outputs: Answer[] = [];
+  for (const [change, operation] of plan.performers) {
+    try {
+      outputs.push(
+        (await operation.perform?.(change, { ...context, model, port: portOf(operation, model) })) as Answer,
+      );
+    } catch (error) {
+      if (!written && outputs.length === 0) throw error;
+      const notDone = [...plan.performers.keys()]
+        .slice(outputs.length)
+        .map(({ kind, expected }) => ({ kind, ...expected }));
+      const reverse = written ? [{ operation: "document.undo" }] : [];
+      throw asRefusal(error).within(operation.name, {
+        ...answer,
+        outcome: "partial",
+        outputs,
+        not_done: notDone,
+        reverse,
+      });
+    }
+  }
+  return outputs.length > 0 ? { ...answer, outputs } : answer;
+}
+
+const ENDINGS = {
+  rolled_back: "The result did not match the plan, so nothing was kept.",
+  partial: "Only part of the plan was made, and the rest could not be taken back.",
+  unknown: "The answer was lost, so the write may or may not have been made. Read the model before planning again.",
+};
+
+function failure({ outcome, mismatches, created, details }: Written): Refusal {
+  return new Refusal(
+    mismatches.length > 0 ? "verification_failed" : "write_failed",
+    ENDINGS[outcome as keyof typeof ENDINGS],
+    {
+      outcome,
+      ...(mismatches.length > 0 && {
+        mismatched: mismatches.length,
+        mismatches: mismatches.slice(0, SHOWN_MISMATCHES),
+      }),
+      ...(outcome === "partial" && { created }),
+      ...details,
+    },
+  );
+}

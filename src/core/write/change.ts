@@ -1,0 +1,77 @@
+// Pure, so that code running inside a CAD program can bundle it and compare without a second copy of the logic.
+import type { Value } from "../model.ts";
+
+/** Values by field, named as in a query. `exists: false` says that the element is gone. */
+export type Facts = Readonly<Record<string, Value>>;
+
+/** One thing that a plan will do, as plain data. */
+export interface Change<Args = unknown> {
+  /** Names the handler in the host's table. */
+  readonly kind: string;
+  /** Left out: transactional. External changes run last and cannot roll back; opaque ones cannot be verified. */
+  readonly mode?: "external" | "opaque";
+  /** The element that it is about: a real id, or `$1` for one that the plan creates. */
+  readonly id?: string;
+  readonly creates?: true;
+  readonly args: Args;
+  readonly before: Facts;
+  /** What the read-back must find on `id`. A field that ends in `_id` or `.id` may hold a `$1`. */
+  readonly expected: Facts;
+  /** How far a measured figure may be from the expected one, as a fraction of it (or of 1, if it is smaller). */
+  readonly tolerance?: number;
+  /** Other elements that may change with it, such as the instances of a type. */
+  readonly affects?: readonly string[];
+  /** The code that it runs, which the plan shows and the audit log keeps. */
+  readonly source?: string;
+}
+
+export interface Mismatch {
+  readonly id: string;
+  readonly field: string;
+  readonly expected: Value;
+  readonly found: Value;
+}
+
+export interface Expectation {
+  readonly value: Value;
+  readonly tolerance?: number | undefined;
+}
+
+export const isNewId = (id: string): boolean => /^\$\d+(\.\d+)?$/.test(id);
+
+/** What each element must read once all the changes are made. A later change overrides an earlier one. */
+export function expectations(
+  changes: readonly Change[],
+  created: Readonly<Record<string, string>>,
+): Map<string, Map<string, Expectation>> {
+  const real = (value: Value): Value => {
+    if (Array.isArray(value)) return value.map(real);
+    return typeof value === "string" && isNewId(value) ? (created[value] ?? value) : value;
+  };
+  const byId = new Map<string, Map<string, Expectation>>();
+  for (const { id, expected, tolerance } of changes) {
+    if (id === undefined) continue;
+    const key = real(id) as string;
+    const fields =
+      (expected.exists !== false && byId.get(key)) || new Map<string, Expectation>([["exists", { value: true }]]);
+    byId.set(key, fields);
+    for (const [field, value] of Object.entries(expected)) {
+      fields.set(field, { value: /[._]id$/.test(field) ? real(value) : value, tolerance });
+    }
+  }
+  return byId;
+}
+
+export function sameValue(expected: Value, found: Value, tolerance = 1e-9): boolean {
+  if (typeof expected === "number" && typeof found === "number") {
+    return Math.abs(expected - found) <= tolerance * Math.max(1, Math.abs(expected));
+  }
+  if (!Array.isArray(expected) || !Array.isArray(found)) return expected === found;
+  return expected.length === found.length && expected.every((item, at) => sameValue(item, found[at], tolerance));
+}
+
+/** Elements that really changed although no change names them. */
+export function unplanned(changes: readonly Change[], changed: readonly string[]): Mismatch[] {
+  const planned = new Set(changes.flatMap(({ id, affects }) => [id, ...(affects ?? [])]));
+  return changed.filter((id) => !planned.has(id)).map((id) => ({ id, field: "changed", expected: false, found: true }));
+}

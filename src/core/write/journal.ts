@@ -1,0 +1,37 @@
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Document } from "../document.ts";
+import { stateFolder } from "../files/state.ts";
+
+const FORMAT = 1;
+
+/** A note on disk for as long as a write's end is not known, so that any server process can warn of it. */
+export class Journal {
+  readonly #path: string;
+
+  constructor(home: string, document: Document) {
+    this.#path = `${stateFolder(home, "unfinished", document.identity)}.json`;
+  }
+
+  async begin(summary: string): Promise<void> {
+    await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 });
+    await writeFile(this.#path, JSON.stringify({ format: FORMAT, time: new Date().toISOString(), summary }));
+  }
+
+  async end(): Promise<void> {
+    await rm(this.#path, { force: true });
+  }
+
+  async warnings(): Promise<string[]> {
+    const text = await readFile(this.#path, "utf8").catch(() => undefined);
+    if (text === undefined) return [];
+    // A process killed while it wrote the note leaves it empty.
+    const { time, summary } = text.endsWith("}")
+      ? (JSON.parse(text) as Record<string, string>)
+      : ({} as Record<string, string>);
+    const which = summary ? ` (${time}, "${summary}")` : "";
+    return [
+      `The last write to this document${which} was started and its outcome is unknown. Check the model before applying more.`,
+    ];
+  }
+}

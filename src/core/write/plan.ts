@@ -1,0 +1,139 @@
+import { createHash } from "node:crypto";
+import { tally, unique } from "../collections.ts";
+import { count } from "../names.ts";
+import { type Context, isRead, type PlanContext, portOf, type WriteOperation } from "../operation.ts";
+import { asRefusal, Refusal } from "../refusal.ts";
+import type { Registry } from "../registry.ts";
+import { parseArguments } from "../signature.ts";
+import { type Change, isNewId, sameValue } from "./change.ts";
+
+export interface StepRequest {
+  readonly operation: string;
+  readonly args?: unknown;
+}
+
+export interface Plan {
+  readonly summary: string;
+  /** In the order of the steps. */
+  readonly changes: readonly Change[];
+  /** Those that the document's host makes. */
+  readonly writes: readonly Change[];
+  /** The operation that carries out each change that the host does not. */
+  readonly performers: ReadonlyMap<Change, WriteOperation>;
+  readonly warnings: readonly string[];
+  /** Changes left out because the model already is as they ask. */
+  readonly alreadySo: number;
+}
+
+const SUMMARISED_STEPS = 4;
+const SUMMARY_CHARACTERS = 160;
+
+/** Reduces steps to changes against the model as it is. */
+export async function makePlan(steps: readonly StepRequest[], context: Context, registry: Registry): Promise<Plan> {
+  const ledger = new Ledger();
+  const performers = new Map<Change, WriteOperation>();
+  const summaries: string[] = [];
+  const warnings: string[] = [];
+  for (const [place, { operation: name, args }] of steps.entries()) {
+    try {
+      context.call.signal.throwIfAborted();
+      const operation = registry.find(name, context.model);
+      context.permit(operation);
+      if (isRead(operation)) throw new Refusal("invalid_input", "It changes nothing. Call it with read.");
+      const step = await operation.plan(parseArguments(name, operation.input, args), {
+        ...context,
+        port: portOf(operation, context.model),
+        newId: `$${place + 1}`,
+        earlier: ledger.changes,
+        creationOf: (id) => ledger.creationOf(id),
+      } as PlanContext);
+      for (const change of step.changes) {
+        if (ledger.enter(change) && operation.perform && change.mode === "external") performers.set(change, operation);
+      }
+      summaries.push(step.summary);
+      warnings.push(...(step.warnings ?? []));
+    } catch (error) {
+      throw asRefusal(error).within(steps.length > 1 ? `Step ${place + 1}, ${name}` : name, { step: place + 1 });
+    }
+  }
+  const { changes, alreadySo } = ledger;
+  const writes = changes.filter((change) => !performers.has(change));
+  const fromHost = await context.document.review(writes, context);
+  const summary = `${context.document.title}: ${summarise(steps, summaries)}`;
+  return { summary, changes, writes, performers, alreadySo, warnings: unique([...fromHost, ...warnings]) };
+}
+
+/** One line. Steps past the first few are counted by operation, so that a deletion cannot hide among them. */
+function summarise(steps: readonly StepRequest[], summaries: readonly string[]): string {
+  const shown = summaries.slice(0, SUMMARISED_STEPS).map((text) => {
+    const letters = [...text.replace(/\s+/g, " ")];
+    const half = SUMMARY_CHARACTERS / 2;
+    return (
+      letters.length > SUMMARY_CHARACTERS ? [...letters.slice(0, half), "…", ...letters.slice(-half)] : letters
+    ).join("");
+  });
+  const rest = steps.slice(SUMMARISED_STEPS).map(({ operation }) => operation);
+  const counted = Object.entries(tally(rest)).map(([name, times]) => `${times} × ${name}`);
+  return [...shown, ...(rest.length > 0 ? [`${count(rest.length, "more step")} (${counted.join(", ")})`] : [])].join(
+    "; ",
+  );
+}
+
+/** Equal for two plans exactly when they would do the same. */
+export function digestOf({ changes }: Plan): string {
+  const hash = createHash("sha256");
+  for (const change of changes) hash.update(JSON.stringify(change));
+  return hash.digest("base64");
+}
+
+/** The changes so far, and what they mean for those that follow. */
+class Ledger {
+  readonly changes: Change[] = [];
+  alreadySo = 0;
+  readonly #creations = new Map<string, Change>();
+  readonly #touched = new Set<string>();
+  readonly #deleted = new Set<string>();
+  #external = false;
+
+  creationOf(id: string): Change | undefined {
+    if (!isNewId(id)) return undefined;
+    const creation = this.#creations.get(id);
+    if (creation) return creation;
+    throw new Refusal("not_found", `No earlier step creates ${id}.`, {
+      candidates: [...this.#creations.keys()].slice(-12),
+    });
+  }
+
+  /** Whether the change is needed. */
+  enter(change: Change): boolean {
+    const { id, mode, expected, affects = [] } = change;
+    if (this.#external && mode !== "external") {
+      throw new Refusal("invalid_input", "Saving and exporting run last, so put this step before them.");
+    }
+    if (id !== undefined && this.#deleted.has(id)) {
+      if (expected.exists === false) return false;
+      throw new Refusal("invalid_input", `An earlier step deletes ${id}.`);
+    }
+    if (this.#isAlreadySo(change)) {
+      this.alreadySo++;
+      return false;
+    }
+    this.#external ||= mode === "external";
+    if (id !== undefined) {
+      if (change.creates) this.#creations.set(id, change);
+      if (expected.exists === false) this.#deleted.add(id);
+      for (const touched of [id, ...affects]) this.#touched.add(touched);
+    }
+    this.changes.push(change);
+    return true;
+  }
+
+  /** `before` describes the model as it is, so it says nothing of an element that an earlier change touches. */
+  #isAlreadySo({ id, before, expected }: Change): boolean {
+    if (id === undefined || this.#touched.has(id)) return false;
+    const facts = Object.entries(expected);
+    return (
+      facts.length > 0 && facts.every(([field, value]) => field in before && sameValue(value, before[field] ?? null))
+    );
+  }
+}
