@@ -1,0 +1,3 @@
+import type { Operation } from "../../core/operation.ts";
+
+export const modellingOperations: readonly Operation[] = [];

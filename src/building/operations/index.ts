@@ -1,0 +1,21 @@
+import { changeType } from "./change-type.ts";
+import { classify } from "./classify.ts";
+import { deleteElements } from "./delete.ts";
+import { listFields } from "./fields.ts";
+import { getElement, listRelations } from "./get.ts";
+import { setLevel } from "./set-level.ts";
+import { setProperties } from "./set-properties.ts";
+import { listLevels, listTypes } from "./structure.ts";
+
+export const buildingOperations = [
+  getElement,
+  listRelations,
+  listFields,
+  listLevels,
+  listTypes,
+  setProperties,
+  classify,
+  changeType,
+  setLevel,
+  deleteElements,
+];

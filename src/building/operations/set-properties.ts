@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { unique } from "../../core/collections.ts";
+import { count, listSome } from "../../core/names.ts";
+import { defineWrite } from "../../core/operation.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { planAssignments } from "../assignments.ts";
+import { valueInput } from "../property-values.ts";
+import { type BuildingPlan, currentValues, findTargets, targetShape } from "../targets.ts";
+
+/** The types of these elements. An id that already is a type's stands for itself. */
+async function typesOf(ids: readonly string[], context: BuildingPlan): Promise<string[]> {
+  const types = new Set((await context.port.types()).map(({ id }) => id));
+  const typeIds = (await currentValues(ids, "type_id", context)).map((type, row) =>
+    types.has(ids[row] as string) ? ids[row] : type,
+  );
+  const untyped = ids.filter((_, row) => !typeIds[row]);
+  if (untyped.length > 0)
+    throw new Refusal("not_found", `There is no type to write to for ${listSome(untyped)}. Leave out "on".`);
+  return unique(typeIds as string[]);
+}
+
+export const setProperties = defineWrite({
+  name: "elements.set_properties",
+  port: "building",
+  effect: "edit",
+  description:
+    "Sets or clears properties, or renames: name, number (mark) and description. " +
+    "A property that an element lacks goes into the standard set for its class; any other must be named with its set.",
+  input: z.strictObject({
+    ...targetShape,
+    values: z
+      .record(z.string(), valueInput)
+      .refine((values) => Object.keys(values).length > 0, "give at least one value")
+      .describe(
+        'By field. null clears. A figure may carry its unit ("900 mm"); {value, unit} makes a new property a measure.',
+      ),
+    on: z
+      .enum(["occurrence", "type"])
+      .default("occurrence")
+      .describe("With type, every instance of the type is affected."),
+  }),
+  example: { filter: { category: "Door", level: "Level 1" }, values: { FireRating: "EI30" } },
+  async plan({ values, on, ...targets }, context) {
+    const found = await findTargets(targets, context);
+    const ids = on === "type" ? await typesOf(found.ids, context) : found.ids;
+    const entries = Object.entries(values);
+    const assignments = entries.flatMap(([field, value]) => ids.map((id) => ({ id, field, value })));
+    const { changes, warnings } = await planAssignments(assignments, context);
+    const what = entries.map(([field, value]) => {
+      const text = typeof value === "object" ? JSON.stringify(value) : value;
+      return value === null ? `clear ${field}` : `set ${field} to ${text}`;
+    });
+    const summary = `${listSome(what)} on ${count(ids.length, on === "type" ? "type" : "element")}`;
+    return { summary, changes, warnings: [...found.warnings, ...warnings] };
+  },
+});

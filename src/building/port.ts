@@ -1,0 +1,174 @@
+import type { Answer, Cell, Value } from "../core/model.ts";
+
+declare module "../core/model.ts" {
+  interface Ports {
+    building: BuildingPort;
+  }
+}
+
+/**
+ * What a host must fetch for the building operations to work on it. Lengths are in m, areas in m², volumes in m³ and
+ * angles in degrees. Answers that take `ids` follow their order. Whatever can be computed from these is done above.
+ */
+export interface BuildingPort {
+  /** The project's name, where it came from, and whatever else belongs in a summary. */
+  describe(): Promise<Answer>;
+  /** Lowest first. */
+  levels(): Promise<readonly Level[]>;
+  /** Every category that can be selected, whether or not the model has any of it. */
+  categories(): Promise<readonly Category[]>;
+  /** With no category and no ids: the physical elements and the rooms. */
+  select(scope: HostScope): Promise<string[]>;
+  /** The ids under which the model knows each of these: usually itself, none if unknown, several if it is not unique. */
+  identify(ids: readonly string[]): Promise<(readonly string[])[]>;
+  attribute(ids: readonly string[], name: Attribute): Promise<Cell[]>;
+  /** With the type's values where the element has none of its own. Given `names` (folded), others may be left out. */
+  properties(ids: readonly string[], names?: ReadonlySet<string>): Promise<(readonly PropertySet[])[]>;
+  /** Every property that occurs in the model. */
+  propertyNames(): Promise<readonly PropertyName[]>;
+  /** The properties that can be given to something of this category and class although it does not have them yet. */
+  definitions(of: { category: string; class?: string | undefined }): Promise<readonly PropertyDefinition[]>;
+  /** The figures that the model states for each element, in the order in which to trust them. */
+  stated(ids: readonly string[]): Promise<StatedFigures[]>;
+  related(ids: readonly string[], relation: Relation): Promise<(readonly string[])[]>;
+  materials(ids: readonly string[]): Promise<(readonly MaterialPart[])[]>;
+  classifications(ids: readonly string[]): Promise<(readonly Classification[])[]>;
+  /** The types that the model defines, used or not. */
+  types(): Promise<readonly ElementType[]>;
+}
+
+export interface HostScope {
+  /** As `categories` names them. */
+  readonly categories?: readonly string[] | undefined;
+  readonly levelIds?: readonly string[] | undefined;
+  readonly ids?: readonly string[] | undefined;
+}
+
+export interface Level {
+  readonly id: string;
+  readonly name: string;
+  readonly elevation: number;
+  /** Its height in the model's own coordinates, where that is not its elevation. */
+  readonly z?: number;
+}
+
+export interface Category {
+  /** The host-neutral name where there is one (see categories.ts), else the host's. */
+  readonly name: string;
+  /** The host's own names for it. */
+  readonly aliases: readonly string[];
+  /** How many elements report it as their `category`. Those of narrower categories are not counted. */
+  readonly count: number;
+}
+
+/** What a host reads directly. It answers null for one that means nothing to it or to the element. */
+export const ATTRIBUTES = {
+  name: "The element's name; for a room, its use.",
+  category: "Host-neutral, such as Wall or Room.",
+  class: "The host's own class.",
+  type: "The name of its type.",
+  type_id: "The id of its type.",
+  family: "The family that its type belongs to.",
+  level: "The level that it is on, directly or through what holds it.",
+  level_id: "The id of that level.",
+  number: "A room's number, or the mark of a door, window or other element.",
+  description: "Its description.",
+  tag: "The id that the authoring program gave it.",
+  predefined_type: "The standard subtype, such as ROOF for a slab.",
+  elevation: "A level's elevation.",
+} as const;
+export type Attribute = keyof typeof ATTRIBUTES;
+
+export const RELATIONS = {
+  container: "The room, level or other spatial part that directly holds it.",
+  contents: "What a room or level directly holds.",
+  parent: "The whole that it is a part of.",
+  parts: "Its parts.",
+  host: "The element that a door, window or opening sits in.",
+  hosted: "The doors and windows in it.",
+  openings: "The openings cut in it, or the one that it fills.",
+  rooms: "The rooms that it bounds or stands in.",
+  boundaries: "The elements that bound a room.",
+  connected: "The elements joined or connected to it.",
+  groups: "The groups, systems and zones that it belongs to.",
+  members: "The members of a group, system or zone.",
+  instances: "The elements of a type.",
+} as const;
+export type Relation = keyof typeof RELATIONS;
+
+export interface PropertyName {
+  readonly set: string;
+  readonly name: string;
+}
+
+/** What a property can hold. */
+export interface ValueKind {
+  /** Left out when the model does not say. */
+  readonly kind?: "text" | "number" | "integer" | "boolean" | undefined;
+  readonly unit?: string | undefined;
+  /** The only values allowed. */
+  readonly options?: readonly Value[] | undefined;
+  readonly list?: boolean;
+  /** The host's own name for the data type, handed back to it with a new value. */
+  readonly dataType?: string | undefined;
+  /** Why it cannot be written. */
+  readonly readOnly?: string;
+}
+
+export interface Property extends Cell, ValueKind {
+  readonly name: string;
+}
+
+export interface PropertySet {
+  readonly name: string;
+  /** Whether these values are the type's. */
+  readonly inherited: boolean;
+  readonly properties: readonly Property[];
+}
+
+export interface PropertyDefinition extends PropertyName, ValueKind {
+  /** Among sets that define the same name, a bare name goes to the one with the highest rank. At 0, to none. */
+  readonly rank: number;
+}
+
+export const MEASURES = {
+  area: "m²",
+  gross_area: "m²",
+  volume: "m³",
+  length: "m",
+  width: "m",
+  height: "m",
+  thickness: "m",
+  perimeter: "m",
+} as const;
+export type Measure = keyof typeof MEASURES;
+
+export interface Figure {
+  readonly value: number;
+  readonly source: string;
+}
+
+export type StatedFigures = { readonly category: string } & Partial<Record<Measure, readonly Figure[]>>;
+
+export interface MaterialPart {
+  readonly name: string;
+  /** Of a layer. */
+  readonly thickness?: number | undefined;
+  /** Of a constituent: its share of the volume. */
+  readonly fraction?: number | undefined;
+}
+
+export interface Classification {
+  readonly system: string;
+  readonly code: string;
+  readonly name?: string | undefined;
+  readonly inherited?: boolean;
+}
+
+export interface ElementType {
+  readonly id: string;
+  readonly name: string;
+  readonly family?: string | undefined;
+  /** Of the elements that it is a type for. */
+  readonly category: string;
+}

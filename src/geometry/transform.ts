@@ -1,0 +1,54 @@
+export type Vector = readonly [x: number, y: number, z: number];
+
+/** A right-handed frame of unit axes, as seen from its parent. */
+export interface Frame {
+  readonly origin: Vector;
+  readonly x: Vector;
+  readonly y: Vector;
+  readonly z: Vector;
+}
+
+export const WORLD: Frame = { origin: [0, 0, 0], x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1] };
+
+export const add = (a: Vector, b: Vector): Vector => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+export const scale = (a: Vector, factor: number): Vector => [a[0] * factor, a[1] * factor, a[2] * factor];
+export const subtract = (a: Vector, b: Vector): Vector => add(a, scale(b, -1));
+export const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+export const cross = (a: Vector, b: Vector): Vector => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+/** Undefined for a vector with no direction. */
+export function normalize(a: Vector): Vector | undefined {
+  const length = Math.hypot(...a);
+  return length > 1e-12 ? scale(a, 1 / length) : undefined;
+}
+
+/** The frame whose z is `up` and whose x is as near to `along` as that allows. */
+export function frameOf(origin: Vector, up: Vector = WORLD.z, along: Vector = WORLD.x): Frame {
+  const z = normalize(up) ?? WORLD.z;
+  const flattened = (axis: Vector): Vector | undefined => normalize(subtract(axis, scale(z, dot(axis, z))));
+  const x = flattened(along) ?? flattened(WORLD.x) ?? WORLD.y;
+  return { origin, x, y: cross(z, x), z };
+}
+
+export const turn = (frame: Frame, [x, y, z]: Vector): Vector =>
+  add(add(scale(frame.x, x), scale(frame.y, y)), scale(frame.z, z));
+
+/** A frame given within `parent`, as seen from outside it. */
+export function compose(parent: Frame, { origin, x, y, z }: Frame): Frame {
+  return {
+    origin: add(parent.origin, turn(parent, origin)),
+    x: turn(parent, x),
+    y: turn(parent, y),
+    z: turn(parent, z),
+  };
+}
+
+/** A frame as seen from within `parent`. */
+export function relativeTo(parent: Frame, { origin, x, y, z }: Frame): Frame {
+  const within = (a: Vector): Vector => [dot(a, parent.x), dot(a, parent.y), dot(a, parent.z)];
+  return { origin: within(subtract(origin, parent.origin)), x: within(x), y: within(y), z: within(z) };
+}
