@@ -1,0 +1,95 @@
+import { basename, extname } from "node:path";
+import type { NewDocument } from "../../core/files/format.ts";
+import { VERSION } from "../../core/version.ts";
+import { StepFile } from "../../formats/step/file.ts";
+import { applyPatch } from "../../formats/step/patch.ts";
+import { scan } from "../../formats/step/scan.ts";
+import { encodeText } from "../../formats/step/text.ts";
+import { WORLD } from "../../geometry/transform.ts";
+import type { Draft } from "./edit/draft.ts";
+import { Editor } from "./edit/editor.ts";
+import { Entities } from "./entities.ts";
+import { IfcFile } from "./ifc-file.ts";
+import { WHOLE } from "./links.ts";
+import { IfcSchema, schemaOfLabel } from "./schema/schema.ts";
+
+const FOOT = 0.3048;
+const HEADERS = {
+  IFC2X3: ["IFC2X3", "CoordinationView"],
+  IFC4: ["IFC4", "DesignTransferView"],
+  IFC4X3: ["IFC4X3_ADD2", "NotAssigned"],
+} as const;
+
+function units(draft: Draft, length: NewDocument["units"]): number[] {
+  const si = (UnitType: string, Name: string, Prefix?: string): number =>
+    draft.add("IfcSIUnit", { UnitType, Name, Prefix });
+  const sizes = ["LENGTH", "AREA", "VOLUME"].map((kind, place) => {
+    const word = ["", "SQUARE_", "CUBIC_"][place];
+    if (length !== "ft") return si(`${kind}UNIT`, `${word}METRE`, length === "mm" && place === 0 ? "MILLI" : undefined);
+    const others = [
+      "Mass",
+      "Time",
+      "ElectricCurrent",
+      "ThermodynamicTemperature",
+      "AmountOfSubstance",
+      "LuminousIntensity",
+    ];
+    const exponents = {
+      LengthExponent: place + 1,
+      ...Object.fromEntries(others.map((other) => [`${other}Exponent`, 0])),
+    };
+    const factor = {
+      ValueComponent: { type: `IFC${kind}MEASURE`, value: FOOT ** (place + 1) },
+      UnitComponent: si(`${kind}UNIT`, `${word}METRE`),
+    };
+    return draft.add("IfcConversionBasedUnit", {
+      Dimensions: draft.add("IfcDimensionalExponents", exponents),
+      UnitType: `${kind}UNIT`,
+      Name: `${word}FOOT`.replace("_", " "),
+      ConversionFactor: draft.add("IfcMeasureWithUnit", factor),
+    });
+  });
+  return [...sizes, si("PLANEANGLEUNIT", "RADIAN"), si("MASSUNIT", "GRAM", "KILO")];
+}
+
+/** A project with a site and a building, and nothing in them. */
+export async function blankText(path: string, options: NewDocument): Promise<Buffer> {
+  const schema = await IfcSchema.load(schemaOfLabel(options.schema ?? "IFC4"));
+  const [label, view] = HEADERS[schema.name];
+  const product = `'Plumbline ${VERSION}'`;
+  const shell = Buffer.from(
+    `ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION(('ViewDefinition [${view}]'),'2;1');\n` +
+      `FILE_NAME(${encodeText(basename(path))},'${new Date().toISOString().slice(0, 19)}',(''),(''),${product},${product},'');\n` +
+      `FILE_SCHEMA(('${label}'));\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n`,
+  );
+  const step = new StepFile(shell, await scan(shell, async () => {}));
+  const editor = new Editor(new IfcFile(new Entities(step, schema, []), label));
+  const { draft } = editor;
+  const context = draft.add("IfcGeometricRepresentationContext", {
+    ContextType: "Model",
+    CoordinateSpaceDimension: 3,
+    Precision: 1e-5,
+    WorldCoordinateSystem: editor.axis(WORLD),
+  });
+  let whole = draft.add("IfcProject", {
+    ...editor.root(),
+    Name: options.name ?? basename(path, extname(path)),
+    RepresentationContexts: [context],
+    UnitsInContext: draft.add("IfcUnitAssignment", { Units: units(draft, options.units) }),
+  });
+  for (const name of ["Site", "Building"]) {
+    const placement = draft.add("IfcLocalPlacement", {
+      PlacementRelTo: draft.ref(whole, "ObjectPlacement"),
+      RelativePlacement: editor.axis(WORLD),
+    });
+    const part = draft.add(`Ifc${name}`, {
+      ...editor.root(),
+      Name: name,
+      ObjectPlacement: placement,
+      CompositionType: "ELEMENT",
+    });
+    editor.attach(part, WHOLE, whole);
+    whole = part;
+  }
+  return Buffer.concat(applyPatch(step, draft.toPatch()));
+}

@@ -1,0 +1,88 @@
+import type { Category } from "../../building/port.ts";
+import { cached, tally, unique } from "../../core/collections.ts";
+import type { Entities } from "./entities.ts";
+import { typeOf } from "./relations.ts";
+
+/** The classes whose host-neutral name is not simply their own without `Ifc`. */
+const NEUTRAL: Readonly<Record<string, string>> = {
+  IfcSpace: "Room",
+  IfcBuildingStorey: "Level",
+  IfcOpeningElement: "Opening",
+  IfcFurnishingElement: "Furniture",
+  IfcPipeSegment: "Pipe",
+  IfcDuctSegment: "Duct",
+  IfcCableCarrierSegment: "CableTray",
+  IfcBuildingElementProxy: "Object",
+};
+
+/** Not a class: coverings of the predefined type CEILING. */
+const CEILING = "IfcCeiling";
+
+export const categoryOfClass = (className: string): string => NEUTRAL[className] ?? className.replace(/^Ifc/, "");
+
+/** The class of occurrence that a class of type is for. */
+export const occurrenceClass = (typeClass: string): string => typeClass.replace(/(Type|Style)$/, "");
+
+/** The classes that a category may stand for. */
+export function classesOfCategory(category: string): string[] {
+  const renamed = Object.keys(NEUTRAL).filter((className) => NEUTRAL[className] === category);
+  return [...renamed, category === "Ceiling" ? "IfcCovering" : `Ifc${category}`];
+}
+
+interface Kind {
+  readonly category: string;
+  /** Every category that includes it. */
+  readonly within: ReadonlySet<string>;
+}
+
+/** Sorts objects into categories. */
+export class Categories {
+  readonly #kinds = new Map<string, Kind>();
+  #all: Category[] | undefined;
+
+  constructor(private readonly entities: Entities) {}
+
+  of(id: number): Kind {
+    const { name = "", lineage = [] } = this.entities.classOf(id) ?? {};
+    const narrower = this.#narrower(id);
+    return cached(this.#kinds, narrower ? `${narrower} ${name}` : name, () => {
+      const classes = [...(narrower ? [narrower] : []), ...lineage];
+      const shown = classes.find((one) => !/(Standard|Elemented)Case$/.test(one)) ?? name;
+      return { category: categoryOfClass(shown), within: new Set(classes.map(categoryOfClass)) };
+    });
+  }
+
+  /** IFC2X3 has only general classes for services, and tells a pipe from a duct by its type. */
+  #narrower(id: number): string | undefined {
+    const { entities } = this;
+    if (entities.is(id, "IfcCovering")) {
+      const stated = [id, typeOf(entities, id)].some(
+        (one) => entities.enumeration(one, "PredefinedType") === "CEILING",
+      );
+      return stated ? CEILING : undefined;
+    }
+    const type = entities.is(id, "IfcDistributionElement") ? entities.classOf(typeOf(entities, id)) : undefined;
+    const general = `${entities.classOf(id)?.name}Type`;
+    return type && type.name !== general && type.lineage.has(general) ? occurrenceClass(type.name) : undefined;
+  }
+
+  /** Types can be selected like any object, but are not counted among the model's elements. */
+  all(): readonly Category[] {
+    if (this.#all) return this.#all;
+    const { entities } = this;
+    const counts = tally(
+      entities.all("IfcObject").map((id) => (entities.is(id, "IfcProject") ? undefined : this.of(id).category)),
+    );
+    const borrowed = entities.classes
+      .filter(({ lineage }) => lineage.has("IfcObjectDefinition"))
+      .flatMap(({ lineage }) => [...lineage]);
+    const occurrences = entities.schema.subtypes("IfcElementType").map(occurrenceClass);
+    const classes = unique([...entities.schema.subtypes("IfcObjectDefinition"), ...borrowed, ...occurrences, CEILING]);
+    this.#all = unique(classes.map(categoryOfClass)).map((name) => ({
+      name,
+      aliases: classesOfCategory(name).filter((className) => categoryOfClass(className) === name),
+      count: counts[name] ?? 0,
+    }));
+    return this.#all;
+  }
+}

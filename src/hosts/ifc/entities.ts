@@ -1,0 +1,110 @@
+import { append, cached } from "../../core/collections.ts";
+import type { StepFile } from "../../formats/step/file.ts";
+import { valueEnd } from "../../formats/step/syntax.ts";
+import {
+  type Enumeration,
+  itemOffset,
+  parseValue,
+  type Reference,
+  referencesBetween,
+  type StepValue,
+  type Typed,
+} from "../../formats/step/values.ts";
+import type { IfcClass, IfcSchema } from "./schema/schema.ts";
+
+/** A record's number. Undefined is accepted and gives nothing, so that references can be followed without checks. */
+export type Maybe = number | undefined;
+
+const NONE: readonly number[] = [];
+
+const unwrap = (value: StepValue): StepValue => (value as Typed | null)?.value ?? value;
+
+/** The records of an IFC file, by class and attribute name. Nothing is parsed until it is asked for. */
+export class Entities {
+  readonly #ofClass = new Map<string, readonly number[]>();
+  readonly #inverses = new Map<string, Map<string, Map<number, number[]>>>();
+
+  constructor(
+    readonly file: StepFile,
+    readonly schema: IfcSchema,
+    /** By the file's type codes. */
+    readonly classes: readonly IfcClass[],
+  ) {}
+
+  /** Undefined when there is no such record. */
+  classOf(id: Maybe): IfcClass | undefined {
+    const row = id === undefined ? -1 : this.file.rowOf(id);
+    return row < 0 ? undefined : this.classes[this.file.index.types[row] as number];
+  }
+
+  /** Subtypes count. */
+  is(id: Maybe, className: string): boolean {
+    return this.classOf(id)?.lineage.has(className) ?? false;
+  }
+
+  /** The records of a class and its subtypes. */
+  all(className: string): readonly number[] {
+    return cached(this.#ofClass, className, () =>
+      this.file.idsOfTypes((code) => !!this.classes[code]?.lineage.has(className)),
+    );
+  }
+
+  #offset(id: Maybe, attribute: string): number {
+    const position = this.classOf(id)?.attributes.get(attribute)?.position;
+    const { file } = this;
+    return position === undefined ? -1 : itemOffset(file.bytes, file.open(file.rowOf(id as number)), position);
+  }
+
+  /** Null also when the class has no such attribute, which lets one reader serve every schema. */
+  value(id: Maybe, attribute: string): StepValue {
+    const offset = this.#offset(id, attribute);
+    return offset < 0 ? null : parseValue(this.file.bytes, offset);
+  }
+
+  /** Every record that an attribute names, whether or not it exists. */
+  mentioned(id: Maybe, attribute: string): readonly number[] {
+    const offset = this.#offset(id, attribute);
+    const { bytes } = this.file;
+    return offset < 0 ? NONE : referencesBetween(bytes, offset, valueEnd(bytes, offset));
+  }
+
+  refs(id: Maybe, attribute: string): number[] {
+    return this.mentioned(id, attribute).filter((other) => this.classOf(other));
+  }
+
+  ref(id: Maybe, attribute: string): Maybe {
+    const other = (this.value(id, attribute) as Reference | null)?.ref;
+    return this.classOf(other) && other;
+  }
+
+  text(id: Maybe, attribute: string): string | undefined {
+    const value = unwrap(this.value(id, attribute));
+    return typeof value === "string" ? value : undefined;
+  }
+
+  number(id: Maybe, attribute: string): number | undefined {
+    const value = unwrap(this.value(id, attribute));
+    return typeof value === "number" ? value : undefined;
+  }
+
+  numbers(id: Maybe, attribute: string): number[] {
+    return [unwrap(this.value(id, attribute))].flat().filter((item) => typeof item === "number");
+  }
+
+  enumeration(id: Maybe, attribute: string): string | undefined {
+    return (this.value(id, attribute) as Enumeration | null)?.enum;
+  }
+
+  /** The records of a class whose attribute names this one. The first call indexes that attribute. */
+  inverse(id: Maybe, className: string, attribute: string): readonly number[] {
+    const ofClass = cached(this.#inverses, className, () => new Map<string, Map<number, number[]>>());
+    const index = cached(ofClass, attribute, () => {
+      const sources = new Map<number, number[]>();
+      for (const source of this.all(className)) {
+        for (const target of this.mentioned(source, attribute)) append(sources, target, source);
+      }
+      return sources;
+    });
+    return index.get(id as number) ?? NONE;
+  }
+}

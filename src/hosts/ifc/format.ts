@@ -1,0 +1,59 @@
+import { buildingModel } from "../../building/model.ts";
+import { breathe, type Call } from "../../core/call.ts";
+import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
+import { count } from "../../core/names.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Change } from "../../core/write/change.ts";
+import { StepFile } from "../../formats/step/file.ts";
+import { applyPatch } from "../../formats/step/patch.ts";
+import { scan } from "../../formats/step/scan.ts";
+import { blankText } from "./blank.ts";
+import { MAX_BYTES, pack, type Unpacked, unpack } from "./container.ts";
+import { inspect } from "./edit/inspect.ts";
+import { sweep } from "./edit/sweep.ts";
+import { Entities } from "./entities.ts";
+import { runHandlers } from "./handlers/index.ts";
+import { IfcFile } from "./ifc-file.ts";
+import { IfcPort } from "./port.ts";
+import { IfcSchema, schemaOfLabel } from "./schema/schema.ts";
+
+async function load({ name, bytes, revision }: FileContent, call: Call): Promise<FileModel> {
+  const { text, archive } = await unpack(bytes);
+  const step = new StepFile(text, await scan(text, (fraction) => breathe(call, `Reading ${name}`, fraction)));
+  const [label] = step.header("FILE_SCHEMA").flat();
+  if (typeof label !== "string") throw new Refusal("invalid_file", "Its header names no schema (FILE_SCHEMA).");
+  const schema = await IfcSchema.load(schemaOfLabel(label));
+  const file = new IfcFile(new Entities(step, schema, await schema.classesOf(step.index.typeNames)), label);
+  const port = new IfcPort(file);
+  const { length: faults } = step.faults;
+  return {
+    ...buildingModel(port),
+    revision,
+    ports: { building: port, ifc: file },
+    caveats:
+      faults > 0
+        ? [`${count(faults, "record")} could not be read, so answers may be incomplete. ifc.problems lists them.`]
+        : [],
+    review: (changes) => [...runHandlers(file, changes).warnings],
+    edit: async (changes) => edit(file, changes, archive),
+  };
+}
+
+function edit(file: IfcFile, changes: readonly Change[], archive: Unpacked["archive"]): Edit {
+  const { draft, created } = runHandlers(file, changes);
+  sweep(draft);
+  const patch = draft.toPatch();
+  return {
+    created: Object.fromEntries(
+      [...created].map(([name, record]) => [name, draft.text(record, "GlobalId") ?? `#${record}`]),
+    ),
+    encode: (name) => pack(applyPatch(file.entities.file, patch), name, archive),
+    inspect: (after) => inspect(file, after.ports.ifc as IfcFile, patch),
+  };
+}
+
+export const ifcFormat: FileFormat = {
+  maxBytes: MAX_BYTES,
+  load,
+  blank: async (path, options) => Buffer.concat(await pack([await blankText(path, options)], path)),
+};

@@ -1,0 +1,42 @@
+import { randomBytes } from "node:crypto";
+import { append } from "../../core/collections.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Entities } from "./entities.ts";
+
+const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$";
+
+/** 128 random bits in IFC's base 64, whose first digit holds two. */
+export function newGlobalId(): string {
+  return Array.from(randomBytes(22), (byte, place) => DIGITS[byte & (place === 0 ? 3 : 63)]).join("");
+}
+
+/** The ids of a file's objects: the GlobalId, or `#123` where that is missing or not unique. `#123` works for any. */
+export class Identities {
+  readonly #records = new Map<string, number[]>();
+  readonly #ids = new Map<number, string>();
+
+  constructor(private readonly entities: Entities) {
+    for (const record of entities.all("IfcObjectDefinition"))
+      append(this.#records, entities.text(record, "GlobalId") ?? "", record);
+    for (const [globalId, records] of this.#records) {
+      if (records.length === 1 && /^[\w$+/-]{8,}$/.test(globalId)) this.#ids.set(records[0] as number, globalId);
+    }
+  }
+
+  idOf(record: number): string {
+    return this.#ids.get(record) ?? `#${record}`;
+  }
+
+  records(id: string): readonly number[] {
+    const numbered = id[0] === "#" ? Number(id.slice(1)) : Number.NaN;
+    if (Number.isInteger(numbered) && numbered >= 0)
+      return this.entities.is(numbered, "IfcObjectDefinition") ? [numbered] : [];
+    return (id && this.#records.get(id)) || [];
+  }
+
+  record(id: string): number {
+    const [record] = this.records(id);
+    if (record === undefined) throw new Refusal("not_found", `No element has the id ${id}.`);
+    return record;
+  }
+}

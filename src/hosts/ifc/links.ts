@@ -1,0 +1,35 @@
+import type { Entities, Maybe } from "./entities.ts";
+
+/** One direction of an IFC relationship: its class, the end that we stand at, and the end that we want. */
+export type Link = readonly [relationship: string, from: string, to: string];
+
+export const reverse = ([relationship, from, to]: Link): Link => [relationship, to, from];
+
+export const CONTAINER: Link = ["IfcRelContainedInSpatialStructure", "RelatedElements", "RelatingStructure"];
+export const WHOLE: Link = ["IfcRelAggregates", "RelatedObjects", "RelatingObject"];
+export const NEST: Link = ["IfcRelNests", "RelatedObjects", "RelatingObject"];
+export const PORT_OWNER: Link = ["IfcRelConnectsPortToElement", "RelatingPort", "RelatedElement"];
+export const PROJECTS_FROM: Link = ["IfcRelProjectsElement", "RelatedFeatureElement", "RelatingElement"];
+export const TYPE: Link = ["IfcRelDefinesByType", "RelatedObjects", "RelatingType"];
+export const PROPERTY_SETS: Link = ["IfcRelDefinesByProperties", "RelatedObjects", "RelatingPropertyDefinition"];
+export const MATERIAL: Link = ["IfcRelAssociatesMaterial", "RelatedObjects", "RelatingMaterial"];
+export const CLASSIFICATION: Link = ["IfcRelAssociatesClassification", "RelatedObjects", "RelatingClassification"];
+/** From an opening to what it is cut in. */
+export const VOIDED: Link = ["IfcRelVoidsElement", "RelatedOpeningElement", "RelatingBuildingElement"];
+/** From a door or window to its opening. */
+export const FILLED: Link = ["IfcRelFillsElement", "RelatedBuildingElement", "RelatingOpeningElement"];
+export const BOUNDED_ROOM: Link = ["IfcRelSpaceBoundary", "RelatedBuildingElement", "RelatingSpace"];
+export const GROUP: Link = ["IfcRelAssignsToGroup", "RelatedObjects", "RelatingGroup"];
+export const JOINED: Link = ["IfcRelConnectsElements", "RelatingElement", "RelatedElement"];
+export const JOINED_PORT: Link = ["IfcRelConnectsPorts", "RelatingPort", "RelatedPort"];
+
+/** The relationship records that have this one at the link's near end. */
+export const relationships = (entities: Entities, id: Maybe, [relationship, from]: Link): readonly number[] =>
+  entities.inverse(id, relationship, from);
+
+export function follow(entities: Entities, id: Maybe, link: Link): number[] {
+  const found = relationships(entities, id, link);
+  return found.length === 1
+    ? entities.refs(found[0] as number, link[2])
+    : found.flatMap((one) => entities.refs(one, link[2]));
+}

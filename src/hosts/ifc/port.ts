@@ -1,0 +1,172 @@
+import type {
+  Attribute,
+  BuildingPort,
+  Category,
+  Classification,
+  ElementType,
+  HostScope,
+  Level,
+  MaterialPart,
+  PropertyDefinition,
+  PropertyName,
+  PropertySet,
+  Relation,
+  StatedFigures,
+} from "../../building/port.ts";
+import { cached, unique } from "../../core/collections.ts";
+import type { Answer, Cell } from "../../core/model.ts";
+import { clean } from "../../core/units.ts";
+import { classificationsOf, materialsOf } from "./associations.ts";
+import { familyOf, READERS } from "./attributes.ts";
+import { categoryOfClass, classesOfCategory, occurrenceClass } from "./categories.ts";
+import { georeference } from "./georeference.ts";
+import type { IfcFile } from "./ifc-file.ts";
+import { Problems } from "./problems.ts";
+import { kindOf } from "./property-sets.ts";
+import { related } from "./relations.ts";
+import { standardProperties } from "./schema/standard-sets.ts";
+import { statedFigures } from "./stated.ts";
+
+const SUMMARISED_PROBLEMS = 5;
+
+/** The building port over an IFC file. */
+export class IfcPort implements BuildingPort {
+  readonly #stated = new Map<number, StatedFigures>();
+
+  constructor(private readonly file: IfcFile) {}
+
+  #each<T>(ids: readonly string[], read: (record: number) => T): T[] {
+    return ids.map((id) => read(this.file.identities.record(id)));
+  }
+
+  async describe(): Promise<Answer> {
+    const { entities, label, units } = this.file;
+    const [application] = entities.all("IfcApplication");
+    const exporter = [entities.text(application, "ApplicationFullName"), entities.text(application, "Version")]
+      .join(" ")
+      .trim();
+    const problems = new Problems(entities)
+      .checkFirstOfEachClass()
+      .list()
+      .map(({ problem }) => problem);
+    return {
+      project: entities.text(entities.all("IfcProject")[0], "Name"),
+      schema: label,
+      exporter: unique([exporter, entities.file.header("FILE_NAME")[5]])
+        .filter(Boolean)
+        .join("; "),
+      records: entities.file.index.ids.length,
+      stored_units: units.describe(),
+      georeference: georeference(this.file),
+      ...(problems.length > 0 && {
+        problems: [...problems.slice(0, SUMMARISED_PROBLEMS), "ifc.problems checks every record."],
+      }),
+    };
+  }
+
+  async levels(): Promise<Level[]> {
+    return [...this.file.levels().values()];
+  }
+
+  async categories(): Promise<readonly Category[]> {
+    return this.file.categories.all();
+  }
+
+  async select({ categories, levelIds, ids }: HostScope): Promise<string[]> {
+    const { file } = this;
+    const { entities, identities } = file;
+    const storeys = levelIds && this.#each(levelIds, (record) => record);
+    const wanted = (record: number): boolean => {
+      if (categories) return categories.some((name) => file.categories.of(record).within.has(name));
+      return (
+        !!ids ||
+        entities.is(record, "IfcSpace") ||
+        (entities.is(record, "IfcElement") && !entities.is(record, "IfcFeatureElement"))
+      );
+    };
+    return (ids ? this.#each(ids, (record) => record) : entities.all("IfcObjectDefinition"))
+      .filter((record) => wanted(record) && (!storeys || storeys.includes(file.storeyOf(record) as number)))
+      .map((record) => identities.idOf(record));
+  }
+
+  async identify(ids: readonly string[]): Promise<string[][]> {
+    const { identities } = this.file;
+    return ids.map((id) => identities.records(id).map((record) => identities.idOf(record)));
+  }
+
+  async attribute(ids: readonly string[], name: Attribute): Promise<Cell[]> {
+    return this.#each(ids, (record) => READERS[name](this.file, record));
+  }
+
+  async properties(ids: readonly string[]): Promise<(readonly PropertySet[])[]> {
+    return this.#each(ids, (record) => this.file.propertySets.of(record));
+  }
+
+  async propertyNames(): Promise<readonly PropertyName[]> {
+    return this.file.propertySets.names();
+  }
+
+  async definitions(of: { category: string; class?: string | undefined }): Promise<PropertyDefinition[]> {
+    const {
+      entities: { schema },
+      units,
+    } = this.file;
+    // The templates name the occurrence's class in one schema and the type's in another, and both apply to both.
+    const own = [...classesOfCategory(of.category), ...(of.class ? [of.class] : [])].map(occurrenceClass);
+    const classes = new Set(
+      [...own, ...own.map((name) => `${name}Type`)].flatMap((name) => [...(schema.find(name)?.lineage ?? [])]),
+    );
+    return (await standardProperties(schema.name, classes)).map(({ set, name, type, options, narrow }) => ({
+      set,
+      name,
+      options,
+      kind: kindOf(schema.type(type)),
+      unit: units.of(type).label,
+      dataType: schema.type(type).name,
+      rank: narrow ? 0 : set.endsWith("Common") ? 2 : 1,
+    }));
+  }
+
+  async stated(ids: readonly string[]): Promise<StatedFigures[]> {
+    return this.#each(ids, (record) => cached(this.#stated, record, () => this.#figures(record)));
+  }
+
+  #figures(record: number): StatedFigures {
+    const { entities, categories, propertySets, units } = this.file;
+    const overall = (measure: "width" | "height", source: string) =>
+      ({ measure, source, value: clean((entities.number(record, source) ?? 0) * units.metres), first: true }) as const;
+    const layers = materialsOf(entities, record, units.metres).reduce((sum, { thickness = 0 }) => sum + thickness, 0);
+    return statedFigures(categories.of(record).category, propertySets.of(record), [
+      overall("width", "OverallWidth"),
+      overall("height", "OverallHeight"),
+      { measure: "thickness", source: "material layers", value: clean(layers), first: false },
+    ]);
+  }
+
+  async related(ids: readonly string[], relation: Relation): Promise<string[][]> {
+    const { entities, identities } = this.file;
+    return this.#each(ids, (record) => related(entities, record, relation).map((other) => identities.idOf(other)));
+  }
+
+  async materials(ids: readonly string[]): Promise<MaterialPart[][]> {
+    return this.#each(ids, (record) => materialsOf(this.file.entities, record, this.file.units.metres));
+  }
+
+  async classifications(ids: readonly string[]): Promise<Classification[][]> {
+    return this.#each(ids, (record) => classificationsOf(this.file.entities, record));
+  }
+
+  async types(): Promise<ElementType[]> {
+    const { entities, identities, categories } = this.file;
+    return entities.all("IfcTypeObject").map((record) => {
+      const instances = related(entities, record, "instances");
+      const [used, alsoUsed] = unique(instances.map((instance) => categories.of(instance).category));
+      return {
+        id: identities.idOf(record),
+        name: entities.text(record, "Name") ?? "",
+        family: familyOf(entities, record) ?? familyOf(entities, instances[0]),
+        category: (!alsoUsed && used) || categoryOfClass(occurrenceClass(entities.classOf(record)?.name ?? "")),
+      };
+    });
+  }
+}

@@ -1,0 +1,67 @@
+import type { Relation } from "../../building/port.ts";
+import { unique } from "../../core/collections.ts";
+import type { Entities, Maybe } from "./entities.ts";
+import * as links from "./links.ts";
+import { follow, type Link, reverse } from "./links.ts";
+
+type Walk = (entities: Entities, id: number) => readonly number[];
+
+const along =
+  (...some: Link[]): Walk =>
+  (entities, id) =>
+    some.flatMap((link) => follow(entities, id, link));
+const either =
+  (...walks: Walk[]): Walk =>
+  (entities, id) =>
+    walks.flatMap((walk) => walk(entities, id));
+const then =
+  (first: Walk, second: Walk): Walk =>
+  (entities, id) =>
+    first(entities, id).flatMap((next) => second(entities, next));
+const only =
+  (className: string, walk: Walk): Walk =>
+  (entities, id) =>
+    walk(entities, id).filter((one) => entities.is(one, className));
+
+const PART_OF = [links.WHOLE, links.NEST, links.PORT_OWNER, links.PROJECTS_FROM];
+const parent = along(...PART_OF);
+const parts = along(...PART_OF.map(reverse));
+const fillings = along(reverse(links.FILLED));
+const joinedByPorts = then(then(only("IfcPort", parts), along(links.JOINED_PORT, reverse(links.JOINED_PORT))), parent);
+
+const WALKS: Record<Relation, Walk> = {
+  container: along(links.CONTAINER),
+  contents: along(reverse(links.CONTAINER)),
+  parent,
+  parts,
+  host: either(along(links.VOIDED), then(along(links.FILLED), along(links.VOIDED))),
+  hosted: either(fillings, then(along(reverse(links.VOIDED)), fillings)),
+  openings: along(reverse(links.VOIDED), links.FILLED),
+  rooms: only("IfcSpace", along(links.BOUNDED_ROOM, links.CONTAINER)),
+  boundaries: along(reverse(links.BOUNDED_ROOM)),
+  connected: either(along(links.JOINED, reverse(links.JOINED)), joinedByPorts),
+  groups: along(links.GROUP),
+  members: along(reverse(links.GROUP)),
+  instances: along(reverse(links.TYPE)),
+};
+
+export function related(entities: Entities, id: number, relation: Relation): number[] {
+  return unique(WALKS[relation](entities, id)).filter((other) => entities.is(other, "IfcObjectDefinition"));
+}
+
+export const typeOf = (entities: Entities, id: Maybe): Maybe => follow(entities, id, links.TYPE)[0];
+
+const UPWARDS = [links.CONTAINER, ...PART_OF, links.VOIDED, links.FILLED];
+
+/** The storey that an object reaches through what holds it. `known` keeps answers between calls on the same state. */
+export function storeyOf(entities: Entities, id: number, known = new Map<number, Maybe>()): Maybe {
+  if (known.has(id)) return known.get(id);
+  // Entered before the search, so that a cycle in a broken file ends.
+  known.set(id, entities.is(id, "IfcBuildingStorey") ? id : undefined);
+  for (const link of UPWARDS) {
+    if (known.get(id) !== undefined) break;
+    const [holder] = follow(entities, id, link);
+    if (holder !== undefined) known.set(id, storeyOf(entities, holder, known));
+  }
+  return known.get(id);
+}
