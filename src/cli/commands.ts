@@ -1,0 +1,147 @@
+import { text as readAll } from "node:stream/consumers";
+import { readWhole } from "../core/files/disk.ts";
+import { planOutput, writeOutput } from "../core/files/output.ts";
+import type { Answer } from "../core/model.ts";
+import { isRead } from "../core/operation.ts";
+import { Refusal } from "../core/refusal.ts";
+import type { Services } from "../mcp/services.ts";
+import type { CommandName, Flags } from "./options.ts";
+import { printRefusal } from "./output.ts";
+import { Terminal } from "./terminal.ts";
+
+const MAX_SOURCE_BYTES = 100e6;
+
+type Command = (terminal: Terminal, operands: readonly string[]) => Promise<void>;
+
+function required(operand: string | undefined, what: string): string {
+  if (operand !== undefined) return operand;
+  throw new Refusal("invalid_input", `Give ${what}. See plumbline --help.`);
+}
+
+/** A file that the person names on the command line, or `-` for standard input. */
+async function source({ services }: Terminal, path: string): Promise<string> {
+  if (path === "-") return readAll(process.stdin);
+  const { bytes } = await readWhole((await services.workspace()).paths({}).input(path), MAX_SOURCE_BYTES);
+  return (await import("../formats/text.ts")).decodeFile(bytes);
+}
+
+function parseJson(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Refusal("invalid_input", `${what} must be JSON: ${(error as Error).message}`);
+  }
+}
+
+/** `width >= 900 mm`, `FireRating empty`, `level in A,B` */
+function parseCondition(text: string): Answer {
+  const pattern =
+    /^\s*(.+?)\s*(!=|<=|>=|==|=|<|>|(?<=\s)(?:in|contains|starts_with)(?=\s)|(?<=\s)(?:filled|empty)\s*$)\s*(.*?)\s*$/s;
+  const [, field, op, value = ""] = pattern.exec(text) ?? [];
+  if (!op)
+    throw new Refusal(
+      "invalid_input",
+      `"${text}" is no condition. Write one like "width >= 900 mm" or "FireRating empty".`,
+    );
+  return {
+    field,
+    op: op.trim(),
+    ...(!/^(filled|empty)/.test(op) && { value: op === "in" ? value.split(",") : value }),
+  };
+}
+
+const list = (flag: Flags[string]): string[] | undefined =>
+  (flag as string[] | undefined)?.flatMap((item) => item.split(",")).map((item) => item.trim());
+
+/** Prints a read's answer. A picture in it goes to the file that `--out` names. */
+async function deliver(terminal: Terminal, { png, ...answer }: Answer): Promise<void> {
+  const { services, flags } = terminal;
+  if (!(png instanceof Uint8Array)) return terminal.print(answer);
+  const workspace = await services.workspace();
+  workspace.policy().check({ name: "files.write", effect: "output" });
+  const request = {
+    path: required(flags.out as string | undefined, "--out PICTURE.png"),
+    overwrite: !!flags.overwrite,
+    extensions: [".png"],
+  };
+  const { output } = await planOutput({ kind: "picture", verb: "write", ...request }, { paths: workspace.paths({}) });
+  terminal.print({
+    ...answer,
+    ...(await writeOutput(output, Buffer.from(png), {
+      call: { signal: new AbortController().signal },
+    })),
+  });
+}
+
+const run: Command = async (terminal, [name, ...rest]) => {
+  const { flags, services } = terminal;
+  const operation = required(name, "an operation");
+  const inlineArgs = rest.find((operand) => operand.trimStart().startsWith("{"));
+  const document = rest.find((operand) => operand !== inlineArgs);
+  const given = String(flags.args ?? inlineArgs ?? "{}");
+  const args = parseJson(given.startsWith("@") ? await source(terminal, given.slice(1)) : given, "The arguments");
+  if ((await services.workspace()).registry.named(operation).some(isRead)) {
+    return deliver(terminal, await terminal.call("read", { document, operation, args }));
+  }
+  const saveAs = flags["save-as"]
+    ? [{ operation: "document.save", args: { path: flags["save-as"], overwrite: !!flags.overwrite } }]
+    : [];
+  return terminal.conclude(await terminal.call("plan", { document, steps: [{ operation, args }, ...saveAs] }));
+};
+
+const COMMANDS: Record<Exclude<CommandName, "serve">, Command> = {
+  status: async (terminal) => terminal.print(await terminal.call("status", {})),
+  summary: async (terminal, [document]) => terminal.print(await terminal.call("summary", { document })),
+  async query(terminal, [document]) {
+    const { category, level, ids, where, fields, "group-by": groupBy, sum, sort, limit } = terminal.flags;
+    const selection = {
+      category: list(category),
+      level,
+      ids: list(ids),
+      where: (where as string[] | undefined)?.map(parseCondition),
+    };
+    const shape = {
+      fields: list(fields),
+      group_by: list(groupBy),
+      sum: list(sum),
+      sort: list(sort),
+      limit: limit && Number(limit),
+    };
+    const { next: _, ...answer } = await terminal.call("query", { document, ...selection, ...shape });
+    terminal.print(answer);
+  },
+  async docs(terminal, words) {
+    const text = words.join(" ") || undefined;
+    terminal.print(
+      await terminal.call("docs", {
+        [words.length === 1 ? "name" : "search"]: text,
+        document: terminal.flags.document,
+      }),
+    );
+  },
+  run,
+  async plan(terminal, [document, file]) {
+    const steps = parseJson(await source(terminal, required(file, "a document and a JSON file of steps")), "The steps");
+    return terminal.conclude(await terminal.call("plan", { document, steps }));
+  },
+  async script(terminal, [file, document]) {
+    const code = await source(terminal, required(file, "a script file"));
+    return terminal.conclude(await terminal.call("script", { document: document ?? terminal.flags.document, code }));
+  },
+  async token({ services, flags }) {
+    const { storedToken } = await import("../mcp/http/token.ts");
+    process.stdout.write(`${storedToken(services.settings().home, !!flags.rotate)}\n`);
+  },
+};
+
+export async function runCommand(
+  name: keyof typeof COMMANDS,
+  { services, operands, flags }: { services: Services; operands: readonly string[]; flags: Flags },
+): Promise<void> {
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on("error", () => process.exit());
+  for (const problem of services.settings().problems) console.error(`Only reading is allowed: ${problem}.`);
+  await COMMANDS[name](new Terminal(services, flags), operands).catch((error) =>
+    printRefusal(error, !!flags.json, services.settings().redactPaths),
+  );
+}

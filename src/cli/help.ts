@@ -1,0 +1,31 @@
+import { VERSION } from "../core/version.ts";
+
+const HELP = `Plumbline ${VERSION}: read and change building models. Nothing changes without a plan.
+
+plumbline [serve] [FILE…]        Serve MCP on stdio, with these files open.
+    --streamable-http | --sse | --combined   Serve on HTTP instead.
+    --host 127.0.0.1  --port 8000  --allow-host NAME  --no-auth
+plumbline status                 Running programs and the settings in force.
+plumbline summary FILE           Units, levels and counts by category.
+plumbline query FILE             List, group and sum elements.
+    --category Door  --level "Level 1"  --ids A,B  --where "width >= 900 mm"
+    --fields id,name  --group-by level  --sum area  --sort=-area  --limit 20
+plumbline docs [WORDS | NAME]    Find operations. --document FILE adds its properties.
+plumbline run OPERATION [FILE] [JSON]
+                                 Run any operation. A write shows its plan and asks.
+    --args JSON | @FILE  --save-as FILE  --overwrite  --out PICTURE.png
+plumbline plan FILE STEPS.json   Plan several steps, and ask.
+plumbline script CODE.ts [FILE]  Run a sandboxed script. Its writes are one plan.
+plumbline token [--rotate]       Print or replace the token for HTTP.
+
+For writes:   --yes applies without asking; --dry-run only shows the plan.
+Everywhere:   --json  --profile read|edit|standard|full  --read-only  --root DIR
+              --allow NAMES  --deny NAMES  --confirm person  --toolset NAME  --redact-paths
+
+FILE may also be a document id from status. The exit status is 1 after a refusal,
+and 2 when a plan was shown but not approved.
+`;
+
+export function printHelp(versionOnly: boolean): void {
+  process.stdout.write(versionOnly ? `${VERSION}\n` : HELP);
+}

@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { type ParseArgsConfig, parseArgs } from "node:util";
+import { Refusal } from "../core/refusal.ts";
+import { Services } from "../mcp/services.ts";
+import { COMMAND_FLAGS, type CommandName, SETTING_FLAGS, settingsOf } from "./options.ts";
+import { serve } from "./serve.ts";
+
+const argv = process.argv.slice(2);
+const COMMON = {
+  ...SETTING_FLAGS,
+  json: { type: "boolean" },
+  help: { type: "boolean", short: "h" },
+  version: { type: "boolean", short: "v" },
+} as const;
+
+function parse(options: ParseArgsConfig["options"], strict: boolean): ReturnType<typeof parseArgs> {
+  try {
+    return parseArgs({ args: argv, options: { ...COMMON, ...options }, allowPositionals: true, strict });
+  } catch (error) {
+    throw new Refusal("invalid_input", `${(error as Error).message.split(". To specify")[0]}. See plumbline --help.`);
+  }
+}
+
+async function main(): Promise<void> {
+  const {
+    positionals: [first = ""],
+    values: early,
+  } = parse({}, false);
+  if (early.help || early.version || first === "help") return (await import("./help.ts")).printHelp(!!early.version);
+  const named = Object.hasOwn(COMMAND_FLAGS, first);
+  const command = named ? (first as CommandName) : "serve";
+  const { values: flags, positionals } = parse(COMMAND_FLAGS[command], true);
+  const operands = positionals.slice(named ? 1 : 0);
+  const services = new Services({ flags: settingsOf(flags) });
+  if (command === "serve") return serve(services, operands, flags);
+  return (await import("./commands.ts")).runCommand(command, { services, operands, flags });
+}
+
+main().catch(async (error) => (await import("./output.ts")).printRefusal(error, argv.includes("--json"), false));

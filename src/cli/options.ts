@@ -1,0 +1,52 @@
+import type { ParseArgsConfig } from "node:util";
+
+/** The flags that set the settings of the same name, for every command. */
+export const SETTING_FLAGS = {
+  profile: { type: "string" },
+  "read-only": { type: "boolean" },
+  root: { type: "string", multiple: true },
+  allow: { type: "string", multiple: true },
+  deny: { type: "string", multiple: true },
+  confirm: { type: "string" },
+  toolset: { type: "string" },
+  "redact-paths": { type: "boolean" },
+} satisfies ParseArgsConfig["options"];
+
+export type Flags = Readonly<Record<string, string | boolean | (string | boolean)[] | undefined>>;
+
+export function settingsOf(flags: Flags): Record<string, unknown> {
+  const { profile, root: roots, confirm, toolset, "read-only": readOnly, "redact-paths": redactPaths } = flags;
+  const [allow, deny] = [flags.allow, flags.deny].map((names) => names && String(names));
+  const all = { profile, readOnly, roots, allow, deny, confirm, toolset, redactPaths };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+}
+
+const text = { type: "string" } as const;
+const texts = { type: "string", multiple: true } as const;
+const on = { type: "boolean" } as const;
+const WRITING = { yes: { type: "boolean", short: "y" }, "dry-run": on } as const;
+
+/** Each command's own flags. */
+export const COMMAND_FLAGS = {
+  serve: { "streamable-http": on, sse: on, combined: on, host: text, port: text, "allow-host": texts, "no-auth": on },
+  status: {},
+  summary: {},
+  query: {
+    category: texts,
+    level: text,
+    ids: texts,
+    where: texts,
+    fields: texts,
+    "group-by": texts,
+    sum: texts,
+    sort: texts,
+    limit: text,
+  },
+  docs: { document: text },
+  run: { args: text, "save-as": text, overwrite: on, out: text, ...WRITING },
+  plan: WRITING,
+  script: { document: text, ...WRITING },
+  token: { rotate: on },
+} satisfies Record<string, ParseArgsConfig["options"]>;
+
+export type CommandName = keyof typeof COMMAND_FLAGS;

@@ -1,0 +1,82 @@
+import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import type { Services } from "./services.ts";
+
+interface Resource {
+  readonly uri: string;
+  readonly name: string;
+  readonly description: string;
+  readonly mimeType: string;
+  text(services: Services): Promise<string>;
+}
+
+const RESOURCES: readonly Resource[] = [
+  {
+    uri: "plumbline://reference/operations",
+    name: "Operation reference",
+    description: "Every operation that this server offers, with its signature and an example.",
+    mimeType: "text/markdown",
+    text: async (services) => (await import("../core/docs.ts")).reference((await services.workspace()).offered()),
+  },
+  {
+    uri: "plumbline://reference/script",
+    name: "Script declarations",
+    description: "TypeScript declarations of all that a script can call.",
+    mimeType: "text/x-typescript",
+    text: async (services) =>
+      (await import("../script/declarations.ts")).declarations((await services.workspace()).offered()),
+  },
+];
+
+const PROMPTS = [
+  {
+    name: "room-schedule",
+    description: "A room schedule by floor, with totals.",
+    text:
+      "Make a room schedule. Query category Room with the fields number, name, level and area, sorted by level and number; " +
+      "then again with group_by level and sum area. Show both. Say which source the areas come from, and name any room that " +
+      "has none. Offer to write it to a spreadsheet with schedule.export.",
+  },
+  {
+    name: "model-check",
+    description: "A first check of a model's structure and data.",
+    text:
+      "Check this model. Begin with summary and report its problems. Then find elements with no level or no type, and rooms " +
+      "with no area or number. Use elements.fields to see how well the usual properties are filled for doors, windows, walls " +
+      "and rooms. Search docs for further checks that this document supports. Report findings with counts and ids, the most " +
+      "serious first. Change nothing; offer fixes as a plan.",
+  },
+  {
+    name: "earthworks",
+    description: "Cut and fill between two surfaces.",
+    text:
+      "Work out the earthworks. Call summary to list the surfaces, and ask which is the existing ground and which the design if " +
+      "the names leave any doubt. Search docs for cut and fill volumes, and run that operation with the ground as base. Report " +
+      "cut, fill and net with their units and the area that they cover. If the document has no surfaces or no such operation, " +
+      "say so rather than estimate.",
+  },
+];
+
+const DOCUMENT = { name: "document", description: "A file's path, or an id from status.", required: false };
+
+/** Resources for the reference, and prompts for the common jobs. */
+export function serveGuides(server: Server, services: Services): void {
+  server.setRequestHandler("resources/list", () => ({
+    resources: RESOURCES.map(({ text: _, ...resource }) => resource),
+  }));
+  server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
+  server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
+    const resource = RESOURCES.find((one) => one.uri === uri);
+    if (!resource) throw new ResourceNotFoundError(uri);
+    return { contents: [{ uri, mimeType: resource.mimeType, text: await resource.text(services) }] };
+  });
+  server.setRequestHandler("prompts/list", () => ({
+    prompts: PROMPTS.map(({ name, description }) => ({ name, description, arguments: [DOCUMENT] })),
+  }));
+  server.setRequestHandler("prompts/get", ({ params }) => {
+    const prompt = PROMPTS.find(({ name }) => name === params.name);
+    if (!prompt) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no prompt ${params.name}.`);
+    const document = params.arguments?.document;
+    const text = document ? `${prompt.text}\n\nThe document is ${JSON.stringify(document)}.` : prompt.text;
+    return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
+  });
+}

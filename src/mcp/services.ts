@@ -1,0 +1,96 @@
+import type { Call } from "../core/call.ts";
+import type { DocsRequest, ReadRequest } from "../core/engine.ts";
+import { Jobs } from "../core/jobs.ts";
+import type { Answer } from "../core/model.ts";
+import { hasLists, Policy } from "../core/policy/policy.ts";
+import { asRefusal } from "../core/refusal.ts";
+import { type Settings, type SettingsSources, watchSettings } from "../core/settings/settings.ts";
+import type { Workspace } from "../core/workspace.ts";
+import type { ApplyRequest, PlanRequest } from "../core/write/path.ts";
+import type { Extensions } from "../product.ts";
+import type { ScriptRequest } from "../script/run.ts";
+import type { Tool } from "./tool.ts";
+import { DEFAULT_TOOLS } from "./tools.ts";
+import { TOOLSETS, type Toolset } from "./toolsets/index.ts";
+
+export interface ServiceOptions extends Omit<SettingsSources, "toolsets">, Extensions {
+  readonly toolsets?: Readonly<Record<string, Toolset>>;
+}
+
+const engine = (): Promise<typeof import("../core/engine.ts")> => import("../core/engine.ts");
+
+/** What one process serves, to every connection and to the command line. Listing tools loads none of the product. */
+export class Services {
+  readonly settings: () => Settings;
+  readonly jobs = new Jobs();
+  readonly #toolsets: Readonly<Record<string, Toolset>>;
+  #workspace: Promise<Workspace> | undefined;
+
+  constructor(private readonly options: ServiceOptions = {}) {
+    this.#toolsets = options.toolsets ?? TOOLSETS;
+    this.settings = watchSettings({ ...options, toolsets: this.#toolsets });
+  }
+
+  workspace(): Promise<Workspace> {
+    this.#workspace ??= this.#createWorkspace();
+    return this.#workspace;
+  }
+
+  async #createWorkspace(): Promise<Workspace> {
+    const others = await Promise.all(Object.values(this.#toolsets).map((toolset) => toolset.tools()));
+    const tools = [...DEFAULT_TOOLS, ...others.flat()].map(({ name, uses = [], standsFor = [] }) => ({
+      name,
+      uses,
+      standsFor,
+    }));
+    return (await import("../product.ts")).createWorkspace({ settings: this.settings, tools }, this.options);
+  }
+
+  /** Opens the files named at start-up. It is chained onto the workspace, so no call can come before it. */
+  open(files: readonly string[], call: Call): void {
+    this.#workspace = this.workspace().then((workspace) => {
+      workspace.documents.preload(files, workspace.paths(call), call, (error) =>
+        console.error(asRefusal(error).message),
+      );
+      return workspace;
+    });
+  }
+
+  async policy(): Promise<Policy> {
+    const { limits } = this.settings();
+    return hasLists(limits) ? (await this.workspace()).policy() : new Policy(limits);
+  }
+
+  /** The toolset's tools, whether or not policy offers them. */
+  async tools(): Promise<readonly Tool[]> {
+    const toolset = this.#toolsets[this.settings().toolset ?? ""];
+    return toolset ? toolset.tools() : DEFAULT_TOOLS;
+  }
+
+  async status(call: Call): Promise<Answer> {
+    return (await engine()).status(await this.workspace(), call);
+  }
+
+  async docs(request: DocsRequest, call: Call): Promise<Answer> {
+    if (request.name === "script")
+      return (await import("../script/declarations.ts")).scriptDocs((await this.workspace()).offered());
+    return (await engine()).docs(await this.workspace(), request, call);
+  }
+
+  async read(request: ReadRequest, call: Call): Promise<Answer> {
+    return (await engine()).read(await this.workspace(), request, call);
+  }
+
+  async plan(request: PlanRequest, call: Call): Promise<Answer> {
+    return (await engine()).plan(await this.workspace(), request, call);
+  }
+
+  async apply(request: ApplyRequest, call: Call): Promise<Answer> {
+    return (await engine()).apply(await this.workspace(), request, call);
+  }
+
+  async script(request: ScriptRequest, call: Call): Promise<Answer> {
+    const { runScript } = await import("../script/run.ts");
+    return runScript(await this.workspace(), request, call);
+  }
+}

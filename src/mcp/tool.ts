@@ -1,0 +1,26 @@
+import type { z } from "zod";
+import type { Call } from "../core/call.ts";
+import type { Answer } from "../core/model.ts";
+import type { Effect } from "../core/operation.ts";
+import type { ToolName } from "../core/policy/policy.ts";
+import type { Services } from "./services.ts";
+
+export interface ToolCall extends Call {
+  /** Whether a person has said yes, through the client's own prompt, to the plan with this token. */
+  approved(token: string): boolean;
+}
+
+export interface Tool<Input extends z.ZodType = z.ZodType> extends Partial<ToolName> {
+  readonly name: string;
+  readonly description: string | ((services: Services, call: Call) => Promise<string>);
+  readonly input: Input;
+  /** The least that a profile must allow for the tool to be listed. */
+  readonly effect: Effect;
+  /** Whether calling it can itself change a model or a file. */
+  readonly changes?: boolean;
+  /** It answers at once, and passes every policy. */
+  readonly essential?: boolean;
+  run(args: z.output<Input>, services: Services, call: ToolCall): Promise<Answer>;
+}
+
+export const defineTool = <Input extends z.ZodType>(tool: Tool<Input>): Tool => tool as Tool;

@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { MAX_STEPS } from "../core/limits.ts";
+import { queryInput } from "../core/query/input.ts";
+import { orJsonText } from "../core/signature.ts";
+import { defineTool, type Tool } from "./tool.ts";
+
+const document = z.string().describe("An id from status, or a file's path.");
+const args = orJsonText(z.record(z.string(), z.unknown())).optional();
+
+/** A tool that is one read operation under a short name. */
+function shortcut(name: string, operation: string, description: string, input: z.ZodObject): Tool {
+  return defineTool({
+    name,
+    description,
+    input: z.strictObject({ document: document.optional(), ...input.shape }),
+    effect: "read",
+    uses: [operation],
+    standsFor: [operation],
+    run: ({ document, ...args }, services, call) =>
+      services.read({ document: document as string, operation, args }, call),
+  });
+}
+
+const status = defineTool({
+  name: "status",
+  description: "Open documents, running CAD programs, the profile in force and security settings.",
+  input: z.strictObject({}),
+  effect: "read",
+  essential: true,
+  run: (_, services, call) => services.status(call),
+});
+
+const summary = shortcut(
+  "summary",
+  "document.summary",
+  "What a model holds: units, levels, counts by category. Opens a file on first use. Start here.",
+  z.strictObject({}),
+);
+
+const query = shortcut(
+  "query",
+  "elements.query",
+  "List, filter, sort, group and sum elements. Fields: id, name, number, category, class, type, family, level, material, " +
+    "area, volume, length, width, height, thickness; relations such as host, rooms, groups (also host.name); any property, " +
+    "as FireRating or Pset_DoorCommon.FireRating. Buildings answer in m, m², m³.",
+  queryInput,
+);
+
+const docs = defineTool({
+  name: "docs",
+  description:
+    "Find operations for read, plan and script, with signature and example. With document, also its properties. " +
+    "With no arguments, lists all. Tolerates typos.",
+  input: z.strictObject({
+    search: z.string().optional(),
+    name: z.string().optional().describe("An exact name."),
+    document: document.optional(),
+  }),
+  effect: "read",
+  run: (request, services, call) => services.docs(request, call),
+});
+
+const read = defineTool({
+  name: "read",
+  description:
+    "Run an operation that changes nothing, such as elements.get {id}, elements.fields {category} or types.list.",
+  input: z.strictObject({ document: document.optional(), operation: z.string(), args }),
+  effect: "read",
+  run: (request, services, call) => services.read(request, call),
+});
+
+const plan = defineTool({
+  name: "plan",
+  description:
+    "Preview changes; nothing is changed. Returns a token and summary for apply. Steps such as elements.set_properties " +
+    "{ids or filter, values}, elements.delete, schedule.export, document.undo; see docs. Every step sees the model as it is now; " +
+    '"$1" is what step 1 creates. A file is changed in place unless the last step is document.save {path}.',
+  input: z.strictObject({
+    document: document.optional(),
+    steps: orJsonText(
+      z
+        .array(z.strictObject({ operation: z.string(), args }))
+        .min(1)
+        .max(MAX_STEPS),
+    ),
+  }),
+  effect: "edit",
+  run: (request, services, call) => services.plan(request, call),
+});
+
+const apply = defineTool({
+  name: "apply",
+  description:
+    "Make a plan's changes, then read them back and compare. The only tool that changes anything. A token works once.",
+  input: z.strictObject({ token: z.string(), summary: z.string().describe("The plan's, word for word.") }),
+  effect: "edit",
+  changes: true,
+  run: (request, services, call) =>
+    services.apply({ ...request, approvedByPerson: call.approved(request.token) }, call),
+});
+
+const script = defineTool({
+  name: "script",
+  description:
+    "Run sandboxed TypeScript for work that would take many calls. query(args) gives all rows as objects; " +
+    "ops.group.verb(args) calls any operation; ops.files.read and .write handle text, JSON, CSV and XLSX. Use return and " +
+    'console.log. Reads run; writes collect into one plan, returned with its token. docs name "script" has the declarations.',
+  input: z.strictObject({ document: document.optional(), code: z.string().max(1e6) }),
+  effect: "read",
+  run: (request, services, call) => services.script(request, call),
+});
+
+const job = defineTool({
+  name: "job",
+  description: "Wait for a call that returned a job id, or cancel it.",
+  input: z.strictObject({ id: z.string(), cancel: z.boolean().optional() }),
+  effect: "read",
+  essential: true,
+  run: (request, { jobs, settings }, call) => jobs.wait(request, call, settings().jobSeconds),
+});
+
+export const DEFAULT_TOOLS: readonly Tool[] = [status, summary, query, docs, read, plan, apply, script, job];

@@ -1,0 +1,11 @@
+import type { Profile } from "../../core/policy/rules.ts";
+import type { Tool } from "../tool.ts";
+
+export interface Toolset {
+  /** When nothing sets one. Left out: standard. */
+  readonly defaultProfile?: Profile;
+  tools(): Promise<readonly Tool[]>;
+}
+
+/** The tool lists that `--toolset` can put in place of the default one. */
+export const TOOLSETS: Readonly<Record<string, Toolset>> = {};

@@ -1,0 +1,43 @@
+// The one place that knows every host and operation.
+import { modellingOperations } from "./building/modelling/index.ts";
+import { buildingOperations } from "./building/operations/index.ts";
+import type { LiveHost } from "./core/document.ts";
+import type { FileHost } from "./core/files/format.ts";
+import type { Operation } from "./core/operation.ts";
+import { documentOperations } from "./core/operations/document.ts";
+import { fileOperations } from "./core/operations/files.ts";
+import { type Parts, Workspace } from "./core/workspace.ts";
+import { ifcOperations } from "./hosts/ifc/operations.ts";
+
+export const OPERATIONS: readonly Operation[] = [
+  ...documentOperations,
+  ...fileOperations,
+  ...buildingOperations,
+  ...modellingOperations,
+  ...ifcOperations,
+];
+
+const FILE_HOSTS: readonly FileHost[] = [
+  {
+    name: "ifc",
+    extensions: [".ifc", ".ifczip"],
+    format: async () => (await import("./hosts/ifc/format.ts")).ifcFormat,
+  },
+];
+
+/** What a program that embeds the server adds to it. */
+export interface Extensions {
+  readonly operations?: readonly Operation[];
+  readonly liveHosts?: readonly LiveHost[];
+}
+
+export function createWorkspace(
+  parts: Pick<Parts, "settings" | "tools">,
+  { operations = [], liveHosts = [] }: Extensions,
+): Workspace {
+  return new Workspace({
+    ...parts,
+    operations: [...OPERATIONS, ...operations],
+    hosts: { files: FILE_HOSTS, live: liveHosts },
+  });
+}

@@ -1,0 +1,69 @@
+import { MessageChannel, Worker } from "node:worker_threads";
+import { Queue } from "../core/queue.ts";
+import { asRefusal, Refusal } from "../core/refusal.ts";
+import type { Calling, Ended, Start } from "./messages.ts";
+
+export interface SandboxRun extends Pick<Start, "code" | "operations" | "megabytes"> {
+  readonly seconds: number;
+  readonly signal: AbortSignal;
+  /** Answers a call with JSON. It is told to stop when the script has ended. */
+  answer(calling: Calling, signal: AbortSignal): Promise<string>;
+}
+
+/** Each script may fill its memory cap, so only this many run at once. */
+const lanes = [new Queue(), new Queue()];
+let turn = 0;
+/** A fresh worker that has already loaded, so that the next script need not wait for one. */
+let spare: Worker | undefined;
+
+function newWorker(): Worker {
+  const worker = new Worker(new URL("script.worker.js", import.meta.url), {
+    env: {},
+    resourceLimits: { stackSizeMb: 8 },
+  });
+  worker.on("error", () => {}).unref();
+  return worker;
+}
+
+/** Runs code in a worker of its own, which is stopped at the time limit whatever it is doing. */
+export function runInSandbox(run: SandboxRun): Promise<Ended> {
+  const lane = lanes.find(({ busy }) => !busy) ?? (lanes[turn++ % lanes.length] as Queue);
+  return lane.run(run.signal, () => supervise(run));
+}
+
+async function supervise({ code, megabytes, seconds, signal, answer, operations }: SandboxRun): Promise<Ended> {
+  const worker = spare && spare.threadId > 0 ? spare : newWorker();
+  spare = undefined;
+  const { port1: replying, port2: replies } = new MessageChannel();
+  const bell = new Int32Array(new SharedArrayBuffer(4));
+  const ended = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    signal.throwIfAborted();
+    return await new Promise<Ended>((resolve, reject) => {
+      timer = setTimeout(
+        () => reject(new Refusal("timeout", `The script ran for over ${seconds} s and was stopped.`)),
+        seconds * 1000,
+      );
+      signal.addEventListener("abort", () => reject(signal.reason), { signal: ended.signal });
+      worker.on("error", (error) => reject(new Refusal("script_failed", error.message)));
+      worker.on("message", async (message: Calling | Ended) => {
+        if (!("request" in message)) return resolve(message);
+        const refused = (error: unknown): string => JSON.stringify({ refusal: asRefusal(error) });
+        replying.postMessage(await answer(message, ended.signal).then((json) => `{"answer":${json}}`, refused));
+        Atomics.store(bell, 0, 1);
+        Atomics.notify(bell, 0);
+      });
+      worker.postMessage({ code, operations, megabytes, replies, bell } satisfies Start, [replies]);
+    });
+  } finally {
+    clearTimeout(timer);
+    ended.abort();
+    replying.close();
+    void worker.terminate();
+    // After the answer has gone out, and not at all if the process is about to end.
+    setTimeout(() => {
+      spare ??= newWorker();
+    }, 20).unref();
+  }
+}
