@@ -1,0 +1,106 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import type { Answer } from "../src/core/model.ts";
+
+export const CLI = resolve(process.env.PLUMBLINE_DIST ?? "dist", "cli.js");
+export const corpus = (name: string): string => resolve("../shared/corpus/ifc", name);
+/** For this run's outputs. It is removed at the end. */
+export const WORK = mkdtempSync(join(tmpdir(), "plumbline-bench-"));
+
+/** One line of the results. */
+export interface Result {
+  readonly work: string;
+  readonly measured: string;
+  readonly target: string;
+  /** Undefined for a figure that has no target. */
+  readonly met?: boolean;
+}
+
+export type Suite = () => AsyncIterable<Result>;
+
+/** A corpus model replicated to at least this size. It is kept between runs. */
+export function scaled(megabytes: number, source = "revit2011-office.ifc"): string {
+  const folder = join(tmpdir(), "plumbline-bench-inputs");
+  const path = join(folder, `${megabytes}-${source}`);
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(path))
+    execFileSync(process.execPath, ["../shared/tools/scale-ifc.mjs", corpus(source), path, String(megabytes)]);
+  return path;
+}
+
+export interface Served {
+  call(tool: string, args?: Answer): Promise<Answer>;
+  readonly client: Client;
+  /** The most memory that the server has held, in MB. Linux only. */
+  peakMegabytes(): number;
+}
+
+/** Runs work against a fresh server process, through a real MCP client. */
+export async function withServer<T>(
+  work: (server: Served) => Promise<T>,
+  env: Record<string, string> = {},
+): Promise<T> {
+  const settings = { PLUMBLINE_HOME: join(WORK, "home"), PLUMBLINE_JOB_SECONDS: "3600", ...env };
+  const transport = new StdioClientTransport({ command: process.execPath, args: [CLI], env: settings });
+  const client = new Client({ name: "bench", version: "1" });
+  await client.connect(transport);
+  const call = async (name: string, args: Answer = {}): Promise<Answer> => {
+    const { content, isError } = await client.callTool({ name, arguments: args }, { timeout: 3_600_000 });
+    const text = content[0]?.type === "text" ? content[0].text : "";
+    if (isError) throw new Error(text);
+    return JSON.parse(text);
+  };
+  const peakMegabytes = (): number =>
+    (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${transport.pid}/status`, "utf8"))?.[1]) * 1024) / 1e6;
+  try {
+    return await work({ call, client, peakMegabytes });
+  } finally {
+    await client.close();
+  }
+}
+
+/** Runs a script in bench/peers as a process of its own, and parses the JSON that it prints last. */
+export function peer(script: string, ...args: string[]): unknown {
+  const program = script.endsWith(".py") ? (process.env.PLUMBLINE_PYTHON ?? ".peers/bin/python") : process.execPath;
+  const output = execFileSync(program, [join("bench/peers", script), ...args], {
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: 1e9,
+  });
+  return JSON.parse(output.trim().split("\n").at(-1) as string);
+}
+
+export interface Timed<T> {
+  readonly ms: number;
+  readonly value: T;
+}
+
+/** The run with the median time. */
+export async function timed<T>(runs: number, work: () => T | Promise<T>): Promise<Timed<T>> {
+  const all: Timed<T>[] = [];
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    const value = await work();
+    all.push({ ms: performance.now() - start, value });
+  }
+  return all.sort((a, b) => a.ms - b.ms)[runs >> 1] as Timed<T>;
+}
+
+export const duration = (ms: number): string =>
+  ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`;
+
+export const within = (work: string, ms: number, limit: number): Result => ({
+  work,
+  measured: duration(ms),
+  target: duration(limit),
+  met: ms <= limit,
+});
+
+export function against(work: string, ours: number, name: string, theirs: number, times: number): Result {
+  const measured = `${duration(ours)} against ${duration(theirs)}: ${(theirs / ours).toFixed(1)}×`;
+  return { work, measured, target: `${times}× ${name}`, met: theirs / ours >= times };
+}

@@ -1,0 +1,18 @@
+// Runs the suites in bench/suites, or those named, and prints a Markdown table for each. Fails if a target is missed.
+import { readdirSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+import { type Suite, WORK } from "./harness.ts";
+
+const named = process.argv.slice(2);
+try {
+  for (const name of named.length > 0 ? named : readdirSync("bench/suites").map((file) => basename(file, ".ts"))) {
+    const { suite } = (await import(`./suites/${name}.ts`)) as { suite: Suite };
+    console.log(`\n## ${name}\n\n| Work | Measured | Target | Met |\n|---|---|---|---|`);
+    for await (const { work, measured, target, met } of suite()) {
+      console.log(`| ${work} | ${measured} | ${target} | ${met === undefined ? "" : met ? "yes" : "**no**"} |`);
+      if (met === false) process.exitCode = 1;
+    }
+  }
+} finally {
+  rmSync(WORK, { recursive: true, force: true });
+}

@@ -1,0 +1,121 @@
+import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { InMemoryTransport } from "@modelcontextprotocol/server";
+import { onTestFinished } from "vitest";
+import { createServer } from "../../src/mcp/server.ts";
+import { Services } from "../../src/mcp/services.ts";
+import { scratch } from "./folders.ts";
+
+export const CLI = resolve(process.env.PLUMBLINE_DIST ?? "dist", "cli.js");
+
+/** A real MCP client, with short ways to say the usual things. A refusal rejects with its JSON's fields. */
+export class Session {
+  constructor(
+    public client,
+    public home?,
+    public document?,
+  ) {}
+
+  /** The same connection, with this as the document of every call that takes one. */
+  on(document) {
+    return new Session(this.client, this.home, document);
+  }
+
+  /** The whole result, pictures included. */
+  raw(name, args = {}, options?) {
+    const takesDocument = this.document && !["status", "apply", "job"].includes(name);
+    return this.client.callTool(
+      { name, arguments: takesDocument ? { document: this.document, ...args } : args },
+      options,
+    );
+  }
+
+  async call(name, args = {}, options?) {
+    const result = await this.raw(name, args, options);
+    const answer = JSON.parse(result.content[0].text);
+    if (result.isError) throw Object.assign(new Error(), answer);
+    return answer;
+  }
+
+  read(operation, args = {}) {
+    return this.call("read", { operation, args });
+  }
+
+  /** Every row of every page, as objects. */
+  async rows(query) {
+    const all = [];
+    let cursor: string | undefined;
+    do {
+      const { columns, rows, next } = await this.call("query", { ...query, cursor });
+      all.push(...rows.map((row) => Object.fromEntries(columns.map((column, place) => [column, row[place]]))));
+      cursor = next;
+    } while (cursor);
+    return all;
+  }
+
+  async value(id, field) {
+    return (await this.rows({ ids: [id], fields: [field] }))[0][field];
+  }
+
+  /** Each step is `[operation, args]`. */
+  plan(...steps) {
+    return this.call("plan", { steps: steps.map(([operation, args]) => ({ operation, args })) });
+  }
+
+  apply({ token, summary }) {
+    return this.call("apply", { token, summary });
+  }
+
+  async change(...steps) {
+    return this.apply(await this.plan(...steps));
+  }
+}
+
+export function newClient({ old = false, capabilities = {} } = {}) {
+  const client = new Client(
+    { name: "test", version: "1" },
+    { capabilities, ...(!old && { versionNegotiation: { mode: "auto" } }) },
+  );
+  onTestFinished(() => client.close());
+  return client;
+}
+
+/** The built server on stdio, with a home of its own. It is stopped when the test ends. */
+export async function start({
+  args = [],
+  env = {},
+  home = scratch(),
+  cwd = home,
+  node = [],
+  client = newClient({ old: true }),
+} = {}) {
+  const parameters = {
+    command: process.execPath,
+    args: [...node, CLI, ...args],
+    env: { PLUMBLINE_HOME: home, ...env },
+    cwd,
+  };
+  await client.connect(new StdioClientTransport({ ...parameters, stderr: "ignore" }));
+  return new Session(client, home);
+}
+
+export const open = async (document, options?) => (await start(options)).on(document);
+
+/** The server in this process, for tests that hand it a stand-in: a host, a toolset or a machine policy. */
+export async function embed({ env = {}, home = scratch(), client = newClient({ old: true }), ...options } = {}) {
+  const services = new Services({ machinePolicy: () => [], ...options, env: { PLUMBLINE_HOME: home, ...env } });
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await createServer(services).connect(far);
+  await client.connect(near);
+  return new Session(client, home);
+}
+
+export function cli(args, { env = {}, home = scratch(), ...options } = {}) {
+  return spawnSync(process.execPath, [CLI, ...args], {
+    encoding: "utf8",
+    env: { PLUMBLINE_HOME: home, ...env },
+    ...options,
+  });
+}
