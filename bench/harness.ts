@@ -44,7 +44,12 @@ export async function withServer<T>(
   work: (server: Served) => Promise<T>,
   env: Record<string, string> = {},
 ): Promise<T> {
-  const settings = { PLUMBLINE_HOME: join(WORK, "home"), PLUMBLINE_JOB_SECONDS: "3600", ...env };
+  const settings = {
+    PLUMBLINE_HOME: join(WORK, "home"),
+    PLUMBLINE_JOB_SECONDS: "3600",
+    PLUMBLINE_ARCHICAD_PORTS: "none",
+    ...env,
+  };
   const transport = new StdioClientTransport({ command: process.execPath, args: [CLI], env: settings });
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);

@@ -10,6 +10,9 @@ import { scratch } from "./folders.ts";
 
 export const CLI = resolve(process.env.PLUMBLINE_DIST ?? "dist", "cli.js");
 
+/** A server under test keeps its state apart, and looks for no program that the test did not start. */
+export const isolated = (home) => ({ PLUMBLINE_HOME: home, PLUMBLINE_ARCHICAD_PORTS: "none" });
+
 /** A real MCP client, with short ways to say the usual things. A refusal rejects with its JSON's fields. */
 export class Session {
   constructor(
@@ -87,14 +90,14 @@ export async function start({
   args = [],
   env = {},
   home = scratch(),
-  cwd = home,
+  cwd = scratch(),
   node = [],
   client = newClient({ old: true }),
 } = {}) {
   const parameters = {
     command: process.execPath,
     args: [...node, CLI, ...args],
-    env: { PLUMBLINE_HOME: home, ...env },
+    env: { ...isolated(home), ...env },
     cwd,
   };
   await client.connect(new StdioClientTransport({ ...parameters, stderr: "ignore" }));
@@ -105,7 +108,7 @@ export const open = async (document, options?) => (await start(options)).on(docu
 
 /** The server in this process, for tests that hand it a stand-in: a host, a toolset or a machine policy. */
 export async function embed({ env = {}, home = scratch(), client = newClient({ old: true }), ...options } = {}) {
-  const services = new Services({ machinePolicy: () => [], ...options, env: { PLUMBLINE_HOME: home, ...env } });
+  const services = new Services({ machinePolicy: () => [], ...options, env: { ...isolated(home), ...env } });
   const [near, far] = InMemoryTransport.createLinkedPair();
   await createServer(services).connect(far);
   await client.connect(near);
@@ -115,7 +118,7 @@ export async function embed({ env = {}, home = scratch(), client = newClient({ o
 export function cli(args, { env = {}, home = scratch(), ...options } = {}) {
   return spawnSync(process.execPath, [CLI, ...args], {
     encoding: "utf8",
-    env: { PLUMBLINE_HOME: home, ...env },
+    env: { ...isolated(home), ...env },
     ...options,
   });
 }

@@ -43,7 +43,7 @@ export const layerSchema = z
     jobSeconds: number(0, 3600),
     scriptSeconds: number(0.1, 3600),
     scriptMegabytes: number(32, 2000),
-    archicadPorts: z.string().regex(/^\d+-\d+$/),
+    archicadPorts: z.string().regex(/^(none|\d{1,5}(-\d{1,5})?(, ?\d{1,5}(-\d{1,5})?)*)$/),
   })
   .partial();
 

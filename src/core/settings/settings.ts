@@ -34,6 +34,7 @@ export interface Settings {
   readonly jobSeconds: number;
   readonly scriptSeconds: number;
   readonly scriptMegabytes: number;
+  /** Ports and ranges, separated by commas, or `none`. */
   readonly archicadPorts: string;
   readonly httpAllowed: boolean;
   readonly httpToken: string | undefined;
