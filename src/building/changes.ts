@@ -1,6 +1,130 @@
 import type { Value } from "../core/model.ts";
 import type { Change } from "../core/write/change.ts";
+import type { Motion } from "../geometry/motion.ts";
+import type { Outline, Point, Ring } from "../geometry/outline.ts";
+import type { Frame, Vector } from "../geometry/transform.ts";
 import type { ValueKind } from "./port.ts";
+
+// Geometry is in model coordinates with Z up, in metres and degrees. Angles turn anticlockwise, seen from above.
+// Any id may be a `$1`: something that an earlier change of the plan creates.
+
+/** What every new element has. A mark or a name follows as a `set_attribute` of its own. */
+export interface Placed {
+  readonly level: string;
+  /** The level's own z, for a host that takes heights as offsets from it. */
+  readonly levelZ: number;
+  /** Left out: the host's default, or none. */
+  readonly type?: string | undefined;
+}
+
+export interface GridLine {
+  readonly label: string;
+  readonly start: Point;
+  readonly end: Point;
+}
+
+export interface Layer {
+  readonly material: string;
+  readonly thickness: number;
+}
+
+export interface NewType {
+  readonly category: "Wall" | "Slab" | "Roof" | "Ceiling" | "Door" | "Window";
+  readonly name: string;
+  /** A wall's from its right face to its left, and the others' from the top down. None for a door or window. */
+  readonly layers: readonly Layer[];
+  /** Of a door or window. */
+  readonly size?: { readonly width: number; readonly height: number } | undefined;
+  /** Whether it is part of the building's envelope. */
+  readonly external?: boolean | undefined;
+}
+
+export interface NewWall extends Placed {
+  /** Of its centre line. */
+  readonly start: Point;
+  readonly end: Point;
+  /** The angle that the centre line turns through: 0 is straight, and a positive one bulges to the right. */
+  readonly arc: number;
+  /** Of its base. */
+  readonly z: number;
+  readonly height: number;
+  /** With a layered type, the sum of the layers. */
+  readonly thickness: number;
+  /** Its plan, trimmed to the walls that it meets. A host that joins walls by itself has no use for these two. */
+  readonly footprint: Ring;
+  readonly joins: readonly WallJoin[];
+}
+
+export interface WallJoin {
+  readonly wall: string;
+  readonly own: "start" | "end";
+  readonly other: "start" | "end" | "side";
+}
+
+/** A slab, a ceiling or one plane of a roof. Its edges are plumb. */
+export interface NewPlate extends Placed, Outline {
+  /** Of the underside: everywhere if it is level, else along the pivot. */
+  readonly z: number;
+  /** Square to its faces. With a layered type, the sum of the layers. */
+  readonly thickness: number;
+  /** It rises to the left of the pivot line. */
+  readonly slope?: { readonly pivot: readonly [Point, Point]; readonly angle: number } | undefined;
+}
+
+/** A column, beam, pipe or duct: one cross-section along a straight line through its centre. */
+export interface NewMember extends Placed {
+  /** A column's is its foot. */
+  readonly start: Vector;
+  readonly end: Vector;
+  /** The width is horizontal. A round section has its diameter as both. */
+  readonly section: { readonly shape: "rectangle" | "circle"; readonly width: number; readonly depth: number };
+  /** The direction of the width, where the line is vertical. */
+  readonly angle: number;
+  readonly material?: string | undefined;
+}
+
+/** A door or window, and the opening for it. */
+export interface NewFilling extends Placed {
+  readonly host: string;
+  /** The middle of the opening's bottom edge, midway between the wall's faces. */
+  readonly at: Vector;
+  /** The same point: how far along the wall from its start, and how far above its base. */
+  readonly along: number;
+  readonly sill: number;
+  readonly width: number;
+  readonly height: number;
+  /** The side of the wall, looking from its start, that it opens towards; and that direction as an angle. */
+  readonly opens: "left" | "right";
+  readonly facing: number;
+  /** How deep the opening must be to pass through, and the volume that it takes from the wall. */
+  readonly cut: { readonly depth: number; readonly volume: number };
+  readonly like?: Likeness | undefined;
+}
+
+/** For a host that stores finished shapes: the element whose shape to reuse, and where the axes of that shape go. */
+export interface Likeness {
+  readonly element: string;
+  readonly frame: Frame;
+}
+
+export interface NewRoom extends Placed, Outline {
+  readonly name: string;
+  readonly number?: string | undefined;
+  readonly z: number;
+  readonly height: number;
+  /** A point inside it, for its stamp or tag. */
+  readonly inside: Point;
+  /** The walls that its outline runs along. */
+  readonly boundaries: readonly string[];
+}
+
+export interface NewInstance extends Placed {
+  readonly type: string;
+  /** Where the type's own origin goes, and the direction of its x axis. */
+  readonly at: Vector;
+  readonly angle: number;
+  readonly like?: Likeness | undefined;
+}
 
 /** The arguments of each kind of change to a building. A host's table has one handler for each kind that it can make. */
 export interface BuildingChanges {
@@ -14,6 +138,34 @@ export interface BuildingChanges {
   set_level: { level: string };
   /** Each dependent has a change of its own. */
   delete: null;
+
+  /** `z` is where the elevation is in model coordinates. */
+  create_level: { name: string; elevation: number; z: number };
+  /** Two families of lines that cross. */
+  create_grid: Placed & { u: readonly GridLine[]; v: readonly GridLine[] };
+  create_type: NewType;
+  create_wall: NewWall;
+  /** A later wall meets one that the plan has made. Never asked of a `parametric` host. */
+  trim_wall: Pick<NewWall, "footprint" | "joins" | "height" | "thickness">;
+  create_slab: NewPlate;
+  create_roof: NewPlate;
+  create_ceiling: NewPlate;
+  create_column: NewMember;
+  create_beam: NewMember;
+  create_pipe: NewMember;
+  create_duct: NewMember;
+  create_door: NewFilling;
+  create_window: NewFilling;
+  create_room: NewRoom;
+  create_instance: NewInstance;
+  /** The element takes its parts, doors and windows along. It stays on its level. */
+  transform: { motion: Motion };
+  /** With its parts, doors and windows. Without a level, the copy is on the source's. */
+  copy: { source: string; motion: Motion; level?: string | undefined };
+  /** Names the copy of `source`, a part, door or window, that came with the earlier copy `carrier`. */
+  copy_along: { source: string; carrier: string };
+  /** Nothing to do: says what another change does to this element, such as a wall that is cut, so that it is read back. */
+  follow: null;
 }
 
 export type BuildingChange<Kind extends keyof BuildingChanges = keyof BuildingChanges> = Change<

@@ -19,6 +19,8 @@ export interface Change<Args = unknown> {
   readonly expected: Facts;
   /** How far a measured figure may be from the expected one, as a fraction of it (or of 1, if it is smaller). */
   readonly tolerance?: number;
+  /** For some fields, how far in their own unit instead. A position needs this, since it may be far from zero. */
+  readonly margins?: Readonly<Record<string, number>>;
   /** Other elements that may change with it, such as the instances of a type. */
   readonly affects?: readonly string[];
   /** The code that it runs, which the plan shows and the audit log keeps. */
@@ -32,9 +34,12 @@ export interface Mismatch {
   readonly found: Value;
 }
 
+/** A fraction of the expected figure, or a margin in its unit. */
+export type Tolerance = number | { readonly margin: number };
+
 export interface Expectation {
   readonly value: Value;
-  readonly tolerance?: number | undefined;
+  readonly tolerance?: Tolerance | undefined;
 }
 
 export const isNewId = (id: string): boolean => /^\$\d+(\.\d+)?$/.test(id);
@@ -49,22 +54,27 @@ export function expectations(
     return typeof value === "string" && isNewId(value) ? (created[value] ?? value) : value;
   };
   const byId = new Map<string, Map<string, Expectation>>();
-  for (const { id, expected, tolerance } of changes) {
+  for (const { id, expected, tolerance, margins } of changes) {
     if (id === undefined) continue;
     const key = real(id) as string;
     const fields =
       (expected.exists !== false && byId.get(key)) || new Map<string, Expectation>([["exists", { value: true }]]);
     byId.set(key, fields);
     for (const [field, value] of Object.entries(expected)) {
-      fields.set(field, { value: /[._]id$/.test(field) ? real(value) : value, tolerance });
+      const margin = margins?.[field];
+      fields.set(field, {
+        value: /[._]id$/.test(field) ? real(value) : value,
+        tolerance: margin === undefined ? tolerance : { margin },
+      });
     }
   }
   return byId;
 }
 
-export function sameValue(expected: Value, found: Value, tolerance = 1e-9): boolean {
+export function sameValue(expected: Value, found: Value, tolerance: Tolerance = 1e-9): boolean {
   if (typeof expected === "number" && typeof found === "number") {
-    return Math.abs(expected - found) <= tolerance * Math.max(1, Math.abs(expected));
+    const most = typeof tolerance === "number" ? tolerance * Math.max(1, Math.abs(expected)) : tolerance.margin;
+    return Math.abs(expected - found) <= most;
   }
   if (!Array.isArray(expected) || !Array.isArray(found)) return expected === found;
   return expected.length === found.length && expected.every((item, at) => sameValue(item, found[at], tolerance));
