@@ -4,7 +4,12 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 /** Files that the bundle reads from beside itself. */
-const ASSETS = ["node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm"];
+const ASSETS = [
+  "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm",
+  "node_modules/web-ifc/web-ifc-node.wasm",
+  "node_modules/@resvg/resvg-wasm/index_bg.wasm",
+  "node_modules/dejavu-fonts-ttf/ttf/DejaVuSansCondensed.ttf",
+];
 
 const outdir = process.env.PLUMBLINE_DIST ?? "dist";
 const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));

@@ -1,7 +1,10 @@
 import type { Call } from "../core/call.ts";
 import { unique } from "../core/collections.ts";
-import { type Cell, EMPTY } from "../core/model.ts";
+import { type Cell, EMPTY, type Value } from "../core/model.ts";
 import { fold } from "../core/names.ts";
+import { type Box, centreOf } from "../geometry/box.ts";
+import { boxCell, coordinate, measured } from "./geometry/measured.ts";
+import { boxesOf } from "./geometry/shapes.ts";
 import { textsOf } from "./lookup.ts";
 import { statedMeasure } from "./measures.ts";
 import {
@@ -10,6 +13,7 @@ import {
   type BuildingPort,
   MEASURES,
   type Measure,
+  type NoGeometry,
   RELATIONS,
   type Relation,
   type StatedFigures,
@@ -18,6 +22,7 @@ import {
 /** One read of some elements. Fields that need the same data fetch it once. */
 export class Batch {
   #stated: Promise<StatedFigures[]> | undefined;
+  #boxes: Promise<(Box | NoGeometry)[]> | undefined;
 
   constructor(
     readonly port: BuildingPort,
@@ -28,6 +33,11 @@ export class Batch {
   stated(): Promise<StatedFigures[]> {
     this.#stated ??= this.port.stated(this.ids);
     return this.#stated;
+  }
+
+  boxes(): Promise<(Box | NoGeometry)[]> {
+    this.#boxes ??= boxesOf(this.port, this.ids, this.call);
+    return this.#boxes;
   }
 }
 
@@ -61,6 +71,14 @@ function relationField(relation: Relation): Field {
   };
 }
 
+function boxField(description: string, read: (box: Box) => Value): Field {
+  return { description, read: async (batch) => (await batch.boxes()).map((box) => boxCell(box, read)) };
+}
+
+function measuredField(description: string, measure: Measure): Field {
+  return { description, read: ({ port, ids, call }) => measured(port, ids, measure, call) };
+}
+
 function entries<Key extends string>(table: Record<Key, string>, make: (key: Key) => Field): [string, Field][] {
   return (Object.keys(table) as Key[]).map((key) => [key, make(key)]);
 }
@@ -76,6 +94,15 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map<string, Field>([
     description: MEASURE_DESCRIPTIONS[measure],
     read: async (batch) => (await batch.stated()).map((figures) => statedMeasure(figures, measure)),
   })),
+  [
+    "measured_area",
+    measuredField("Always from geometry: one face of a wall, slab or roof, else the footprint.", "area"),
+  ],
+  ["measured_volume", measuredField("Always from geometry, and only from a closed mesh.", "volume")],
+  ["bounds", boxField("[minX, minY, minZ, maxX, maxY, maxZ] in model coordinates.", (box) => box.map(coordinate))],
+  ["x", boxField("The centre of its bounds in plan.", (box) => coordinate(centreOf(box)[0]))],
+  ["y", boxField("The centre of its bounds in plan.", (box) => coordinate(centreOf(box)[1]))],
+  ["z", boxField("Its lowest point.", (box) => coordinate(box[2]))],
   [
     "material",
     {

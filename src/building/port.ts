@@ -1,4 +1,8 @@
+import type { Call } from "../core/call.ts";
 import type { Answer, Cell, Value } from "../core/model.ts";
+import type { Box } from "../geometry/box.ts";
+import type { Mesh } from "../geometry/mesh.ts";
+import type { Frame } from "../geometry/transform.ts";
 
 declare module "../core/model.ts" {
   interface Ports {
@@ -11,6 +15,11 @@ declare module "../core/model.ts" {
  * angles in degrees. Answers that take `ids` follow their order. Whatever can be computed from these is done above.
  */
 export interface BuildingPort {
+  /**
+   * Set by a host that makes shapes from parameters and joins walls by its own rules. What it builds is read back by
+   * position and extent, not by volume.
+   */
+  readonly parametric?: true;
   /** The project's name, where it came from, and whatever else belongs in a summary. */
   describe(): Promise<Answer>;
   /** Lowest first. */
@@ -35,6 +44,35 @@ export interface BuildingPort {
   classifications(ids: readonly string[]): Promise<(readonly Classification[])[]>;
   /** The types that the model defines, used or not. */
   types(): Promise<readonly ElementType[]>;
+  /** Of each element's own shape, in model coordinates with Z up. */
+  bounds(ids: readonly string[], call: Call): Promise<(Box | NoGeometry)[]>;
+  /** Each element's own shape with its openings cut, in model coordinates with Z up. A room's is the space in it. */
+  meshes(ids: readonly string[], call: Call): Promise<(Body | NoGeometry)[]>;
+  /** Each element's own axes, where the host has them. A door or window faces, and opens towards, its y. */
+  frames?(ids: readonly string[]): Promise<(Frame | undefined)[]>;
+  /** The rooms on the two sides of a door or window, where the host keeps them. Null is outdoors. */
+  sideRooms?(ids: readonly string[]): Promise<(SideRooms | undefined)[]>;
+  /** How far true north is from the model's y axis, anticlockwise. Undefined when the model does not say. */
+  north?(): Promise<number | undefined>;
+}
+
+export interface Body extends Mesh {
+  /** Why some of the shape may be missing. */
+  readonly flaw?: string | undefined;
+  /** Says what stands in for the true shape, such as "its bounding box". It is drawn, but never measured. */
+  readonly approximation?: string | undefined;
+}
+
+export interface NoGeometry {
+  /** Follows "No geometry: ". Equal reasons are counted, so leave ids out of them. */
+  readonly reason: string;
+  /** Set when nothing failed: the element has no shape of its own, though its parts may. */
+  readonly absent?: true;
+}
+
+export interface SideRooms {
+  readonly from: string | null;
+  readonly to: string | null;
 }
 
 export interface HostScope {

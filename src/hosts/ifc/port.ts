@@ -1,5 +1,6 @@
 import type {
   Attribute,
+  Body,
   BuildingPort,
   Category,
   Classification,
@@ -7,20 +8,27 @@ import type {
   HostScope,
   Level,
   MaterialPart,
+  NoGeometry,
   PropertyDefinition,
   PropertyName,
   PropertySet,
   Relation,
   StatedFigures,
 } from "../../building/port.ts";
+import type { Call } from "../../core/call.ts";
 import { cached, unique } from "../../core/collections.ts";
 import type { Answer, Cell } from "../../core/model.ts";
 import { clean } from "../../core/units.ts";
+import type { Box } from "../../geometry/box.ts";
+import { boundsOf } from "../../geometry/mesh.ts";
+import { type Frame, scale } from "../../geometry/transform.ts";
 import { classificationsOf, materialsOf } from "./associations.ts";
 import { familyOf, READERS } from "./attributes.ts";
 import { categoryOfClass, classesOfCategory, occurrenceClass } from "./categories.ts";
 import { georeference } from "./georeference.ts";
 import type { IfcFile } from "./ifc-file.ts";
+import { Mesher } from "./meshing/mesher.ts";
+import { worldFrame } from "./placement.ts";
 import { Problems } from "./problems.ts";
 import { kindOf } from "./property-sets.ts";
 import { related } from "./relations.ts";
@@ -32,8 +40,11 @@ const SUMMARISED_PROBLEMS = 5;
 /** The building port over an IFC file. */
 export class IfcPort implements BuildingPort {
   readonly #stated = new Map<number, StatedFigures>();
+  readonly #mesher: Mesher;
 
-  constructor(private readonly file: IfcFile) {}
+  constructor(private readonly file: IfcFile) {
+    this.#mesher = new Mesher(file.entities);
+  }
 
   #each<T>(ids: readonly string[], read: (record: number) => T): T[] {
     return ids.map((id) => read(this.file.identities.record(id)));
@@ -154,6 +165,38 @@ export class IfcPort implements BuildingPort {
 
   async classifications(ids: readonly string[]): Promise<Classification[][]> {
     return this.#each(ids, (record) => classificationsOf(this.file.entities, record));
+  }
+
+  async bounds(ids: readonly string[], call: Call): Promise<(Box | NoGeometry)[]> {
+    return (await this.meshes(ids, call)).map((body) => ("reason" in body ? body : boundsOf(body)));
+  }
+
+  async meshes(ids: readonly string[], call: Call): Promise<(Body | NoGeometry)[]> {
+    const records = this.#each(ids, (record) => record);
+    return this.#mesher.meshes(records, call);
+  }
+
+  async frames(ids: readonly string[]): Promise<(Frame | undefined)[]> {
+    const { entities, units } = this.file;
+    return this.#each(ids, (record) => {
+      const placement = entities.ref(record, "ObjectPlacement");
+      const frame = placement === undefined ? undefined : worldFrame(entities, placement);
+      return frame && { ...frame, origin: scale(frame.origin, units.metres) };
+    });
+  }
+
+  async north(): Promise<number | undefined> {
+    const { entities } = this.file;
+    const degrees = (y: number, x: number): number => Math.round((Math.atan2(y, x) * 180e6) / Math.PI) / 1e6 + 0;
+    const [conversion] = entities.all("IfcMapConversion");
+    const [abscissa, ordinate] = ["XAxisAbscissa", "XAxisOrdinate"].map((name) => entities.number(conversion, name));
+    // Where there is a map conversion, the standard makes it rule over TrueNorth.
+    if (abscissa !== undefined && ordinate !== undefined) return degrees(-ordinate, abscissa);
+    for (const context of entities.refs(entities.all("IfcProject")[0], "RepresentationContexts")) {
+      const [x, y] = entities.numbers(entities.ref(context, "TrueNorth"), "DirectionRatios");
+      if (x !== undefined && y !== undefined && (x || y)) return degrees(-x, y);
+    }
+    return undefined;
   }
 
   async types(): Promise<ElementType[]> {

@@ -1,0 +1,180 @@
+import { sizeOf } from "../../geometry/box.ts";
+import { boundsOf, type Mesh, positionsIn } from "../../geometry/mesh.ts";
+import { type Facing, facingsOf, fitBox, PARALLEL, shadowArea, thicknessBehind } from "../../geometry/mesh-faces.ts";
+import { volumeOf } from "../../geometry/mesh-volume.ts";
+import { outerLength, slice } from "../../geometry/slice.ts";
+import { dot, type Frame, type Vector, WORLD } from "../../geometry/transform.ts";
+import type { Figure, Measure } from "../port.ts";
+
+/** How a category is measured. */
+export type Form = "room" | "upright" | "flat" | "filling" | "linear" | "solid";
+
+const CATEGORIES: Record<Exclude<Form, "solid">, string> = {
+  room: "Room",
+  upright: "Wall CurtainWall",
+  flat: "Slab Roof Ceiling Covering Plate",
+  filling: "Door Window",
+  linear: "Beam Column Member Pile Pipe Duct CableTray CableSegment FlowSegment ReinforcingBar",
+};
+const FORMS = new Map(
+  Object.entries(CATEGORIES).flatMap(([form, names]) => names.split(" ").map((name) => [name, form as Form])),
+);
+
+export const formOf = (category: string): Form => FORMS.get(category) ?? "solid";
+
+/** The measures that a shape of each form gives, besides its volume. */
+export const MEASURED: Readonly<Record<Form, readonly Measure[]>> = {
+  room: ["area", "length", "width", "height", "perimeter"],
+  upright: ["area", "length", "width", "height", "thickness"],
+  flat: ["area", "length", "width", "thickness", "perimeter"],
+  filling: ["area", "width", "height"],
+  linear: ["length", "width", "height"],
+  solid: ["length", "width", "height"],
+};
+
+/** Each is worked out only when it is called. Undefined when this shape has no such figure. */
+type Sizes = Partial<Record<Measure, () => Figure | undefined>>;
+
+interface Shape {
+  readonly mesh: Mesh;
+  readonly facings: readonly Facing[];
+  /** The element's own axes. */
+  readonly frame: Frame | undefined;
+}
+
+const UP = WORLD.z;
+const BOX = "geometry: enclosing box";
+const FACE = "geometry: one face";
+
+const figure = (value: number | undefined, source: string): Figure | undefined =>
+  value !== undefined && value > 0 && Number.isFinite(value) ? { value, source } : undefined;
+const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+const along = (facings: readonly Facing[], direction: Vector): Facing[] =>
+  facings.filter(({ normal }) => Math.abs(dot(normal, direction)) > PARALLEL);
+
+function boxSizes({ mesh, facings }: Shape, up: Vector): Sizes {
+  const extents = (): Vector => sizeOf(fitBox(mesh, facings, up).box);
+  return {
+    length: () => figure(Math.max(...extents().slice(0, 2)), BOX),
+    width: () => figure(Math.min(...extents().slice(0, 2)), BOX),
+    height: () => figure(extents()[2], BOX),
+  };
+}
+
+/** Of a cut across `up`, at most this far from the bottom. Several solids have no single outline. */
+function outline({ mesh, facings }: Shape, up: Vector, rise: number): Figure | undefined {
+  const { frame, box } = fitBox(mesh, facings, up);
+  const height = box[2] + Math.min(rise, (box[5] - box[2]) * 0.499);
+  const [cut, another] = slice({ ...mesh, positions: positionsIn(frame, mesh.positions) }, height);
+  return cut && !another && cut.strands.length === 0 ? figure(outerLength(cut), "geometry: outline") : undefined;
+}
+
+function solidSizes(shape: Shape): Sizes {
+  return { ...boxSizes(shape, UP), area: () => figure(shadowArea(shape.facings, UP), "geometry: footprint") };
+}
+
+function uprightSizes(shape: Shape): Sizes {
+  const { mesh, facings, frame } = shape;
+  const sides = facings.filter(({ normal }) => Math.abs(normal[2]) < 0.5);
+  const height = (): Figure | undefined => figure(sizeOf(boundsOf(mesh))[2], BOX);
+  // The element's own axis comes first, since the largest face of a stub of wall is its end.
+  for (const across of [frame?.y, sides[0]?.normal]) {
+    if (!across || Math.abs(across[2]) > 0.5) continue;
+    const face = shadowArea(facings, across);
+    const straight = total(along(facings, across).map(({ area }) => area)) >= face * 1.2;
+    if (!straight) continue;
+    const box = boxSizes(shape, across);
+    const extent = (axis: Vector): number =>
+      sizeOf(boundsOf({ ...mesh, positions: positionsIn({ ...WORLD, x: axis }, mesh.positions) }))[0];
+    const length = (): Figure | undefined => figure(extent([-across[1], across[0], 0]), BOX);
+    return { area: () => figure(face, FACE), length, height, thickness: box.height, width: box.height };
+  }
+  const depth = thicknessBehind(mesh, sides) ?? Number.NaN;
+  const thickness = (): Figure | undefined => figure(depth, "geometry: depth behind its faces");
+  return {
+    area: () => figure((volumeOf(mesh) ?? Number.NaN) / depth, "geometry: volume ÷ thickness"),
+    length: () => figure(shadowArea(facings, UP) / depth, "geometry: footprint ÷ thickness"),
+    height,
+    thickness,
+    width: thickness,
+  };
+}
+
+/** The upward faces, less the edges of sloping ones: those are square to a face, and far smaller. */
+function topsOf(facings: readonly Facing[]): Facing[] {
+  const upward = facings.filter(({ normal }) => normal[2] > 0.05);
+  const main = upward.slice(0, 16);
+  return upward.filter(
+    (one) => !main.some(({ normal, area }) => area > one.area * 4 && Math.abs(dot(normal, one.normal)) < 0.02),
+  );
+}
+
+function flatSizes(shape: Shape): Sizes {
+  const { mesh, facings } = shape;
+  const normal = facings[0]?.normal ?? UP;
+  const tops = topsOf(facings);
+  const areaOf = (some: readonly Facing[]): number => total(some.map(({ area }) => area));
+  // A covering on a wall, or a pane of glass.
+  const standing = Math.abs(normal[2]) <= 0.05;
+  if (!standing && areaOf(along(tops, normal)) < areaOf(tops) * 0.99) {
+    return {
+      ...boxSizes(shape, UP),
+      area: () => figure(total(tops.map((top) => shadowArea([top], top.normal))), FACE),
+      thickness: () => figure(thicknessBehind(mesh, tops), "geometry: depth behind its faces"),
+    };
+  }
+  if (standing && areaOf(along(facings, normal)) < areaOf(facings) / 2) {
+    return uprightSizes({ ...shape, frame: undefined });
+  }
+  const box = boxSizes(shape, normal);
+  const front = facings.filter((facing) => dot(facing.normal, normal) > PARALLEL);
+  return {
+    ...box,
+    area: () => figure(shadowArea(front, normal), FACE),
+    thickness: box.height,
+    perimeter: () => outline(shape, normal, Infinity),
+  };
+}
+
+/** Seen square on. A skylight's height runs up its slope. */
+function fillingSizes({ mesh, facings }: Shape): Sizes {
+  const { frame, box } = fitBox(mesh, facings, facings[0]?.normal ?? UP);
+  const [x, y] = sizeOf(box);
+  const [width, height] = Math.abs(frame.x[2]) > Math.abs(frame.y[2]) + 1e-6 ? [y, x] : [x, y];
+  return { width: () => figure(width, BOX), height: () => figure(height, BOX), area: () => figure(x * y, BOX) };
+}
+
+/** A bent one has no length that a box could give. */
+function linearSizes(shape: Shape): Sizes {
+  const { mesh, facings } = shape;
+  const { frame, box } = fitBox(mesh, facings, facings[0]?.normal ?? UP);
+  const [long, ...others] = [frame.x, frame.y, frame.z]
+    .map((axis, place) => ({ axis, size: sizeOf(box)[place] as number }))
+    .sort((a, b) => b.size - a.size) as [{ axis: Vector; size: number }, ...{ axis: Vector; size: number }[]];
+  const askew = facings.filter(({ normal }) => Math.abs(Math.abs(dot(normal, long.axis)) - 0.5) < 0.48);
+  const { area } = solidSizes(shape);
+  if (total(askew.map((one) => one.area)) > total(facings.map((one) => one.area)) * 0.2) return { area };
+  const [level, rising] = others.sort((a, b) => Math.abs(a.axis[2]) - Math.abs(b.axis[2]));
+  const standing = Math.abs(long.axis[2]) > 0.9;
+  return {
+    area,
+    length: () => figure(long.size, BOX),
+    width: () => figure(level?.size, BOX),
+    height: () => figure(standing ? sizeOf(boundsOf(mesh))[2] : rising?.size, BOX),
+  };
+}
+
+const SIZES: Record<Form, (shape: Shape) => Sizes> = {
+  room: (shape) => ({ ...solidSizes(shape), perimeter: () => outline(shape, UP, 0.01) }),
+  upright: uprightSizes,
+  flat: flatSizes,
+  filling: fillingSizes,
+  linear: linearSizes,
+  solid: solidSizes,
+};
+
+/** One figure of a shape, or undefined when the shape does not give it. */
+export function sizeFrom(mesh: Mesh, form: Form, measure: Measure, frame: Frame | undefined): Figure | undefined {
+  if (measure === "volume") return figure(volumeOf(mesh), "geometry");
+  return SIZES[form]({ mesh, facings: facingsOf(mesh), frame })[measure]?.();
+}

@@ -1,0 +1,27 @@
+import type { Vector } from "./transform.ts";
+
+/** Aligned with the axes. */
+export type Box = readonly [minX: number, minY: number, minZ: number, maxX: number, maxY: number, maxZ: number];
+
+/** Of points given as x, y, z in turn. With no points, each minimum is above its maximum. */
+export function boxOf(positions: ArrayLike<number>): Box {
+  let [minX, minY, minZ, maxX, maxY, maxZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let at = 0; at < positions.length; at += 3) {
+    const x = positions[at] as number;
+    const y = positions[at + 1] as number;
+    const z = positions[at + 2] as number;
+    if (x < minX) minX = x;
+    if (x > maxX) maxX = x;
+    if (y < minY) minY = y;
+    if (y > maxY) maxY = y;
+    if (z < minZ) minZ = z;
+    if (z > maxZ) maxZ = z;
+  }
+  return [minX, minY, minZ, maxX, maxY, maxZ];
+}
+
+export const boxAround = (boxes: readonly Box[]): Box => boxOf(boxes.flat());
+
+export const centreOf = (box: Box): Vector => [(box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2];
+
+export const sizeOf = (box: Box): Vector => [box[3] - box[0], box[4] - box[1], box[5] - box[2]];

@@ -1,0 +1,103 @@
+import { type Box, boxOf } from "./box.ts";
+import { cross, type Frame, subtract, type Vector } from "./transform.ts";
+
+/** Triangles, anticlockwise as seen from outside. */
+export interface Mesh {
+  /** x, y, z in turn. */
+  readonly positions: Float64Array;
+  readonly indices: Uint32Array;
+  /** Where in `indices` each solid ends, when there are several. */
+  readonly solids?: readonly number[] | undefined;
+}
+
+export function vertexOf(positions: ArrayLike<number>, vertex: number): Vector {
+  return [positions[vertex * 3] as number, positions[vertex * 3 + 1] as number, positions[vertex * 3 + 2] as number];
+}
+
+/** The indices of each solid. */
+export function solidsOf({ indices, solids }: Mesh): Uint32Array[] {
+  return solids?.map((end, place) => indices.subarray(solids[place - 1] ?? 0, end)) ?? [indices];
+}
+
+/** `normal` is as long as twice the triangle's area. */
+export function eachTriangle(
+  { positions, indices }: Mesh,
+  visit: (a: Vector, b: Vector, c: Vector, normal: Vector) => void,
+): void {
+  for (let at = 0; at < indices.length; at += 3) {
+    const a = vertexOf(positions, indices[at] as number);
+    const b = vertexOf(positions, indices[at + 1] as number);
+    const c = vertexOf(positions, indices[at + 2] as number);
+    visit(a, b, c, cross(subtract(b, a), subtract(c, a)));
+  }
+}
+
+const boxes = new WeakMap<Mesh, Box>();
+
+export function boundsOf(mesh: Mesh): Box {
+  const box = boxes.get(mesh) ?? boxOf(mesh.positions);
+  boxes.set(mesh, box);
+  return box;
+}
+
+/** Several meshes as the solids of one. */
+export function joinMeshes(meshes: readonly Mesh[]): Mesh {
+  if (meshes.length === 1) return meshes[0] as Mesh;
+  const positions = new Float64Array(meshes.reduce((sum, mesh) => sum + mesh.positions.length, 0));
+  const indices = new Uint32Array(meshes.reduce((sum, mesh) => sum + mesh.indices.length, 0));
+  const solids: number[] = [];
+  let [vertices, filled] = [0, 0];
+  for (const mesh of meshes) {
+    positions.set(mesh.positions, vertices * 3);
+    for (const end of mesh.solids ?? [mesh.indices.length]) solids.push(filled + end);
+    for (const vertex of mesh.indices) indices[filled++] = vertex + vertices;
+    vertices += mesh.positions.length / 3;
+  }
+  return { positions, indices, solids };
+}
+
+/** Points as seen from within a frame. */
+export function positionsIn({ origin, x, y, z }: Frame, positions: ArrayLike<number>): Float64Array {
+  const within = new Float64Array(positions.length);
+  for (let at = 0; at < positions.length; at += 3) {
+    const dx = (positions[at] as number) - origin[0];
+    const dy = (positions[at + 1] as number) - origin[1];
+    const dz = (positions[at + 2] as number) - origin[2];
+    within[at] = dx * x[0] + dy * x[1] + dz * x[2];
+    within[at + 1] = dx * y[0] + dy * y[1] + dz * y[2];
+    within[at + 2] = dx * z[0] + dy * z[1] + dz * z[2];
+  }
+  return within;
+}
+
+/** The triangles again, with one vertex for all that fall in the same cell of a grid, and none that is unused. */
+export function weld(points: ArrayLike<number>, triangles: Uint32Array, cell: number, stride = 3): Mesh {
+  const most = Math.min(triangles.length, points.length / stride);
+  const mask = 2 ** Math.ceil(Math.log2(most * 2 + 1)) - 1;
+  // Open addressing: each slot holds a vertex's number plus one. Plain arrays, since most meshes are tiny.
+  const slots: number[] = new Array(mask + 1).fill(0);
+  const cells: number[] = [];
+  const kept: number[] = [];
+  const indices = new Uint32Array(triangles.length);
+  for (let corner = 0; corner < triangles.length; corner++) {
+    const at = (triangles[corner] as number) * stride;
+    const x = Math.round((points[at] as number) / cell);
+    const y = Math.round((points[at + 1] as number) / cell);
+    const z = Math.round((points[at + 2] as number) / cell);
+    const hash = Math.imul(x, 73856093) ^ Math.imul(y, 19349663) ^ Math.imul(z, 83492791);
+    let slot = (hash ^ (hash >>> 15)) & mask;
+    let vertex = (slots[slot] as number) - 1;
+    while (vertex >= 0 && (cells[vertex * 3] !== x || cells[vertex * 3 + 1] !== y || cells[vertex * 3 + 2] !== z)) {
+      slot = (slot + 1) & mask;
+      vertex = (slots[slot] as number) - 1;
+    }
+    if (vertex < 0) {
+      vertex = kept.length / 3;
+      slots[slot] = vertex + 1;
+      cells.push(x, y, z);
+      kept.push(points[at] as number, points[at + 1] as number, points[at + 2] as number);
+    }
+    indices[corner] = vertex;
+  }
+  return { positions: new Float64Array(kept), indices };
+}
