@@ -55,9 +55,10 @@ export interface NewWall extends Placed {
   readonly joins: readonly WallJoin[];
 }
 
+/** With a wall that is already there. */
 export interface WallJoin {
   readonly wall: string;
-  readonly own: "start" | "end";
+  readonly own: "start" | "end" | "side";
   readonly other: "start" | "end" | "side";
 }
 
@@ -98,6 +99,8 @@ export interface NewFilling extends Placed {
   readonly facing: number;
   /** How deep the opening must be to pass through, and the volume that it takes from the wall. */
   readonly cut: { readonly depth: number; readonly volume: number };
+  /** How deep a plain frame is, for a host that has to draw one. */
+  readonly frameDepth: number;
   readonly like?: Likeness | undefined;
 }
 
@@ -146,7 +149,7 @@ export interface BuildingChanges {
   create_type: NewType;
   create_wall: NewWall;
   /** A later wall meets one that the plan has made. Never asked of a `parametric` host. */
-  trim_wall: Pick<NewWall, "footprint" | "joins" | "height" | "thickness">;
+  trim_wall: Pick<NewWall, "footprint" | "height" | "thickness">;
   create_slab: NewPlate;
   create_roof: NewPlate;
   create_ceiling: NewPlate;

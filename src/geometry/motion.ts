@@ -1,3 +1,4 @@
+import { type Mesh, vertexOf } from "./mesh.ts";
 import { angleOf, minus, type Point, polar } from "./outline.ts";
 import { add, type Frame, scale, type Vector } from "./transform.ts";
 
@@ -29,4 +30,13 @@ export function moveFrame(motion: Motion, { origin, x, y, z }: Frame): Frame {
     y: scale(moveDirection(motion, y), motion.kind === "mirror" ? -1 : 1),
     z: moveDirection(motion, z),
   };
+}
+
+export function moveMesh(motion: Motion, mesh: Mesh): Mesh {
+  const positions = new Float64Array(mesh.positions.length);
+  for (let at = 0; at < positions.length; at += 3)
+    positions.set(movePoint(motion, vertexOf(mesh.positions, at / 3)), at);
+  // A reflection turns every triangle inside out.
+  const swapped = (_: number, at: number): number => mesh.indices[at + 2 - 2 * (at % 3)] as number;
+  return { ...mesh, positions, indices: motion.kind === "mirror" ? mesh.indices.map(swapped) : mesh.indices };
 }

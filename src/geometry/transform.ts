@@ -52,3 +52,12 @@ export function relativeTo(parent: Frame, { origin, x, y, z }: Frame): Frame {
   const within = (a: Vector): Vector => [dot(a, parent.x), dot(a, parent.y), dot(a, parent.z)];
   return { origin: within(subtract(origin, parent.origin)), x: within(x), y: within(y), z: within(z) };
 }
+
+/** The axes of a column, beam or pipe: z runs along it and x is level. On a plumb one, x points along `level`. */
+export function frameAlong(start: Vector, end: Vector, level: Vector): Frame {
+  const z = normalize(subtract(end, start)) ?? WORLD.z;
+  return frameOf(start, z, normalize(cross(WORLD.z, z)) ?? level);
+}
+
+/** A point given within a frame, as seen from outside it. */
+export const place = (frame: Frame, point: Vector): Vector => add(frame.origin, turn(frame, point));

@@ -1,3 +1,23 @@
 import type { Operation } from "../../core/operation.ts";
+import { createGrid, createLevel } from "./datums.ts";
+import { fillingOperations } from "./fillings.ts";
+import { createInstance } from "./instances.ts";
+import { memberOperations } from "./members.ts";
+import { motionOperations } from "./motions.ts";
+import { plateOperations } from "./plates.ts";
+import { createRoom } from "./rooms.ts";
+import { createType } from "./types.ts";
+import { createWalls } from "./walls.ts";
 
-export const modellingOperations: readonly Operation[] = [];
+export const modellingOperations: readonly Operation[] = [
+  createLevel,
+  createGrid,
+  createType,
+  createWalls,
+  ...plateOperations,
+  ...memberOperations,
+  ...fillingOperations,
+  createRoom,
+  createInstance,
+  ...motionOperations,
+];

@@ -34,9 +34,7 @@ export class Editor {
   }
 
   /** A record that many changes of one plan share, found or made once. */
-  once(key: string, make: () => number): number {
-    return cached(this.#made, key, make);
-  }
+  readonly once = (key: string, make: () => number): number => cached(this.#made, key, make);
 
   /** The attributes that make a record a new rooted one. */
   root(): Attributes {

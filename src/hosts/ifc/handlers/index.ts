@@ -1,6 +1,13 @@
 import type { BuildingChange, BuildingChanges } from "../../../building/changes.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import type { Change } from "../../../core/write/change.ts";
+import { copyAlong, copyElement } from "../authoring/copy.ts";
+import { createGrid, createLevel, createType } from "../authoring/definitions.ts";
+import { createFilling } from "../authoring/fillings.ts";
+import { createInstance, createMember } from "../authoring/members.ts";
+import { createPlate, createRoom } from "../authoring/plates.ts";
+import { transform } from "../authoring/transform.ts";
+import { createWall, trimWall } from "../authoring/walls.ts";
 import { Editor } from "../edit/editor.ts";
 import type { IfcFile } from "../ifc-file.ts";
 import { classify } from "./classify.ts";
@@ -19,6 +26,13 @@ function editing<Kind extends keyof BuildingChanges>(
   return (editor, { id, args }) => handle(editor, editor.record(id), args);
 }
 
+/** A handler that answers with the record that it has made. */
+function creating<Kind extends keyof BuildingChanges>(
+  make: (editor: Editor, args: BuildingChanges[Kind]) => number,
+): Handler<Kind> {
+  return (editor, { id, args }) => void editor.created.set(id, make(editor, args));
+}
+
 const HANDLERS: { readonly [Kind in keyof BuildingChanges]?: Handler<Kind> } = {
   set_property: editing<"set_property">(setProperty),
   set_attribute: editing<"set_attribute">(setAttribute),
@@ -26,6 +40,26 @@ const HANDLERS: { readonly [Kind in keyof BuildingChanges]?: Handler<Kind> } = {
   set_type: editing<"set_type">(setType),
   set_level: editing<"set_level">(setLevel),
   delete: editing<"delete">(deleteObject),
+  create_level: creating<"create_level">(createLevel),
+  create_grid: creating<"create_grid">(createGrid),
+  create_type: creating<"create_type">(createType),
+  create_wall: creating<"create_wall">(createWall),
+  trim_wall: editing<"trim_wall">(trimWall),
+  create_slab: creating((editor, args) => createPlate(editor, "Slab", args)),
+  create_roof: creating((editor, args) => createPlate(editor, "Roof", args)),
+  create_ceiling: creating((editor, args) => createPlate(editor, "Covering", args)),
+  create_column: creating((editor, args) => createMember(editor, "Column", args)),
+  create_beam: creating((editor, args) => createMember(editor, "Beam", args)),
+  create_pipe: creating((editor, args) => createMember(editor, "PipeSegment", args)),
+  create_duct: creating((editor, args) => createMember(editor, "DuctSegment", args)),
+  create_door: creating((editor, args) => createFilling(editor, "Door", args)),
+  create_window: creating((editor, args) => createFilling(editor, "Window", args)),
+  create_room: creating<"create_room">(createRoom),
+  create_instance: creating<"create_instance">(createInstance),
+  transform: editing<"transform">(transform),
+  copy: creating<"copy">(copyElement),
+  copy_along: creating<"copy_along">(copyAlong),
+  follow: () => {},
 };
 
 /** Makes the changes on a draft of the file. */

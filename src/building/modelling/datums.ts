@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { fold } from "../../core/names.ts";
+import { defineWrite } from "../../core/operation.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { clean } from "../../core/units.ts";
+import { leftOf, type Point, polar, step } from "../../geometry/outline.ts";
+import type { BuildingChange, GridLine } from "../changes.ts";
+import { create, labelled, placedOn } from "./creation.ts";
+import { degrees, invalid, label, length, levelInput, metres, point, size, TOUCHING } from "./input.ts";
+import { Layout } from "./layout.ts";
+
+export const createLevel = defineWrite({
+  name: "levels.create",
+  port: "building",
+  effect: "edit",
+  description: "Adds a level (storey). Later steps may name it by its name.",
+  input: z.strictObject({ name: label, elevation: length.describe("Measured like those of the other levels.") }),
+  example: { name: "Second floor", elevation: 6 },
+  async plan({ name, elevation }, context) {
+    const levels = await Layout.of(context).levels();
+    if (levels.some((level) => fold(level.name) === fold(name)))
+      throw new Refusal("already_exists", `There is already a level called "${name}".`);
+    const gap = (level: { elevation: number }): number => Math.abs(level.elevation - elevation);
+    const [nearest] = levels.sort((a, b) => gap(a) - gap(b));
+    const change: BuildingChange<"create_level"> = {
+      kind: "create_level",
+      id: context.newId,
+      creates: true,
+      args: { name, elevation, z: nearest ? clean(elevation + (nearest.z - nearest.elevation)) : elevation },
+      before: {},
+      expected: { category: "Level", name, elevation },
+    };
+    return {
+      summary: `add level ${name} at ${metres(elevation)}`,
+      changes: [change],
+      warnings: nearest && gap(nearest) < TOUCHING ? [`${name} is at the same elevation as ${nearest.name}.`] : [],
+    };
+  },
+});
+
+const lines = z
+  .array(z.strictObject({ label, at: length }))
+  .min(1)
+  .max(200);
+
+function checkDistinct(x: z.output<typeof lines>, y: z.output<typeof lines>): void {
+  const labels = [...x, ...y].map((line) => line.label);
+  const repeated = labels.find((one, at) => labels.indexOf(one) !== at);
+  if (repeated) throw invalid(`Two grid lines are labelled ${repeated}.`);
+  for (const family of [x, y]) {
+    const twin = family.find((line, at) =>
+      family.slice(0, at).some((other) => Math.abs(other.at - line.at) < TOUCHING),
+    );
+    if (twin) throw invalid(`Grid line ${twin.label} lies on another.`);
+  }
+}
+
+export const createGrid = defineWrite({
+  name: "grids.create",
+  port: "building",
+  effect: "edit",
+  description: "Adds a rectangular structural grid of labelled lines (axes).",
+  input: z.strictObject({
+    level: levelInput,
+    x: lines.describe("The lines that cross the grid's x axis, each at its distance from the origin."),
+    y: lines.describe("Those that cross its y axis."),
+    origin: point.default([0, 0]),
+    angle: degrees.default(0).describe("Of its x axis, anticlockwise."),
+    overhang: size(100).default(1).describe("How far lines run past the outermost ones."),
+    name: label.optional(),
+  }),
+  example: {
+    level: "Ground floor",
+    x: [
+      { label: "1", at: 0 },
+      { label: "2", at: 6 },
+    ],
+    y: [{ label: "A", at: 0 }],
+  },
+  async plan({ x, y, origin, angle, overhang, ...args }, context) {
+    const layout = Layout.of(context);
+    const level = await layout.level(args.level);
+    checkDistinct(x, y);
+    const [east, north] = [polar(angle), leftOf(polar(angle))];
+    const family = (own: typeof x, crossing: typeof x, across: Point, along: Point): GridLine[] => {
+      const stops = crossing.map(({ at }) => at);
+      return own.map(({ label, at }) => ({
+        label,
+        start: step(step(origin, across, at), along, Math.min(...stops) - overhang),
+        end: step(step(origin, across, at), along, Math.max(...stops) + overhang),
+      }));
+    };
+    const change = create(layout, "create_grid", {
+      id: context.newId,
+      category: "Grid",
+      args: { ...placedOn(level), u: family(x, y, east, north), v: family(y, x, north, east) },
+    });
+    return labelled(args, {
+      summary: `add a grid of ${x.length} by ${y.length} lines on ${level.name}`,
+      changes: [change],
+    });
+  },
+});

@@ -1,0 +1,151 @@
+import { append } from "../../core/collections.ts";
+import type { Value } from "../../core/model.ts";
+import { type Change, type Facts, isNewId } from "../../core/write/change.ts";
+import type { Box } from "../../geometry/box.ts";
+import { PlanIndex } from "../../geometry/plan-index.ts";
+import { straightStrip } from "../../geometry/wall-mesh.ts";
+import type { BuildingChange } from "../changes.ts";
+import { findLevel, textsOf } from "../lookup.ts";
+import type { Level } from "../port.ts";
+import { type BuildingPlan, currentValues } from "../targets.ts";
+import { invalid, TOUCHING } from "./input.ts";
+import { EXACT, extentOf, type Solid } from "./solid.ts";
+
+export type PlacedLevel = Required<Level>;
+
+const layouts = new WeakMap<readonly Change[], Layout>();
+
+/** The building as the steps so far leave it. One plan has one, so that a step costs the same however many precede it. */
+export class Layout {
+  /** The changes that create types, in order. */
+  readonly newTypes: BuildingChange<"create_type">[] = [];
+  readonly #solids = new Map<string, Solid | undefined>();
+  readonly #promised = new Map<string, Facts>();
+  readonly #carried = new Map<string, string[]>();
+  readonly #walls = new PlanIndex<string>();
+  readonly #surveyed = new Set<string>();
+  readonly #answers = new Map<string, Promise<unknown>>();
+  readonly #newLevels: PlacedLevel[] = [];
+  #read = 0;
+
+  private constructor(readonly context: BuildingPlan) {}
+
+  static of(context: BuildingPlan): Layout {
+    const layout = layouts.get(context.earlier) ?? new Layout(context);
+    layouts.set(context.earlier, layout);
+    for (; layout.#read < context.earlier.length; layout.#read++) layout.#note(context.earlier[layout.#read] as Change);
+    return layout;
+  }
+
+  #note(change: Change): void {
+    const { id, kind, expected, creates } = change;
+    if (id === undefined) return;
+    this.#promised.set(id, { ...this.#promised.get(id), ...expected });
+    const holder = expected["host.id"] ?? expected["parent.id"];
+    if (creates && holder) append(this.#carried, String(holder), id);
+    if (kind === "create_type") this.newTypes.push(change as BuildingChange<"create_type">);
+    if (kind === "create_level") this.#newLevels.push({ id, ...(change as BuildingChange<"create_level">).args });
+  }
+
+  /** Whether the host's shapes are exactly the planned ones, so that their volumes can be read back. */
+  get exact(): boolean {
+    return !this.context.port.parametric;
+  }
+
+  /** A question about the model as it is, asked once for the whole plan. */
+  once<T>(question: string, ask: () => Promise<T>): Promise<T> {
+    if (!this.#answers.has(question)) this.#answers.set(question, ask());
+    return this.#answers.get(question) as Promise<T>;
+  }
+
+  isDeleted(id: string): boolean {
+    return this.#promised.get(id)?.exists === false;
+  }
+
+  /** What an earlier step says that a field will be. */
+  promised(id: string, field: string): Value | undefined {
+    return this.#promised.get(id)?.[field];
+  }
+
+  /** A field as the steps so far leave it. The model is asked only about the elements that are `worth` it. */
+  async values(ids: readonly string[], field: string, worth: (id: string) => boolean = () => true): Promise<Value[]> {
+    const asked = ids.filter((id) => !isNewId(id) && this.promised(id, field) === undefined && worth(id));
+    const read = asked.length > 0 ? await currentValues(asked, field, this.context) : [];
+    const now = new Map(asked.map((id, row) => [id, read[row]]));
+    return ids.map((id) => this.promised(id, field) ?? now.get(id) ?? null);
+  }
+
+  /** The doors, windows and parts that the plan has given an element. */
+  carriedBy(id: string): readonly string[] {
+    return this.#carried.get(id) ?? [];
+  }
+
+  /** Lowest first. */
+  async levels(): Promise<PlacedLevel[]> {
+    const stored = await this.once("levels", () => this.context.port.levels());
+    return [...stored.map((level) => ({ z: level.elevation, ...level })), ...this.#newLevels]
+      .filter(({ id }) => !this.isDeleted(id))
+      .map((level) => ({ ...level, name: String(this.promised(level.id, "name") ?? level.name) }))
+      .sort((a, b) => a.z - b.z);
+  }
+
+  async level(nameOrId: string): Promise<PlacedLevel> {
+    return (await findLevel({ ...this.context.port, levels: () => this.levels() }, nameOrId)) as PlacedLevel;
+  }
+
+  /** From a height up to the next level. */
+  async heightAbove(level: PlacedLevel, z: number): Promise<number> {
+    const next = (await this.levels()).find((other) => other.z > Math.max(z, level.z) + TOUCHING);
+    if (!next) throw invalid(`Give a height, since there is no level above ${level.name} to reach up to.`);
+    return next.z - z;
+  }
+
+  /** Undefined for an element with no shape of its own, or one that has not been loaded. */
+  solid(id: string): Solid | undefined {
+    return this.isDeleted(id) ? undefined : this.#solids.get(id);
+  }
+
+  put(id: string, solid: Solid): void {
+    this.#solids.set(id, solid);
+    if (solid.wall) this.#walls.add(id, extentOf(solid));
+  }
+
+  /** Fetches the shapes of elements that are in the model. */
+  async load(wanted: readonly string[]): Promise<void> {
+    const { port, call } = this.context;
+    const ids = wanted.filter((id) => !isNewId(id) && !this.#solids.has(id));
+    if (ids.length === 0) return;
+    const [bodies, frames] = [await port.meshes(ids, call), await port.frames?.(ids)];
+    const categories = await textsOf(port, ids, "category");
+    for (const [row, id] of ids.entries()) {
+      const [mesh, frame] = [bodies[row], frames?.[row]];
+      this.#solids.set(id, undefined);
+      if (!mesh || "reason" in mesh) continue;
+      const wall = categories[row] === "Wall" ? { strip: straightStrip(mesh, frame), cuts: [], closed: [] } : undefined;
+      this.put(id, { mesh, margin: EXACT, rough: !!mesh.approximation, frame, wall });
+    }
+  }
+
+  /** Loads the walls that something on this level may meet: its own, and those that rise from the one below. */
+  async surveyWalls(level: PlacedLevel): Promise<void> {
+    if (!this.exact || this.#surveyed.has(level.id)) return;
+    this.#surveyed.add(level.id);
+    const stored = (await this.levels()).filter(({ id }) => !isNewId(id));
+    const below = stored.findLast(({ z }) => z < level.z - TOUCHING)?.z ?? level.z;
+    const levelIds = stored.filter(({ z }) => z >= below && z <= level.z + TOUCHING).map(({ id }) => id);
+    if (levelIds.length > 0) await this.load(await this.context.port.select({ categories: ["Wall"], levelIds }));
+  }
+
+  /** The walls that share some of a box's height, and touch it in plan. */
+  wallsAt(box: Box, reach: number): [id: string, solid: Solid][] {
+    return [...this.#walls.near(box, reach)].flatMap((id): [string, Solid][] => {
+      const solid = this.solid(id);
+      const other = solid && extentOf(solid);
+      const apart = (axis: number, by: number): boolean =>
+        !other ||
+        (other[axis] as number) > (box[axis + 3] as number) + by ||
+        (other[axis + 3] as number) < (box[axis] as number) - by;
+      return apart(0, reach) || apart(1, reach) || apart(2, -EXACT) ? [] : [[id, solid as Solid]];
+    });
+  }
+}

@@ -1,0 +1,91 @@
+import type { BuildingChanges, GridLine, NewType } from "../../../building/changes.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { type Frame, WORLD } from "../../../geometry/transform.ts";
+import type { Attributes } from "../edit/draft.ts";
+import type { Editor } from "../edit/editor.ts";
+import { setProperty } from "../handlers/set-property.ts";
+import { follow, MATERIAL, WHOLE } from "../links.ts";
+import { layerSet } from "./materials.ts";
+import { addElement, addProduct, attributesOf, putIn } from "./products.ts";
+import { quantitySet } from "./quantities.ts";
+import { frameOfPlacement, polyline, representation, ringIn, stored } from "./shapes.ts";
+
+export function createLevel(editor: Editor, { name, elevation, z }: BuildingChanges["create_level"]): number {
+  const { draft } = editor;
+  const withLevels = new Set(draft.all("IfcBuildingStorey").flatMap((storey) => follow(draft, storey, WHOLE)));
+  const [building, another] = withLevels.size > 0 ? withLevels : draft.all("IfcBuilding");
+  if (building === undefined || another !== undefined)
+    throw new Refusal(
+      "unsupported",
+      `A level belongs to a building, and this file has ${another ? "several" : "none"}.`,
+    );
+  const parent = draft.ref(building, "ObjectPlacement");
+  const { origin, ...axes } = frameOfPlacement(editor, parent);
+  const record = addProduct(editor, {
+    className: "IfcBuildingStorey",
+    parent,
+    frame: { ...axes, origin: [origin[0], origin[1], z] },
+    representations: [],
+    attributes: { Name: name, CompositionType: "ELEMENT", Elevation: stored(editor, elevation) },
+  });
+  putIn(editor, record, building);
+  return record;
+}
+
+export function createGrid(editor: Editor, args: BuildingChanges["create_grid"]): number {
+  const { draft } = editor;
+  const frame: Frame = { ...WORLD, origin: [...(args.u[0] as GridLine).start, args.levelZ] };
+  const axesOf = (lines: readonly GridLine[]): number[] =>
+    lines.map(({ label, start, end }) =>
+      draft.add("IfcGridAxis", {
+        AxisTag: label,
+        AxisCurve: polyline(editor, ringIn(frame, [start, end])),
+        SameSense: true,
+      }),
+    );
+  const [UAxes, VAxes] = [axesOf(args.u), axesOf(args.v)];
+  const curves = draft.add("IfcGeometricCurveSet", {
+    Elements: [...UAxes, ...VAxes].map((one) => draft.ref(one, "AxisCurve")),
+  });
+  return addElement(editor, args, {
+    className: "IfcGrid",
+    frame,
+    representations: [representation(editor, "FootPrint", "GeometricCurveSet", [curves])],
+    attributes: { UAxes, VAxes, PredefinedType: "RECTANGULAR" },
+  });
+}
+
+const UNSPECIFIED: Attributes = {
+  OperationType: "NOTDEFINED",
+  PartitioningType: "NOTDEFINED",
+  ConstructionType: "NOTDEFINED",
+  ParameterTakesPrecedence: false,
+  Sizeable: false,
+};
+
+/** For each category: the name in its standard sets, its predefined type, and the class that IFC2X3 uses instead. */
+const TYPES: Record<NewType["category"], readonly [noun: string, predefined: string, old?: string]> = {
+  Wall: ["Wall", "STANDARD"],
+  Slab: ["Slab", "FLOOR"],
+  Roof: ["Roof", "NOTDEFINED", "IfcSlabType"],
+  Ceiling: ["Covering", "CEILING"],
+  Door: ["Door", "DOOR", "IfcDoorStyle"],
+  Window: ["Window", "WINDOW", "IfcWindowStyle"],
+};
+
+export function createType(editor: Editor, { category, name, layers, size, external }: NewType): number {
+  const { draft } = editor;
+  const [noun, predefined, old] = TYPES[category];
+  const className = (draft.schema.name === "IFC2X3" && old) || `Ifc${noun}Type`;
+  const PredefinedType = className === "IfcSlabType" && category === "Roof" ? "ROOF" : predefined;
+  const record = draft.add(className, {
+    ...editor.root(),
+    Name: name,
+    HasPropertySets: size && [quantitySet(editor, noun, { Width: size.width, Height: size.height })],
+    ...attributesOf(editor, className, { ...UNSPECIFIED, PredefinedType }),
+  });
+  if (layers.length > 0) editor.attach(record, MATERIAL, layerSet(editor, name, layers));
+  if (external !== undefined)
+    setProperty(editor, record, { set: `Pset_${noun}Common`, name: "IsExternal", value: external });
+  return record;
+}

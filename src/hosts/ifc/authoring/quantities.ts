@@ -1,0 +1,81 @@
+import { statedMeasure } from "../../../building/measures.ts";
+import { listSome } from "../../../core/names.ts";
+import { clean } from "../../../core/units.ts";
+import type { Editor } from "../edit/editor.ts";
+import { setProperty } from "../handlers/set-property.ts";
+import { PROPERTY_SETS } from "../links.ts";
+import { ownSets, PropertySets } from "../property-sets.ts";
+import { statedFigures } from "../stated.ts";
+
+/** By their standard names, in m, m² and m³. */
+export type Quantities = Readonly<Record<string, number>>;
+
+function storedAs({ file }: Editor, name: string, value: number): { kind: string; attributes: Record<string, number> } {
+  const kind = /Area|Volume/.exec(name)?.[0] ?? "Length";
+  const { factor } = file.units.of(`IFC${kind.toUpperCase()}MEASURE`);
+  return { kind, attributes: { [`${kind}Value`]: Number((value / factor).toPrecision(12)) } };
+}
+
+/** `of` is the class as the standard's set names it, such as `Wall`. */
+export function quantitySet(editor: Editor, of: string, quantities: Quantities): number {
+  const { draft } = editor;
+  return draft.add("IfcElementQuantity", {
+    ...editor.root(),
+    Name: draft.schema.name === "IFC2X3" ? "BaseQuantities" : `Qto_${of}BaseQuantities`,
+    Quantities: Object.entries(quantities).map(([name, value]) => {
+      const { kind, attributes } = storedAs(editor, name, value);
+      return draft.add(`IfcQuantity${kind}`, { Name: name, ...attributes });
+    }),
+  });
+}
+
+export function giveSet(editor: Editor, record: number, set: number): void {
+  editor.draft.add(PROPERTY_SETS[0], { ...editor.root(), RelatedObjects: [record], RelatingPropertyDefinition: set });
+}
+
+export function state(editor: Editor, record: number, of: string, quantities: Quantities): void {
+  giveSet(editor, record, quantitySet(editor, of, quantities));
+}
+
+/** Only for an element of this plan that has not been copied, since the records are changed in place. */
+export function restate(editor: Editor, record: number, quantities: Quantities): void {
+  const { draft } = editor;
+  for (const member of ownSets(draft, record).flatMap((set) => draft.refs(set, "Quantities"))) {
+    const name = draft.text(member, "Name") ?? "";
+    const value = quantities[name];
+    if (value !== undefined) draft.set(member, storedAs(editor, name, value).attributes);
+  }
+}
+
+/** Taken as they are before any opening, in the languages of the exporters that we know. */
+const GROSS = /gross|brut|lord|hrub/i;
+const OTHER_FACE = /^NetSideArea(Left|Right)$/;
+
+/**
+ * Keeps a wall's stated figures true when an opening is cut or, with negative figures, closed. Its net area and volume
+ * follow. Any other figure that an opening may change, but whose rule only the exporter knows, is removed.
+ */
+export function deduct(editor: Editor, wall: number, opening: { area: number; volume: number }): void {
+  const all = new PropertySets(editor.draft, editor.file.units).of(wall);
+  const figures = statedFigures("Wall", all, []);
+  const trusted = (measure: "area" | "volume") => ({ ...statedMeasure(figures, measure), less: opening[measure] });
+  const net: Record<string, ReturnType<typeof trusted> | undefined> = {
+    "m²": trusted("area"),
+    "m³": trusted("volume"),
+  };
+  const removed: string[] = [];
+  for (const { name: set, properties } of all.filter(({ inherited }) => !inherited)) {
+    for (const { name, value, unit = "", dataType } of properties) {
+      if (typeof value !== "number" || value === 0 || GROSS.test(name) || !(net[unit] || unit === "kg")) continue;
+      const known = net[unit];
+      const same = OTHER_FACE.test(name) || Math.abs(value - Number(known?.value)) < 1e-4 * value;
+      const next = known && same && value > known.less ? clean(value - known.less) : null;
+      if (next === null) removed.push(`${set}.${name}`);
+      setProperty(editor, wall, { set, name, value: next, unit, dataType });
+    }
+  }
+  if (removed.length > 0)
+    editor.warnings.add(
+      `Stated figures of a wall that an opening may make wrong are removed: ${listSome(removed, 5)}.`,
+    );
+}

@@ -1,0 +1,55 @@
+import type { BuildingChanges } from "../../../building/changes.ts";
+import { type Frame, relativeTo, subtract } from "../../../geometry/transform.ts";
+import type { Editor } from "../edit/editor.ts";
+import type { Entities, Maybe } from "../entities.ts";
+import { related } from "../relations.ts";
+import { movedFrame, reflect } from "./reflection.ts";
+import { axis, frameOfPlacement } from "./shapes.ts";
+
+/** The element and all that goes where it goes. */
+function ensemble(entities: Entities, record: number): Set<number> {
+  const all = new Set([record]);
+  for (const id of all) {
+    for (const relation of ["parts", "openings", "hosted"] as const)
+      for (const other of related(entities, id, relation)) all.add(other);
+  }
+  return all;
+}
+
+function depthOf(entities: Entities, placement: Maybe): number {
+  return placement === undefined ? 0 : 1 + depthOf(entities, entities.ref(placement, "PlacementRelTo"));
+}
+
+const coincide = (a: Frame, b: Frame): boolean =>
+  (["origin", "x", "z"] as const).every((part) => Math.hypot(...subtract(a[part], b[part])) < 1e-8);
+
+/** The product's placement, or a copy in its stead if another product has it too. */
+function ownPlacement({ draft }: Editor, record: number): Maybe {
+  const placement = draft.ref(record, "ObjectPlacement");
+  if (placement === undefined || draft.inverse(placement, "IfcProduct", "ObjectPlacement").length < 2) return placement;
+  const copy = draft.copy(placement);
+  draft.set(record, { ObjectPlacement: copy });
+  return copy;
+}
+
+/** Only what belongs to the element moves, whatever else an exporter has hung on its placement. */
+export function transform(editor: Editor, record: number, { motion }: BuildingChanges["transform"]): void {
+  const { draft } = editor;
+  const members = ensemble(draft, record);
+  const wanted = new Map<number, Frame>();
+  for (const member of members) {
+    const placement = ownPlacement(editor, member);
+    if (placement !== undefined)
+      wanted.set(placement, movedFrame(draft, member, motion, frameOfPlacement(editor, placement)));
+  }
+  const hangers = [...wanted.keys()].flatMap((placement) =>
+    draft.inverse(placement, "IfcLocalPlacement", "PlacementRelTo"),
+  );
+  for (const hanger of hangers) if (!wanted.has(hanger)) wanted.set(hanger, frameOfPlacement(editor, hanger));
+  for (const [placement, frame] of [...wanted].sort(([a], [b]) => depthOf(draft, a) - depthOf(draft, b))) {
+    if (coincide(frame, frameOfPlacement(editor, placement))) continue;
+    const parent = frameOfPlacement(editor, draft.ref(placement, "PlacementRelTo"));
+    draft.set(placement, { RelativePlacement: axis(editor, relativeTo(parent, frame)) });
+  }
+  if (motion.kind === "mirror") for (const member of members) reflect(editor, member);
+}
