@@ -2,7 +2,7 @@ import type { Call } from "../core/call.ts";
 import type { Answer, Cell, Value } from "../core/model.ts";
 import type { Box } from "../geometry/box.ts";
 import type { Mesh } from "../geometry/mesh.ts";
-import type { Frame } from "../geometry/transform.ts";
+import type { Frame, Vector } from "../geometry/transform.ts";
 
 declare module "../core/model.ts" {
   interface Ports {
@@ -54,6 +54,18 @@ export interface BuildingPort {
   sideRooms?(ids: readonly string[]): Promise<(SideRooms | undefined)[]>;
   /** How far true north is from the model's y axis, anticlockwise. Undefined when the model does not say. */
   north?(): Promise<number | undefined>;
+  /** How each swinging door is hung, where the model says. */
+  hinges?(ids: readonly string[]): Promise<(Hinges | undefined)[]>;
+  gridLines?(): Promise<readonly GridLine[]>;
+}
+
+/** As seen when looking the way that the door opens. */
+export type Hinges = "left" | "right" | "both";
+
+export interface GridLine {
+  readonly name: string;
+  readonly start: Vector;
+  readonly end: Vector;
 }
 
 export interface Body extends Mesh {

@@ -53,6 +53,10 @@ function parseCondition(text: string): Answer {
 const list = (flag: Flags[string]): string[] | undefined =>
   (flag as string[] | undefined)?.flatMap((item) => item.split(",")).map((item) => item.trim());
 
+function selectionOf({ category, ids, where }: Flags): Answer {
+  return { category: list(category), ids: list(ids), where: (where as string[] | undefined)?.map(parseCondition) };
+}
+
 /** Prints a read's answer. A picture in it goes to the file that `--out` names. */
 async function deliver(terminal: Terminal, { png, ...answer }: Answer): Promise<void> {
   const { services, flags } = terminal;
@@ -89,17 +93,26 @@ const run: Command = async (terminal, [name, ...rest]) => {
   return terminal.conclude(await terminal.call("plan", { document, steps: [{ operation, args }, ...saveAs] }));
 };
 
+const view: Command = async (terminal, [document]) => {
+  const { flags } = terminal;
+  const { kind, level, from, zoom, "color-by": color_by } = flags;
+  required(flags.out as string | undefined, "--out PICTURE.png");
+  const selection = selectionOf(flags);
+  const selects = Object.values(selection).some(Boolean);
+  if (flags.isolate && !selects) required(undefined, "--category, --ids or --where with --isolate");
+  const [line, region] = [flags.line, flags.region].map((flag) => flag && String(flag).split(",").map(Number));
+  const [cut_height, width] = [flags["cut-height"], flags.width].map((flag) => flag && Number(flag));
+  const marked = selects && { [flags.isolate ? "isolate" : "highlight"]: selection };
+  const request = { document, kind, level, from, line, cut_height, color_by, zoom, region, width, ...marked };
+  return deliver(terminal, await terminal.call("view", request));
+};
+
 const COMMANDS: Record<Exclude<CommandName, "serve">, Command> = {
   status: async (terminal) => terminal.print(await terminal.call("status", {})),
   summary: async (terminal, [document]) => terminal.print(await terminal.call("summary", { document })),
   async query(terminal, [document]) {
-    const { category, level, ids, where, fields, "group-by": groupBy, sum, sort, limit } = terminal.flags;
-    const selection = {
-      category: list(category),
-      level,
-      ids: list(ids),
-      where: (where as string[] | undefined)?.map(parseCondition),
-    };
+    const { level, fields, "group-by": groupBy, sum, sort, limit } = terminal.flags;
+    const selection = { ...selectionOf(terminal.flags), level };
     const shape = {
       fields: list(fields),
       group_by: list(groupBy),
@@ -119,6 +132,7 @@ const COMMANDS: Record<Exclude<CommandName, "serve">, Command> = {
       }),
     );
   },
+  view,
   run,
   async plan(terminal, [document, file]) {
     const steps = parseJson(await source(terminal, required(file, "a document and a JSON file of steps")), "The steps");

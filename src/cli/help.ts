@@ -10,6 +10,10 @@ plumbline summary FILE           Units, levels and counts by category.
 plumbline query FILE             List, group and sum elements.
     --category Door  --level "Level 1"  --ids A,B  --where "width >= 900 mm"
     --fields id,name  --group-by level  --sum area  --sort=-area  --limit 20
+plumbline view FILE --out PICTURE.png
+                                 Draw it. --category, --ids and --where highlight.
+    --kind plan|section|elevation|3d  --level NAME  --from south  --color-by FIELD
+    --isolate  --zoom  --region=X,Y,X,Y  --line=X,Y,X,Y  --cut-height 1.2  --width 1400
 plumbline docs [WORDS | NAME]    Find operations. --document FILE adds its properties.
 plumbline run OPERATION [FILE] [JSON]
                                  Run any operation. A write shows its plan and asks.

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { MAX_STEPS } from "../core/limits.ts";
 import { queryInput } from "../core/query/input.ts";
 import { orJsonText } from "../core/signature.ts";
+import { viewInput } from "../core/view-input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const document = z.string().describe("An id from status, or a file's path.");
@@ -41,9 +42,19 @@ const query = shortcut(
   "query",
   "elements.query",
   "List, filter, sort, group and sum elements. Fields: id, name, number, category, class, type, family, level, material, " +
-    "area, volume, length, width, height, thickness; relations such as host, rooms, groups (also host.name); any property, " +
+    "area, volume, length, width, height, thickness, bounds; relations such as host, rooms, from_room, to_room (also host.name); any property, " +
     "as FireRating or Pset_DoorCommon.FireRating. Buildings answer in m, m², m³.",
   queryInput,
+);
+
+/** The operation checks these. Spelling them out here would repeat the schema of query twice over. */
+const selection = (name: "highlight" | "isolate"): z.ZodType => args.describe(viewInput.shape[name].description ?? "");
+
+const view = shortcut(
+  "view",
+  "document.view",
+  "A picture of the model and its legend: a floor plan with room labels, a section, an elevation or 3D. Coordinates in m.",
+  viewInput.extend({ highlight: selection("highlight"), isolate: selection("isolate") }),
 );
 
 const docs = defineTool({
@@ -119,4 +130,4 @@ const job = defineTool({
   run: (request, { jobs, settings }, call) => jobs.wait(request, call, settings().jobSeconds),
 });
 
-export const DEFAULT_TOOLS: readonly Tool[] = [status, summary, query, docs, read, plan, apply, script, job];
+export const DEFAULT_TOOLS: readonly Tool[] = [status, summary, query, view, docs, read, plan, apply, script, job];

@@ -6,6 +6,7 @@ import { getElement, listRelations } from "./get.ts";
 import { setLevel } from "./set-level.ts";
 import { setProperties } from "./set-properties.ts";
 import { listLevels, listTypes } from "./structure.ts";
+import { view } from "./view.ts";
 
 export const buildingOperations = [
   getElement,
@@ -13,6 +14,7 @@ export const buildingOperations = [
   listFields,
   listLevels,
   listTypes,
+  view,
   setProperties,
   classify,
   changeType,

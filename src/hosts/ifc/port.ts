@@ -5,6 +5,8 @@ import type {
   Category,
   Classification,
   ElementType,
+  GridLine,
+  Hinges,
   HostScope,
   Level,
   MaterialPart,
@@ -33,6 +35,7 @@ import { Problems } from "./problems.ts";
 import { kindOf } from "./property-sets.ts";
 import { related } from "./relations.ts";
 import { standardProperties } from "./schema/standard-sets.ts";
+import { gridLinesOf, hingesOf, trueNorth } from "./setting-out.ts";
 import { statedFigures } from "./stated.ts";
 
 const SUMMARISED_PROBLEMS = 5;
@@ -186,17 +189,15 @@ export class IfcPort implements BuildingPort {
   }
 
   async north(): Promise<number | undefined> {
-    const { entities } = this.file;
-    const degrees = (y: number, x: number): number => Math.round((Math.atan2(y, x) * 180e6) / Math.PI) / 1e6 + 0;
-    const [conversion] = entities.all("IfcMapConversion");
-    const [abscissa, ordinate] = ["XAxisAbscissa", "XAxisOrdinate"].map((name) => entities.number(conversion, name));
-    // Where there is a map conversion, the standard makes it rule over TrueNorth.
-    if (abscissa !== undefined && ordinate !== undefined) return degrees(-ordinate, abscissa);
-    for (const context of entities.refs(entities.all("IfcProject")[0], "RepresentationContexts")) {
-      const [x, y] = entities.numbers(entities.ref(context, "TrueNorth"), "DirectionRatios");
-      if (x !== undefined && y !== undefined && (x || y)) return degrees(-x, y);
-    }
-    return undefined;
+    return trueNorth(this.file.entities);
+  }
+
+  async hinges(ids: readonly string[]): Promise<(Hinges | undefined)[]> {
+    return this.#each(ids, (record) => hingesOf(this.file.entities, record));
+  }
+
+  async gridLines(): Promise<GridLine[]> {
+    return gridLinesOf(this.file.entities, this.file.units.metres);
   }
 
   async types(): Promise<ElementType[]> {

@@ -1,0 +1,185 @@
+import { readFile } from "node:fs/promises";
+import { bundledFile } from "../../core/bundled.ts";
+import { groupBy, tally, unique } from "../../core/collections.ts";
+import type { Answer } from "../../core/model.ts";
+import { count } from "../../core/names.ts";
+import type { ReadContext } from "../../core/operation.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { ViewRequest } from "../../core/view-input.ts";
+import { type Box, boxAround } from "../../geometry/box.ts";
+import { dot, type Vector } from "../../geometry/transform.ts";
+import { loadOverlay, type Overlay } from "../../render/overlay.ts";
+import { encodePng } from "../../render/png.ts";
+import { type LegendEntry, Sheet } from "../../render/sheet.ts";
+import { element, INK } from "../../render/svg.ts";
+import { coordinate } from "../geometry/measured.ts";
+import { type Drawn, gridLines, LEVEL_GUTTER, levelLines, openingSymbols, roomLabels } from "./annotations.ts";
+import { type Camera, cameraFor, kindOf } from "./camera.ts";
+import { colouringOf } from "./colouring.ts";
+import { cutMarkup, type Figure, figuresOf, paintSurfaces } from "./drawing.ts";
+import { previewScene } from "./preview.ts";
+import { type Scene, sceneOf } from "./scene.ts";
+
+const WIDTH = 1400;
+const FAILURES_LISTED = 30;
+/** In m: what is shown around the elements that a picture zooms to. */
+const SURROUNDINGS = 2;
+
+let overlay: Promise<Overlay> | undefined;
+
+async function newOverlay(): Promise<Overlay> {
+  const read = (name: string): Promise<Buffer> => readFile(bundledFile(name));
+  return loadOverlay(await read("index_bg.wasm"), await read("DejaVuSansCondensed.ttf"));
+}
+
+/** Refuses arguments that would otherwise be ignored. */
+function check(request: ViewRequest): void {
+  const kind = kindOf(request);
+  const { line, from, cut_height, token, color_by, highlight, zoom, region } = request;
+  const [minX = 0, minY = 0, maxX = 1, maxY = 1] = region ?? [];
+  const problem = [
+    line && kind !== "section" && "line is for a section.",
+    line && from && "A section takes line or from, not both: it looks to the left of its line.",
+    from && kind === "plan" && "A plan is seen from above. from is for a section, an elevation or 3d.",
+    cut_height !== undefined && kind !== "plan" && "cut_height is for a plan.",
+    token !== undefined &&
+      (color_by !== undefined || highlight) &&
+      "A preview has its own colours, so token goes with neither color_by nor highlight.",
+    zoom && !highlight && token === undefined && "zoom needs highlight or token.",
+    zoom && region && "Give zoom or region, not both.",
+    (maxX - minX < 0.01 || maxY - minY < 0.01) &&
+      "region is minX, minY, maxX, maxY, with each maximum above its minimum.",
+  ].find(Boolean);
+  if (problem) throw new Refusal("invalid_input", problem);
+}
+
+/** What the picture must hold, in the view's coordinates. */
+function extentOf(figures: readonly Figure[], camera: Camera, { region, line, zoom }: ViewRequest): Box {
+  const [x, y] = camera.frame.origin;
+  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = line ?? region ?? [];
+  if (region && camera.kind === "plan") return [x1 - x, y1 - y, 0, x2 - x, y2 - y, 0];
+  const framed = new Set(camera.framed);
+  const boxes = figures.filter(({ thing }) => framed.has(thing)).map(({ extent }) => extent);
+  const [left, bottom, , right, top] = boxAround(boxes);
+  if (zoom) return [left - SURROUNDINGS, bottom - SURROUNDINGS, 0, right + SURROUNDINGS, top + SURROUNDINGS, 0];
+  return line ? [0, bottom, 0, Math.hypot(x2 - x1, y2 - y1), top, 0] : [left, bottom, 0, right, top, 0];
+}
+
+function isInside({ extent }: Figure, { viewport: { left, top, scale, width, height } }: Sheet): boolean {
+  return (
+    extent[3] >= left && extent[0] <= left + width / scale && extent[1] <= top && extent[4] >= top - height / scale
+  );
+}
+
+/** Counts the elements that can be seen. A whole that was asked for counts once, however many parts it has. */
+function legendOf(seen: readonly Figure[]): LegendEntry[] {
+  return [...groupBy(seen, ({ paint }) => paint)]
+    .filter(([{ order }]) => order !== undefined)
+    .sort(([a], [b]) => (a.order as number) - (b.order as number))
+    .map(([{ label, surface, cut }, figures]) => ({
+      label,
+      color: figures.filter(({ cuts }) => cuts.length > 0).length * 2 >= figures.length ? cut : surface,
+      count: new Set(figures.map(({ thing }) => thing.subject ?? thing.id)).size,
+    }));
+}
+
+async function orientation({ scene, camera: { kind, frame }, sheet }: Drawn): Promise<string> {
+  if (kind === "section" || kind === "elevation") return "";
+  const degrees = await scene.port.north?.();
+  const angle = ((degrees ?? 0) * Math.PI) / 180;
+  const north: Vector = [-Math.sin(angle), Math.cos(angle), 0];
+  const caption = degrees === undefined ? "+y; the model gives no true north" : "True north";
+  const arrow = sheet.northArrow([dot(north, frame.x), dot(north, frame.y)], caption);
+  return kind === "plan" ? arrow + sheet.coordinates([frame.origin[0], frame.origin[1]]) : arrow;
+}
+
+/** What is missing from the picture, or is not what it seems. */
+function shortfalls(scene: Scene, figures: readonly Figure[], seen: readonly Figure[]): string[] {
+  const subjectsOf = (things: Scene["things"]): string[] => unique(things.flatMap(({ subject }) => subject ?? []));
+  const [asked, shown] = [subjectsOf(scene.things).length, subjectsOf(seen.map(({ thing }) => thing)).length];
+  const doubts = figures.map(({ body: { flaw, approximation } }) =>
+    approximation ? `Drawn as ${approximation}` : flaw && `May be drawn incompletely (${flaw})`,
+  );
+  return [
+    ...(shown < asked ? [`This view shows ${shown} of the ${asked} marked elements.`] : []),
+    ...Object.entries(tally(doubts))
+      .slice(0, 5)
+      .map(([doubt, times]) => `${doubt}: ${count(times, "element")}.`),
+  ];
+}
+
+function listed(failures: Scene["failures"]): Answer {
+  if (failures.length === 0) return {};
+  const some = failures.slice(0, FAILURES_LISTED).map(({ id, category, reason }) => ({ id, category, reason }));
+  return { not_drawn: { total: failures.length, elements: some } };
+}
+
+export async function picture(request: ViewRequest, context: ReadContext<"building">): Promise<Answer> {
+  check(request);
+  const { call, document } = context;
+  // It loads while the elements are being meshed.
+  overlay ??= newOverlay();
+  overlay.catch(() => {});
+  const scene =
+    request.token === undefined ? await sceneOf(context.model, request, call) : await previewScene(request, context);
+  const camera = await cameraFor(scene, request);
+  const colouring = await colouringOf(camera.things, request, scene, call);
+  const projected = await figuresOf(camera, colouring, call);
+  const onLevel = scene.failures.filter(
+    ({ levelId }) => !camera.level || (levelId ?? camera.level.id) === camera.level.id,
+  );
+  const failures = [...onLevel, ...projected.failures];
+  const extent = extentOf(projected.figures, camera, request);
+  if (projected.figures.length === 0 || !extent.every(Number.isFinite)) {
+    return { drawn: 0, ...listed(failures), notes: [...scene.notes, "There is nothing to draw in this view."] };
+  }
+
+  const upright = camera.kind === "section" || camera.kind === "elevation";
+  const sheet = new Sheet(request.width ?? WIDTH, extent, upright ? LEVEL_GUTTER : 0);
+  const figures = projected.figures.filter((figure) => isInside(figure, sheet));
+  const { width, height } = sheet;
+  const bitmap = { width, height, rgb: new Uint8Array(width * height * 3).fill(255) };
+  const surfaces = await paintSurfaces(figures, camera, { sheet, bitmap, call });
+  const seen = figures.filter((figure) => surfaces.has(figure) || figure.cuts.length > 0);
+  const legend = legendOf(seen);
+
+  const drawn = { scene, camera, sheet, figures, call };
+  const title = request.token === undefined ? camera.title : `Preview: ${camera.title}`;
+  const labels = await roomLabels(drawn);
+  const coloured = !!(request.color_by ?? request.highlight ?? request.token);
+  const symbols = camera.kind === "plan" ? (await gridLines(drawn)) + (await openingSymbols(drawn, coloured)) : "";
+  const caption =
+    failures.length > 0 ? `${count(failures.length, "element")} not drawn · ${document.title}` : document.title;
+  const markup = [
+    sheet.clipped(symbols + cutMarkup(figures, sheet) + labels.markup),
+    upright ? await levelLines(drawn) : "",
+    sheet.title(title, caption),
+    sheet.legend(colouring.heading, legend),
+    sheet.scaleBar(),
+    await orientation(drawn),
+  ];
+  (await overlay)(element("g", { fill: INK }, markup.join("")), bitmap);
+
+  const built = projected.figures.filter(({ thing }) => thing.category !== "Room");
+  const notes = [
+    ...scene.notes,
+    ...camera.notes,
+    ...colouring.notes,
+    ...shortfalls(scene, figures, seen),
+    ...labels.notes,
+  ];
+  const [left, top] = sheet.pixelOf([-camera.frame.origin[0], -camera.frame.origin[1]]);
+  return {
+    title,
+    pixels: [width, height],
+    pixels_per_metre: Number(sheet.viewport.scale.toPrecision(7)),
+    ...(camera.kind === "plan" && { origin_pixel: [left, top].map((part) => Number(part.toFixed(1))) }),
+    drawn: figures.length,
+    bounds: boxAround((built.length > 0 ? built : projected.figures).map(({ thing }) => thing.box)).map(coordinate),
+    units: { bounds: "m" },
+    legend,
+    ...listed(failures),
+    ...(notes.length > 0 && { notes }),
+    png: encodePng(bitmap),
+  };
+}

@@ -1,0 +1,30 @@
+/** `#rrggbb` */
+export type Colour = string;
+
+export const channelsOf = (colour: Colour): number[] =>
+  [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
+
+export function mix(from: Colour, to: Colour, share: number): Colour {
+  const target = channelsOf(to);
+  const parts = channelsOf(from).map((part, place) => Math.round(part + ((target[place] as number) - part) * share));
+  return `#${parts.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+}
+
+/** For values that have no order. The first six are Okabe and Ito's, which colour-blind readers can tell apart. */
+export const DISTINCT: readonly Colour[] = [
+  "#0072b2",
+  "#e69f00",
+  "#009e73",
+  "#d55e00",
+  "#cc79a7",
+  "#56b4e9",
+  "#7b4ea3",
+  "#b5bd22",
+  "#8c564b",
+  "#f0e442",
+  "#a01346",
+  "#7fd6c2",
+];
+
+/** From low to high. */
+export const GRADED: readonly Colour[] = ["#fde68a", "#a5d86b", "#41b6a4", "#2c7fb8", "#4a4aa8", "#6b1f7c"];

@@ -1,0 +1,125 @@
+import type { Mesh } from "../geometry/mesh.ts";
+import { type Cut, crossingsAt } from "../geometry/slice.ts";
+
+/** Where the view's coordinates (m; x right, y up, z towards the eye) fall on a grid of pixels. */
+export interface Viewport {
+  readonly left: number;
+  readonly top: number;
+  /** Pixels per metre. */
+  readonly scale: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A flat piece of something: its depth at a pixel is `depth + x * slopeX + y * slopeY`. */
+export interface Facet {
+  /** The caller's number for the thing that it belongs to. */
+  readonly owner: number;
+  readonly depth: number;
+  readonly slopeX: number;
+  readonly slopeY: number;
+  /** The unit normal on the side of the eye. */
+  readonly nx: number;
+  readonly ny: number;
+  readonly nz: number;
+}
+
+/** In m. Of two surfaces nearer to each other than this, the first drawn stays, so that they do not mottle. */
+const BIAS = 0.0015;
+
+/** For each pixel, the facet that is nearest to the eye. The projection is parallel. */
+export class DepthBuffer {
+  /** Places in `facets`, plus one. Zero is the background. */
+  readonly pixels: Uint32Array;
+  readonly facets: Facet[] = [];
+  readonly #depths: Float32Array;
+
+  /** Only what lies between `far` and `near` is drawn. */
+  constructor(
+    readonly viewport: Viewport,
+    private readonly near: number,
+    far: number,
+  ) {
+    this.pixels = new Uint32Array(viewport.width * viewport.height);
+    this.#depths = new Float32Array(this.pixels.length).fill(far);
+  }
+
+  /** Both sides of each triangle are drawn, since real meshes are often wound both ways. */
+  drawMesh({ positions, indices }: Mesh, owner: number): void {
+    const { top, scale } = this.viewport;
+    const row = (at: number): number => (top - (positions[at + 1] as number)) * scale;
+    for (let at = 0; at < indices.length; at += 3) {
+      let a = (indices[at] as number) * 3;
+      let b = (indices[at + 1] as number) * 3;
+      let c = (indices[at + 2] as number) * 3;
+      if (row(a) > row(b)) [a, b] = [b, a];
+      if (row(b) > row(c)) [b, c] = [c, b];
+      if (row(a) > row(b)) [a, b] = [b, a];
+      if (Math.ceil(row(a) - 0.5) < Math.ceil(row(c) - 0.5)) this.#triangle(positions, a, b, c, owner);
+    }
+  }
+
+  /** The corners come from the top down. A pixel is covered when its centre is. */
+  #triangle(positions: Float64Array, a: number, b: number, c: number, owner: number): void {
+    const { left, top, scale, height } = this.viewport;
+    const x = ((positions[a] as number) - left) * scale;
+    const y = (top - (positions[a + 1] as number)) * scale;
+    const z = positions[a + 2] as number;
+    const bx = ((positions[b] as number) - left) * scale - x;
+    const by = (top - (positions[b + 1] as number)) * scale - y;
+    const bz = (positions[b + 2] as number) - z;
+    const cx = ((positions[c] as number) - left) * scale - x;
+    const cy = (top - (positions[c + 1] as number)) * scale - y;
+    const cz = (positions[c + 2] as number) - z;
+    const area = bx * cy - by * cx;
+    if (Math.abs(area) < 1e-7 || z + Math.min(0, bz, cz) > this.near) return;
+    const slopeX = (bz * cy - cz * by) / area;
+    const slopeY = (cz * bx - bz * cx) / area;
+    const nz = 1 / Math.sqrt(1 + (slopeX * slopeX + slopeY * slopeY) * scale * scale);
+    const depth = z + (0.5 - x) * slopeX + (0.5 - y) * slopeY;
+    const facet = { owner, depth, slopeX, slopeY, nx: -slopeX * scale * nz, ny: slopeY * scale * nz, nz };
+    let seen = false;
+    for (let row = Math.max(0, Math.ceil(y - 0.5)), end = Math.min(height, Math.ceil(y + cy - 0.5)); row < end; row++) {
+      const down = row + 0.5 - y;
+      const long = x + (cx * down) / cy;
+      const short = down < by ? x + (bx * down) / by : x + bx + ((cx - bx) * (down - by)) / (cy - by || 1);
+      seen = this.#span(facet, row, Math.min(long, short), Math.max(long, short)) || seen;
+    }
+    if (seen) this.facets.push(facet);
+  }
+
+  /** An area that faces the eye squarely. */
+  drawSheet(loops: Cut["loops"], depth: number, owner: number): void {
+    const { left, top, scale, height } = this.viewport;
+    const facet = { owner, depth, slopeX: 0, slopeY: 0, nx: 0, ny: 0, nz: 1 };
+    const rows = loops.flat().map(([, y]) => (top - y) * scale);
+    const end = Math.min(height, Math.max(...rows));
+    for (let row = Math.max(0, Math.floor(Math.min(...rows))); row < end; row++) {
+      const crossings = crossingsAt(loops, top - (row + 0.5) / scale).map((x) => (x - left) * scale);
+      for (let at = 1; at < crossings.length; at += 2) {
+        this.#span(facet, row, crossings[at - 1] as number, crossings[at] as number);
+      }
+    }
+    this.facets.push(facet);
+  }
+
+  /** For the facet that is about to be added. Says whether any of it was nearest. */
+  #span(facet: Facet, row: number, from: number, to: number): boolean {
+    const { pixels, near } = this;
+    const { width } = this.viewport;
+    const { slopeX } = facet;
+    const depths = this.#depths;
+    const number = this.facets.length + 1;
+    const first = Math.max(0, Math.ceil(from - 0.5));
+    const end = row * width + Math.min(width, Math.ceil(to - 0.5));
+    let depth = facet.depth + first * slopeX + row * facet.slopeY;
+    let seen = false;
+    for (let pixel = row * width + first; pixel < end; pixel++, depth += slopeX) {
+      if (depth <= (depths[pixel] as number) || depth > near) continue;
+      depths[pixel] = depth + BIAS;
+      pixels[pixel] = number;
+      seen = true;
+    }
+    return seen;
+  }
+}

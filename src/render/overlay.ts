@@ -1,0 +1,27 @@
+import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import type { Bitmap } from "./shade.ts";
+import { element } from "./svg.ts";
+
+/** Draws SVG markup over a bitmap. */
+export type Overlay = (markup: string, bitmap: Bitmap) => void;
+
+/** Call it once in a process, with the bytes of resvg's WebAssembly and of a font. */
+export async function loadOverlay(wasm: Uint8Array, font: Uint8Array): Promise<Overlay> {
+  await initWasm(wasm as BufferSource);
+  return (markup, { width, height, rgb }) => {
+    const svg = element("svg", { xmlns: "http://www.w3.org/2000/svg", width, height }, markup);
+    const renderer = new Resvg(svg, { font: { fontBuffers: [font] } });
+    const image = renderer.render();
+    const { pixels } = image;
+    image.free();
+    renderer.free();
+    // Its colours are already multiplied by their opacity.
+    for (let from = 0, to = 0; from < pixels.length; from += 4, to += 3) {
+      const clear = 255 - (pixels[from + 3] as number);
+      if (clear === 255) continue;
+      for (let channel = 0; channel < 3; channel++) {
+        rgb[to + channel] = (pixels[from + channel] as number) + ((rgb[to + channel] as number) * clear) / 255;
+      }
+    }
+  };
+}

@@ -1,0 +1,97 @@
+import { type Colour, channelsOf } from "./colour.ts";
+import type { DepthBuffer, Facet } from "./depth.ts";
+
+/** Red, green and blue for each pixel, row by row. */
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  readonly rgb: Uint8Array;
+}
+
+/** A depth buffer has this many pixels each way for one of the picture, which smooths the edges. */
+export const OVERSAMPLING = 2;
+/** The cosine of 25°. Faces that meet at less are one curved surface. */
+const CREASE = 0.906;
+const LIGHT = [-0.35, 0.55, 0.76] as const;
+const WHITE = 0xffffff;
+
+/** Whether a line belongs between two neighbouring pixels: the outline of a thing, a crease, or a step in depth. */
+function divides(a: Facet | undefined, b: Facet | undefined, x: number, y: number): boolean {
+  if (!a || !b || a.owner !== b.owner || a.nx * b.nx + a.ny * b.ny + a.nz * b.nz < CREASE) return true;
+  const [acrossX, acrossY] = [a.slopeX - b.slopeX, a.slopeY - b.slopeY];
+  return Math.abs(a.depth - b.depth + x * acrossX + y * acrossY) > 0.004 + 2 * (Math.abs(acrossX) + Math.abs(acrossY));
+}
+
+/** By facet number, packed as 0xrrggbb. A face that is square to the eye has exactly its owner's colour. */
+function litColours(facets: readonly Facet[], colours: readonly Colour[]): Uint32Array {
+  const channels = new Map([...new Set(colours)].map((colour) => [colour, channelsOf(colour)]));
+  const lit = new Uint32Array(facets.length + 1).fill(WHITE);
+  for (const [place, { owner, nx, ny, nz }] of facets.entries()) {
+    const light = 1 + 0.36 * (nx * LIGHT[0] + ny * LIGHT[1] + (nz - 1) * LIGHT[2]);
+    const parts = channels.get(colours[owner] as Colour) as number[];
+    lit[place + 1] = parts.reduce((packed, part) => (packed << 8) | Math.min(255, Math.round(part * light)), 0);
+  }
+  return lit;
+}
+
+const darkened = (packed: number): number => ((packed >> 2) & 0x3f3f3f) + 0x141414;
+
+export interface Layer {
+  readonly buffer: DepthBuffer;
+  /** By owner. */
+  readonly colours: readonly Colour[];
+  /** Below 1, what is already on the bitmap shows through. */
+  readonly opacity: number;
+}
+
+/** Paints a depth buffer, with its outlines, at this place of the bitmap. Returns the owners that can be seen. */
+export function shade({ buffer, colours, opacity }: Layer, bitmap: Bitmap, left: number, top: number): Set<number> {
+  const { pixels, facets } = buffer;
+  const { width, height } = buffer.viewport;
+  const { rgb } = bitmap;
+  const lit = litColours(facets, colours);
+  const seen = new Uint8Array(lit.length);
+  const sample = (pixel: number, x: number, y: number): number => {
+    const here = pixels[pixel] as number;
+    const right = pixels[pixel + 1] as number;
+    const below = pixels[pixel + width] as number;
+    seen[here] = 1;
+    const lined =
+      (here !== right && divides(facets[here - 1], facets[right - 1], x, y)) ||
+      (here !== below && divides(facets[here - 1], facets[below - 1], x, y));
+    return lined ? darkened(lit[here || right || below] as number) : (lit[here] as number);
+  };
+  for (let y = 0; y < height - 2; y += 2) {
+    let at = ((top + y / 2) * bitmap.width + left) * 3;
+    for (let x = 0, pixel = y * width; x < width - 2; x += 2, pixel += 2, at += 3) {
+      const here = pixels[pixel] as number;
+      const plain = isPlain(pixels, pixel, width);
+      if (plain && here === 0) continue;
+      seen[here] = 1;
+      const a = plain ? (lit[here] as number) : sample(pixel, x, y);
+      const b = plain ? a : sample(pixel + 1, x + 1, y);
+      const c = plain ? a : sample(pixel + width, x, y + 1);
+      const d = plain ? a : sample(pixel + width + 1, x + 1, y + 1);
+      for (let channel = 0, shift = 16; channel < 3; channel++, shift -= 8) {
+        const sum = ((a >> shift) & 255) + ((b >> shift) & 255) + ((c >> shift) & 255) + ((d >> shift) & 255);
+        rgb[at + channel] = (sum / 4) * opacity + (rgb[at + channel] as number) * (1 - opacity) + 0.5;
+      }
+    }
+  }
+  return new Set(facets.filter((_, place) => seen[place + 1]).map(({ owner }) => owner));
+}
+
+/** Whether a block of four pixels, and the neighbours that they are compared with, all show one facet. */
+function isPlain(pixels: Uint32Array, pixel: number, width: number): boolean {
+  const here = pixels[pixel];
+  const second = pixel + width;
+  return (
+    pixels[pixel + 1] === here &&
+    pixels[pixel + 2] === here &&
+    pixels[second] === here &&
+    pixels[second + 1] === here &&
+    pixels[second + 2] === here &&
+    pixels[second + width] === here &&
+    pixels[second + width + 1] === here
+  );
+}
