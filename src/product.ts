@@ -1,6 +1,7 @@
 // The one place that knows every host and operation.
 import { modellingOperations } from "./building/modelling/index.ts";
 import { buildingOperations } from "./building/operations/index.ts";
+import { scheduleOperations } from "./building/schedule/index.ts";
 import type { LiveHost } from "./core/document.ts";
 import type { FileHost } from "./core/files/format.ts";
 import type { Operation } from "./core/operation.ts";
@@ -13,6 +14,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...documentOperations,
   ...fileOperations,
   ...buildingOperations,
+  ...scheduleOperations,
   ...modellingOperations,
   ...ifcOperations,
 ];

@@ -63,7 +63,8 @@ export function rounded(value: number): number {
 export function parseFigure(input: unknown, unit: string | undefined): number | undefined {
   if (typeof input === "number") return input;
   if (typeof input !== "string") return undefined;
-  const text = input.trim();
+  // A decimal comma is taken unless it could as well separate thousands.
+  const text = input.trim().replace(/^(?![-+]?[1-9]\d{0,2},\d{3}(?!\d))([-+]?\d+),(?=\d)/, "$1.");
   const [, sign, feet, inches, above, below] = FEET_AND_INCHES.exec(text) ?? [];
   if (feet ?? inches ?? above) {
     const total = Number(feet ?? 0) * 12 + Number(inches ?? 0) + Number(above ?? 0) / Number(below ?? 1);

@@ -33,6 +33,13 @@ export async function readXlsx(bytes: Buffer): Promise<Sheet[]> {
   }
 }
 
+/** XLSX spells a control character `_x0001_`, and so must escape the underscore of text that already reads that way. */
+const escaped = (text: string): string =>
+  text.replace(
+    /_(?=x[\da-f]{4}_)|[^\P{Cc}\t\n]/giu,
+    (letter) => `_x${letter.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`,
+  );
+
 export function writeXlsx({ name, rows }: Sheet, { quietColumns = [] }: TableOptions): Promise<Buffer> {
   if (
     rows.length > MAX_ROWS ||
@@ -47,7 +54,7 @@ export function writeXlsx({ name, rows }: Sheet, { quietColumns = [] }: TableOpt
   // A column with no figures is formatted as text throughout, so that 001 stays 001 when a person types it.
   const textual = header.map((_, column) => rows.every((row) => typeof (row[column] ?? "") === "string"));
   const styled = (value: TableCell, column: number, row: number): Cell => ({
-    value: value ?? undefined,
+    value: typeof value === "string" ? escaped(value) : (value ?? undefined),
     ...((typeof value === "string" || textual[column]) && { type: String, format: "@" }),
     ...(row === 0 && { fontWeight: "bold" }),
     ...(quietColumns.includes(column) && { textColor: "#999999" }),
