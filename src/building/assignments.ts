@@ -3,7 +3,7 @@ import type { Value } from "../core/model.ts";
 import { choose, count, fold, listSome, nearest } from "../core/names.ts";
 import { isBlank } from "../core/query/conditions.ts";
 import { Refusal } from "../core/refusal.ts";
-import { isNewId } from "../core/write/change.ts";
+import { type Change, isNewId } from "../core/write/change.ts";
 import type { BuildingChange } from "./changes.ts";
 import { FIELDS } from "./fields.ts";
 import type { PropertyDefinition, PropertyName, ValueKind } from "./port.ts";
@@ -106,10 +106,18 @@ async function planProperty(name: string, group: Assignment[], context: Building
   const unfiled = new NewProperty(field, context);
   const changes: BuildingChange<"set_property">[] = [];
   const shadowed: string[] = [];
+  // An element that lacks the property now may have it by the time this step runs.
+  const isThis = ({ kind, args }: Change): boolean =>
+    kind === "set_property" && field.among([args as PropertyName], (one) => one).length > 0;
+  let earlier: boolean | undefined;
+  const setEarlier = (): boolean => {
+    earlier ??= context.earlier.some(isThis);
+    return earlier;
+  };
 
   for (const [row, { id, value: input }] of group.entries()) {
     const held = field.on(setsOf.get(id) ?? []);
-    if (held.length === 0 && input === null) {
+    if (held.length === 0 && input === null && !setEarlier()) {
       await unfiled.checkKnown();
       continue;
     }

@@ -77,7 +77,7 @@ export class StepFile {
 
   /** Just past a record's semicolon. */
   end(row: number): number {
-    return statementEnd(this.bytes, this.#words, this.start(row)) + 1;
+    return Math.abs(statementEnd(this.bytes, this.#words, this.start(row))) + 1;
   }
 
   references(row: number): number[] {

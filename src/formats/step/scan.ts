@@ -101,7 +101,9 @@ class Scanner {
     for (let byte = bytes[at] as number; isNameByte(byte); byte = bytes[++at] as number) {
       hash = Math.imul(hash ^ (byte | 32), 16777619);
     }
-    const end = statementEnd(bytes, this.#words, at);
+    const found = statementEnd(bytes, this.#words, at);
+    const end = Math.abs(found);
+    if (found < 0) this.#fault(start, "an apostrophe in its text is not doubled");
     if (!assigned || at === nameStart || id > MAX_ID || bytes[skipBlank(bytes, at)] !== OPEN) {
       this.#fault(start, "not a record of the form #1=NAME(…)");
       return end;
@@ -143,7 +145,7 @@ class Scanner {
     else if (!this.#inData) this.#header.set(keyword, skipBlank(bytes, nameEnd));
     else if (keyword === "ENDSEC") this.#dataEnd = start;
     else this.#fault(start, "text that is not a record");
-    return statementEnd(bytes, this.#words, start);
+    return Math.abs(statementEnd(bytes, this.#words, start));
   }
 
   #fault(offset: number, problem: string): void {

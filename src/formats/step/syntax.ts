@@ -84,7 +84,10 @@ function escapeEnd(bytes: Buffer, at: number): number {
   return directive && bytes[at + 3] === BACKSLASH ? at + 3 : at;
 }
 
-/** The semicolon that ends the statement, or the end of the bytes. This is the hot loop of opening a file. */
+/**
+ * The semicolon that ends the statement, or the end of the bytes. It is negated if a string was left open.
+ * This is the hot loop of opening a file.
+ */
 export function statementEnd(bytes: Buffer, words: DataView, from: number): number {
   const length = bytes.length;
   let at = from;
@@ -102,7 +105,11 @@ export function statementEnd(bytes: Buffer, words: DataView, from: number): numb
       at += (31 - Math.clz32(hits & -hits)) >> 3;
     }
     if (bytes[at] === SEMICOLON) return at;
-    at = skipToken(bytes, at);
+    if (bytes[at] !== APOSTROPHE) at = skipToken(bytes, at);
+    else {
+      at = stringEnd(bytes, at);
+      if (bytes[at++] === SEMICOLON) return 1 - at;
+    }
   }
   return length;
 }

@@ -164,5 +164,18 @@ function fresh(editor: Editor, args: Args, quantity: boolean): number {
   return draft.add(className, {
     Name: args.name,
     [VALUE_ATTRIBUTES[className] as string]: stored(editor, className, args, undefined),
+    EnumerationReference: args.options && !quantity ? enumeration(editor, args) : undefined,
   });
+}
+
+/** The list of allowed values, which every property of this name shares. */
+function enumeration(editor: Editor, args: Args): number {
+  const { draft } = editor;
+  const name = `PEnum_${args.set.replace(/^Pset_/, "")}_${args.name}`;
+  const values = stored(editor, "IfcPropertyEnumeratedValue", { ...args, value: args.options ?? [] }, undefined);
+  const known = (): Maybe => draft.all("IfcPropertyEnumeration").find((id) => draft.text(id, "Name") === name);
+  return editor.once(
+    name,
+    () => known() ?? draft.add("IfcPropertyEnumeration", { Name: name, EnumerationValues: values }),
+  );
 }

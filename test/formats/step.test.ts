@@ -1,0 +1,69 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { StepFile } from "../../src/formats/step/file.ts";
+import { scan } from "../../src/formats/step/scan.ts";
+import { encodeText } from "../../src/formats/step/text.ts";
+import { encodeReal, parseValue } from "../../src/formats/step/values.ts";
+import { IfcSchema } from "../../src/hosts/ifc/schema/schema.ts";
+import { ifcText } from "../support/small-ifc.ts";
+
+async function indexed(records, encoding = "utf8") {
+  const bytes = Buffer.from(ifcText(records), encoding);
+  return new StepFile(bytes, await scan(bytes, async () => {}));
+}
+
+/** The literal's value, having checked that the record after it was not lost. */
+async function read(literal, encoding?) {
+  const file = await indexed(`#1=A(${literal},#2);\n#2=B();\n`, encoding);
+  expect([[...file.index.ids], file.references(0), file.faults]).toEqual([[1, 2], [2], []]);
+  return parseValue(file.bytes, file.open(0))[0];
+}
+
+test.for([
+  ["'it''s'", "it's"],
+  [String.raw`'C:\\S\\'`, "C:\\S\\"],
+  [String.raw`'\S\' 1'`, "§ 1"],
+  [String.raw`'\X\E4\S\d'`, "ää"],
+  [String.raw`'\PB\\S\x\S\l'`, "řě"],
+  [String.raw`'\X2\30C930A2\X0\'`, "ドア"],
+  [String.raw`'\X2\00E9\X0\S\X2\00E9\X0\'`, "éSé"],
+  [String.raw`'\X2\D83DDD25\X0\ \X4\0001F525\X0\'`, "🔥 🔥"],
+  [String.raw`'C:\plans\new'`, "C:\\plans\\new"],
+  ["'a;b /* #3 */ ),'", "a;b /* #3 */ ),"],
+  ["'Příliš 🔥'", "Příliš 🔥"],
+])("%s reads as %s", async ([literal, text]) => {
+  expect(await read(literal)).toBe(text);
+});
+
+test("unescaped ISO 8859-1 is read", async () => {
+  expect(await read("'Küche'", "latin1")).toBe("Küche");
+});
+
+test("any text round-trips, in printable ASCII", async () => {
+  const piece = fc.oneof(
+    fc.string({ unit: "binary", maxLength: 3 }),
+    fc.constantFrom("'", "\\", "\\S\\", "\\X2\\", "\\X0\\", ");\n#5=", "/*"),
+  );
+  const property = fc.asyncProperty(fc.array(piece), async (pieces) => {
+    const literal = encodeText(pieces.join(""));
+    expect(literal).toMatch(/^[ -~]*$/);
+    expect(await read(literal)).toBe(pieces.join(""));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("any real round-trips, in the standard's form", async () => {
+  const property = fc.asyncProperty(fc.double({ noNaN: true, noDefaultInfinity: true }), async (value) => {
+    expect(encodeReal(value)).toMatch(/^-?\d+\.\d*(E[-+]\d+)?$/);
+    expect((await read(encodeReal(value))) === value).toBe(true);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("no two IFC class names share the hash by which the scanner tells them apart", async () => {
+  const schemas = await Promise.all(["IFC2X3", "IFC4", "IFC4X3"].map(IfcSchema.load));
+  const names = [...new Set(schemas.flatMap(({ classNames }) => classNames.map((name) => name.toUpperCase())))];
+  expect((await indexed(names.map((name, place) => `#${place + 1}=${name}();\n`).join(""))).index.typeNames).toEqual(
+    names,
+  );
+});
