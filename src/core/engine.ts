@@ -4,7 +4,7 @@ import { unique } from "./collections.ts";
 import { describeOperation, indexOfOperations, searchOperations } from "./docs.ts";
 import type { Answer } from "./model.ts";
 import { isRead, type Operation, portOf, type ReadContext } from "./operation.ts";
-import { Refusal } from "./refusal.ts";
+import { asRefusal, Refusal } from "./refusal.ts";
 import { parseArguments } from "./signature.ts";
 import type { Workspace } from "./workspace.ts";
 import type { Change } from "./write/change.ts";
@@ -71,6 +71,8 @@ export async function status(workspace: Workspace, call: Call): Promise<Answer> 
   };
 }
 
+const SECTION_CHARACTERS = 9000;
+
 export interface DocsRequest {
   readonly search?: string | undefined;
   readonly name?: string | undefined;
@@ -98,13 +100,13 @@ export async function docs(
     text === undefined ? indexOfOperations(operations) : { operations: searchOperations(operations, text) };
   for (const operation of operations) {
     if (!isRead(operation) || !operation.documents || (!model && operation.port !== "none")) continue;
-    const args = operation.documents({ search, name });
-    if (args)
-      answer[operation.name] = await read(
-        workspace,
-        { document: reference, operation: operation.name, args },
-        { ...call, budget: 9000 },
-      );
+    const args = operation.documents({ search, name, host: document?.host });
+    if (!args) continue;
+    const request = { document: reference, operation: operation.name, args };
+    answer[operation.name] = await read(workspace, request, { ...call, budget: SECTION_CHARACTERS }).catch((error) => {
+      if (asRefusal(error).code !== "too_large") throw error;
+      return { note: asRefusal(error).message };
+    });
   }
   return answer;
 }

@@ -73,7 +73,11 @@ export interface ReadOperation<P extends PortName = PortName, Input extends z.Zo
   extends Declared<P, Input> {
   readonly effect: ReadEffect;
   /** The arguments with which this adds to an answer of the `docs` tool, or undefined when it has nothing to add. */
-  documents?(request: { search: string | undefined; name: string | undefined }): z.input<Input> | undefined;
+  documents?(request: {
+    search: string | undefined;
+    name: string | undefined;
+    host: string | undefined;
+  }): z.input<Input> | undefined;
   /** An answer's `png`, if it has one, is handed over as a picture. */
   run(args: z.output<Input>, context: ReadContext<P>): Promise<Answer>;
 }

@@ -24,27 +24,31 @@ export interface Page<Row> {
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 8);
 
+const staleCursor = (): Refusal =>
+  new Refusal("stale_cursor", "The model has changed since this cursor was given. Start again without it.");
+
 /** Cuts one page out of a list. A cursor holds only for the same request on the same state of the model. */
 export class Pager {
   readonly start: number;
   /** No page can reach past this row, so the rows after it need not be read. */
   readonly end: number;
   readonly #stamp: string;
+  /** Of the earlier pages. A live program does not always say that it has changed, but a different total does. */
+  readonly #total: number | undefined;
   readonly #room: number;
 
   constructor(args: PageRequest, { model, call }: Pick<Context, "model" | "call">) {
     const { limit, cursor, ...request } = args;
     const [revision, asked] = [digest(model.revision), digest(JSON.stringify(request))];
-    const [start = "0", cursorRevision = revision, cursorAsked = asked] = cursor ? cursor.split(".") : [];
+    const [start = "0", cursorRevision = revision, cursorAsked = asked, total] = cursor ? cursor.split(".") : [];
     if (!/^\d+$/.test(start) || cursorAsked !== asked) {
       throw new Refusal(
         "invalid_input",
         "This cursor belongs to another request. Repeat that one with it, or leave it out.",
       );
     }
-    if (cursorRevision !== revision) {
-      throw new Refusal("stale_cursor", "The model has changed since this cursor was given. Start again without it.");
-    }
+    if (cursorRevision !== revision) throw staleCursor();
+    this.#total = total === undefined ? undefined : Number(total);
     this.#stamp = `${revision}.${asked}`;
     this.#room = call.budget - FRAME_CHARACTERS;
     this.start = Number(start);
@@ -53,6 +57,7 @@ export class Pager {
 
   /** The page, from the rows between `start` and `end`. `beside` is whatever else of size the answer holds. */
   fit<Row>(candidates: readonly Row[], total: number, beside: unknown = null): Page<Row> {
+    if ((this.#total ?? total) !== total) throw staleCursor();
     let taken = candidates.length;
     if (Number.isFinite(this.#room)) {
       let room = this.#room - JSON.stringify(beside).length;
@@ -64,7 +69,9 @@ export class Pager {
     }
     const reached = this.start + taken;
     const rows = candidates.slice(0, taken);
-    return reached < total ? { rows, remaining: total - reached, next: `${reached}.${this.#stamp}` } : { rows };
+    return reached < total
+      ? { rows, remaining: total - reached, next: `${reached}.${this.#stamp}.${total}` }
+      : { rows };
   }
 
   /** The page of a list that is already whole. */

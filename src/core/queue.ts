@@ -1,11 +1,12 @@
 import { Refusal } from "./refusal.ts";
 
-const CAPACITY = 16;
-
 /** Runs work one piece at a time, first come first served. */
 export class Queue {
   readonly #waiting = new Set<() => void>();
   #running = false;
+
+  /** `capacity` is how many may wait. */
+  constructor(private readonly capacity = 16) {}
 
   get busy(): boolean {
     return this.#running;
@@ -26,8 +27,11 @@ export class Queue {
   }
 
   #turn(signal: AbortSignal): Promise<void> {
-    if (this.#waiting.size >= CAPACITY) {
-      throw new Refusal("queue_full", `${CAPACITY} requests are already waiting for this document. Try again shortly.`);
+    if (this.#waiting.size >= this.capacity) {
+      throw new Refusal(
+        "queue_full",
+        `${this.capacity} requests are already waiting for this document. Try again shortly.`,
+      );
     }
     return new Promise((resolve, reject) => {
       const leave = (): void => {

@@ -3,17 +3,18 @@ import { Refusal } from "./refusal.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
+/** Puts a schema in the form that the most clients take, without what costs tokens and tells a caller nothing. */
+function portable(key: string, node: unknown): unknown {
+  if (key === "$schema" || key === "propertyNames" || Math.abs(node as number) === Number.MAX_SAFE_INTEGER)
+    return undefined;
+  if (typeof node !== "object" || node === null || Array.isArray(node)) return node;
+  if (key === "additionalProperties" && Object.keys(node).length === 0) return true;
+  const { type, ...rest } = node as { type?: unknown };
+  return Array.isArray(type) ? { anyOf: type.map((one) => ({ type: one })), ...rest } : node;
+}
+
 export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
-  const { $schema: _, ...published } = z.toJSONSchema(schema, {
-    io: "input",
-    override({ jsonSchema }) {
-      // These say nothing that a caller needs, and every client pays for them in tokens.
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-      delete jsonSchema.propertyNames;
-    },
-  });
-  return published;
+  return JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io: "input" }), portable));
 }
 
 /** A JSON schema as a TypeScript type, with its descriptions and defaults as comments. */

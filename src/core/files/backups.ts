@@ -59,8 +59,12 @@ export class Backups {
   }
 
   async describe(copy: string, label: string, successor: string): Promise<void> {
-    const { size } = await stat(copy);
-    await writeFile(`${copy}.json`, JSON.stringify({ format: FORMAT, path: this.path, label, successor, bytes: size }));
+    try {
+      const description = { format: FORMAT, path: this.path, label, successor, bytes: (await stat(copy)).size };
+      await writeFile(`${copy}.json`, JSON.stringify(description), { mode: 0o600 });
+    } catch (error) {
+      throw diskRefusal(error, "write", `${copy}.json`);
+    }
   }
 
   async drop(copy: string): Promise<void> {

@@ -31,7 +31,7 @@ export function diskRefusal(error: unknown, verb: "read" | "write", path: string
   const code = errorCode(error);
   if (error instanceof Refusal || typeof code !== "string" || code === "ABORT_ERR") return asRefusal(error);
   const message = `Cannot ${verb} ${path}: ${CAUSES[code] ?? code}.`;
-  if (verb === "write") return new Refusal("write_failed", `${message} It is unchanged.`);
+  if (verb === "write") return new Refusal("write_failed", `${message} Nothing was changed.`);
   return new Refusal(code === "ENOENT" || code === "ENOTDIR" ? "not_found" : "permission_denied", message);
 }
 

@@ -35,7 +35,8 @@ export class FileDocument implements Document {
   readonly identity: string;
   readonly queue = new Queue();
   readonly snapshots = true;
-  readonly #loading = new Queue();
+  /** Those who wait here all get the one model that the first of them loads. */
+  readonly #loading = new Queue(Number.POSITIVE_INFINITY);
   #loaded: Loaded | undefined;
   #units: Answer | undefined;
 

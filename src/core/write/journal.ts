@@ -1,6 +1,7 @@
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Document } from "../document.ts";
+import { diskRefusal } from "../files/disk.ts";
 import { stateFolder } from "../files/state.ts";
 
 const FORMAT = 1;
@@ -14,12 +15,18 @@ export class Journal {
   }
 
   async begin(summary: string): Promise<void> {
-    await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 });
-    await writeFile(this.#path, JSON.stringify({ format: FORMAT, time: new Date().toISOString(), summary }));
+    try {
+      await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 });
+      await writeFile(this.#path, JSON.stringify({ format: FORMAT, time: new Date().toISOString(), summary }));
+    } catch (error) {
+      await this.end();
+      throw diskRefusal(error, "write", this.#path);
+    }
   }
 
+  /** A note that cannot be removed costs a needless warning. It must not turn a finished write into a failure. */
   async end(): Promise<void> {
-    await rm(this.#path, { force: true });
+    await rm(this.#path, { force: true }).catch(() => {});
   }
 
   async warnings(): Promise<string[]> {
