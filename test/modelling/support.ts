@@ -52,15 +52,15 @@ export const fields = async (model, id, ...names) => (await model.rows({ ids: [i
 export const refusal = (message, code = "invalid_input") => ({ code, message: expect.stringMatching(message) });
 
 /** Checks volumes to 1 % and bounds to 5 mm against IfcOpenShell. Without ids, those of every element. */
-export async function agreeWithIfcOpenShell(model, ids?) {
+export async function agreeWithIfcOpenShell(model, ids?, volumes = ["volume", "measured_volume"]) {
   const theirs = python("solids.py", model.document, ...(ids ?? []));
   const ours = await model.rows({ ids, fields: ["id", "category", "volume", "measured_volume", "bounds"] });
   expect(ours.length).toBeGreaterThan(0);
-  for (const { id, category, volume, measured_volume, bounds } of ours) {
+  for (const { id, category, bounds, ...figures } of ours) {
     expect(theirs[id].bounds, category).toEqual(about(bounds, 2));
     // The frame and the leaf touch, and IfcOpenShell may fuse them or not.
     if (/Door|Window/.test(category)) continue;
-    for (const figure of [volume ?? measured_volume, measured_volume])
+    for (const figure of volumes.map((field) => figures[field] ?? figures.measured_volume))
       expect(Math.abs(figure / theirs[id].volume - 1), `${category} ${id}`).toBeLessThan(0.01);
   }
   return theirs;

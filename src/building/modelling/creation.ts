@@ -17,14 +17,13 @@ export function measured(
   layout: Layout,
   solid: Solid | undefined,
   quantities: Quantities = {},
-  faces: keyof typeof QUANTITY_ERROR = "flat",
 ): Pick<Change, "expected"> & Required<Pick<Change, "margins">> {
   const expected: Record<string, Facts[string]> = solid ? { bounds: extentOf(solid) } : {};
   const margins: Record<string, number> = solid ? { bounds: solid.margin } : {};
   for (const [field, value] of layout.exact ? Object.entries(quantities) : []) {
     if (value === undefined) continue;
     expected[field] = value;
-    margins[field] = value * QUANTITY_ERROR[faces];
+    margins[field] = value * QUANTITY_ERROR[solid?.round ? "round" : "flat"];
   }
   return { expected, margins };
 }
@@ -49,7 +48,7 @@ interface Creation<Kind extends Placing> {
   /** Left out when the shape cannot be foretold. */
   readonly solid?: Solid | undefined;
   readonly quantities?: Quantities;
-  readonly faces?: keyof typeof QUANTITY_ERROR;
+
   readonly facts?: Facts;
 }
 
@@ -57,10 +56,10 @@ interface Creation<Kind extends Placing> {
 export function create<Kind extends Placing>(
   layout: Layout,
   kind: Kind,
-  { id, category, args, solid, quantities, faces, facts }: Creation<Kind>,
+  { id, category, args, solid, quantities, facts }: Creation<Kind>,
 ): BuildingChange<Kind> {
   if (solid) layout.put(id, solid);
-  const { expected, margins } = measured(layout, solid, quantities, faces);
+  const { expected, margins } = measured(layout, solid, quantities);
   const { level, type } = args as Placed;
   return {
     kind,

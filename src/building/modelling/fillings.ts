@@ -163,13 +163,17 @@ async function planFilling(category: Category, args: Args, context: BuildingPlan
     facts: { "host.id": wall, width, height },
   });
   const noun = category.toLowerCase();
+  const cutting = await cutWall(layout, wall, fit, width * height);
   const bare = layout.exact && type && !type.definition && !like;
   return labelled(args, {
     summary: `add ${noun} ${args.number ? `${args.number} ` : ""}${type ? `of type ${type.name} ` : ""}in wall ${wall}`,
-    changes: [creation, await cutWall(layout, wall, fit, width * height)],
-    warnings: bare
-      ? [`No ${noun} of type ${type.name} and this size has a shape to reuse, so it gets a plain one.`]
-      : [],
+    changes: [creation, cutting],
+    warnings: [
+      ...(bare ? [`No ${noun} of type ${type.name} and this size has a shape to reuse, so it gets a plain one.`] : []),
+      ...(layout.exact && !cutting.expected.measured_volume
+        ? [`The shape of wall ${wall} is not closed, so the volume that the opening takes is not read back.`]
+        : []),
+    ],
   });
 }
 

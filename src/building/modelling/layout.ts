@@ -28,11 +28,13 @@ export class Layout {
   readonly #newLevels: PlacedLevel[] = [];
   #read = 0;
 
-  private constructor(readonly context: BuildingPlan) {}
+  /** `context` is that of the step being planned. */
+  private constructor(public context: BuildingPlan) {}
 
   static of(context: BuildingPlan): Layout {
     const layout = layouts.get(context.earlier) ?? new Layout(context);
     layouts.set(context.earlier, layout);
+    layout.context = context;
     for (; layout.#read < context.earlier.length; layout.#read++) layout.#note(context.earlier[layout.#read] as Change);
     return layout;
   }

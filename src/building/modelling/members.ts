@@ -50,7 +50,7 @@ function solidOf({ start, end, section, angle }: NewMember, length: number): Sol
   if (section.shape === "rectangle") return { mesh: boxIn(frame, [-x, -y, 0, x, y, length]), margin: EXACT };
   const rim = Array.from({ length: RIM_POINTS }, (_, at) => polar((at * 360) / RIM_POINTS));
   const points = rim.flatMap(([cos, sin]) => [0, length].map((along) => place(frame, [cos * x, sin * x, along])));
-  return { mesh: cloud(points), margin: EXACT + x / 100 };
+  return { mesh: cloud(points), margin: EXACT + x / 100, round: true };
 }
 
 /** `path` is in heights above the level. */
@@ -77,8 +77,11 @@ async function planMembers(
       category,
       args: member,
       solid: solidOf(member, length),
-      quantities: { volume, measured_volume: volume },
-      faces: round ? "round" : "flat",
+      quantities: {
+        volume: category === "Column" || category === "Beam" ? volume : undefined,
+        measured_volume: volume,
+      },
+
       facts: args.material ? { material: args.material } : {},
     });
   });

@@ -18,6 +18,8 @@ export interface Solid {
   readonly margin: number;
   /** Set when the mesh only stands in for the true shape, so that it shows no openings. */
   readonly rough?: boolean;
+  /** Set for a true circle, which a mesh only approaches. */
+  readonly round?: boolean;
   readonly frame?: Frame | undefined;
   readonly wall?: Wall | undefined;
 }

@@ -3,7 +3,7 @@ import { listSome } from "../../../core/names.ts";
 import { clean } from "../../../core/units.ts";
 import type { Editor } from "../edit/editor.ts";
 import { setProperty } from "../handlers/set-property.ts";
-import { PROPERTY_SETS } from "../links.ts";
+import { follow, PROPERTY_SETS, VOIDED } from "../links.ts";
 import { ownSets, PropertySets } from "../property-sets.ts";
 import { statedFigures } from "../stated.ts";
 
@@ -53,12 +53,16 @@ const OTHER_FACE = /^NetSideArea(Left|Right)$/;
 
 /**
  * Keeps a wall's stated figures true when an opening is cut or, with negative figures, closed. Its net area and volume
- * follow. Any other figure that an opening may change, but whose rule only the exporter knows, is removed.
+ * follow. Any other figure that an opening may change, but whose rule only the exporter knows, is removed; and so are
+ * those two when the opening's own are unknown.
  */
-export function deduct(editor: Editor, wall: number, opening: { area: number; volume: number }): void {
+export function deduct(editor: Editor, wall: number, opening: { area: number; volume: number } | undefined): void {
   const all = new PropertySets(editor.draft, editor.file.units).of(wall);
   const figures = statedFigures("Wall", all, []);
-  const trusted = (measure: "area" | "volume") => ({ ...statedMeasure(figures, measure), less: opening[measure] });
+  const trusted = (measure: "area" | "volume") => ({
+    ...statedMeasure(figures, measure),
+    less: opening?.[measure] ?? Infinity,
+  });
   const net: Record<string, ReturnType<typeof trusted> | undefined> = {
     "m²": trusted("area"),
     "m³": trusted("volume"),
@@ -78,4 +82,17 @@ export function deduct(editor: Editor, wall: number, opening: { area: number; vo
     editor.warnings.add(
       `Stated figures of a wall that an opening may make wrong are removed: ${listSome(removed, 5)}.`,
     );
+}
+
+/** Before an opening is deleted, gives its wall back what it took. */
+export function closeOpening(editor: Editor, opening: number): void {
+  const { draft, file } = editor;
+  const [wall] = follow(draft, opening, VOIDED);
+  if (wall === undefined || !draft.is(wall, "IfcWall")) return;
+  const first = (record: number, measure: "area" | "volume" | "thickness", as: string): number =>
+    statedFigures(as, new PropertySets(draft, file.units).of(record), [])[measure]?.[0]?.value ?? Number.NaN;
+  const [area, volume] = [first(opening, "area", "Slab"), first(opening, "volume", "Slab")];
+  // Some exporters state the volume of the whole cutting body, which stands proud of the wall.
+  const credible = Math.abs(volume / area / first(wall, "thickness", "Wall") - 1) < 0.05;
+  deduct(editor, wall, credible ? { area: -area, volume: -volume } : undefined);
 }

@@ -6,6 +6,7 @@ import { createGrid, createLevel, createType } from "../authoring/definitions.ts
 import { createFilling } from "../authoring/fillings.ts";
 import { createInstance, createMember } from "../authoring/members.ts";
 import { createPlate, createRoom } from "../authoring/plates.ts";
+import { closeOpening } from "../authoring/quantities.ts";
 import { transform } from "../authoring/transform.ts";
 import { createWall, trimWall } from "../authoring/walls.ts";
 import { Editor } from "../edit/editor.ts";
@@ -39,7 +40,10 @@ const HANDLERS: { readonly [Kind in keyof BuildingChanges]?: Handler<Kind> } = {
   classify: editing<"classify">(classify),
   set_type: editing<"set_type">(setType),
   set_level: editing<"set_level">(setLevel),
-  delete: editing<"delete">(deleteObject),
+  delete: editing<"delete">((editor, record) => {
+    closeOpening(editor, record);
+    deleteObject(editor, record);
+  }),
   create_level: creating<"create_level">(createLevel),
   create_grid: creating<"create_grid">(createGrid),
   create_type: creating<"create_type">(createType),
