@@ -3,9 +3,10 @@ import { unique } from "../core/collections.ts";
 import { type Cell, type Column, type Elements, EMPTY, type Scope } from "../core/model.ts";
 import { choose, fold, nearest } from "../core/names.ts";
 import { Refusal } from "../core/refusal.ts";
-import { Batch, classificationCodes, FIELDS } from "./fields.ts";
+import { Batch, classificationCodes, FIELDS, isLink, type Link } from "./fields.ts";
+import { wholesOf } from "./geometry/shapes.ts";
 import { findCategories, findIds, findLevel } from "./lookup.ts";
-import { type BuildingPort, MEASURES, type PropertyName, RELATIONS, type Relation } from "./port.ts";
+import { type BuildingPort, MEASURES, type PropertyName } from "./port.ts";
 import { fullName, PropertyField, propertyColumn } from "./properties.ts";
 
 const USUAL_FIELDS: Record<string, string[]> = {
@@ -14,13 +15,13 @@ const USUAL_FIELDS: Record<string, string[]> = {
   Window: ["id", "number", "name", "type", "level", "width", "height"],
   Level: ["id", "name", "elevation"],
 };
-const SINGLE_RELATIONS = new Set<string>(["container", "parent", "host"]);
+const SINGLE_RELATIONS = new Set<string>(["container", "parent", "host", "from_room", "to_room"]);
 const MAX_HOPS = 4;
 
 /** `host.name` is the `name` of the `host`; `classification.Uniclass` is the code in that system. */
 function split(field: string): [head: string, rest: string] | undefined {
-  const [, head = "", rest = ""] = /^([a-z]+)\.(.+)$/s.exec(field) ?? [];
-  return head === "classification" || Object.hasOwn(RELATIONS, head) ? [head, rest] : undefined;
+  const [, head = "", rest = ""] = /^([a-z_]+)\.(.+)$/s.exec(field) ?? [];
+  return head === "classification" || isLink(head) ? [head, rest] : undefined;
 }
 
 /** Any building host's elements, as queries and the read-back see them. */
@@ -40,6 +41,10 @@ export class BuildingElements implements Elements {
     return (await this.port.identify(ids)).map(({ length }) => length > 0);
   }
 
+  wholes(ids: readonly string[], call: Call): Promise<(string | undefined)[]> {
+    return wholesOf(this.port, ids, call);
+  }
+
   async defaultFields({ category = [] }: Scope): Promise<string[]> {
     const [only = "", another] = await findCategories(this.port, category);
     return (!another && USUAL_FIELDS[only]) || ["id", "name", "category", "type", "level"];
@@ -57,7 +62,7 @@ export class BuildingElements implements Elements {
       const [property, builtIn, [head, rest] = ["", ""]] = [properties.get(field), FIELDS.get(field), split(field)];
       if (property) columns.push(propertyColumn(property, ids, sets));
       else if (builtIn) columns.push({ cells: await builtIn.read(batch), found: true });
-      else if (head !== "classification") columns.push(await this.#through(head as Relation, rest, batch));
+      else if (head !== "classification") columns.push(await this.#through(head as Link, rest, batch));
       else {
         const cells = await classificationCodes(batch, rest);
         columns.push({ cells, found: cells.some(({ value }) => value !== null) });
@@ -66,13 +71,13 @@ export class BuildingElements implements Elements {
     return columns;
   }
 
-  async #through(relation: Relation, field: string, { ids, call }: Batch): Promise<Column> {
-    if (field.split(".").filter((part) => Object.hasOwn(RELATIONS, part)).length >= MAX_HOPS) {
+  async #through(relation: Link, field: string, batch: Batch): Promise<Column> {
+    if (field.split(".").filter(isLink).length >= MAX_HOPS) {
       throw new Refusal("invalid_input", `A field may pass through at most ${MAX_HOPS} relations.`);
     }
-    const related = await this.port.related(ids, relation);
+    const related = await batch.follow(relation);
     const others = unique(related.flat());
-    const [{ cells, found }] = (await this.read(others, [field], call)) as [Column];
+    const [{ cells, found }] = (await this.read(others, [field], batch.call)) as [Column];
     const byId = new Map(others.map((id, row) => [id, cells[row] ?? EMPTY]));
     const merged = related.map((group): Cell => {
       const theirs = group.map((id) => byId.get(id) as Cell);

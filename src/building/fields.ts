@@ -4,9 +4,11 @@ import { type Cell, EMPTY, type Value } from "../core/model.ts";
 import { fold } from "../core/names.ts";
 import { type Box, centreOf } from "../geometry/box.ts";
 import { boxCell, coordinate, measured } from "./geometry/measured.ts";
+import type { Found, Sides } from "./geometry/room-links.ts";
 import { boxesOf } from "./geometry/shapes.ts";
 import { textsOf } from "./lookup.ts";
-import { statedMeasure } from "./measures.ts";
+import { materialCell } from "./materials.ts";
+import { measureCells } from "./measures.ts";
 import {
   ATTRIBUTES,
   type Attribute,
@@ -19,10 +21,23 @@ import {
   type StatedFigures,
 } from "./port.ts";
 
+/** Like relations, but found from geometry. */
+const ROOM_LINKS = {
+  from_room: "The room that a door or window opens away from; empty for outdoors.",
+  to_room: "The room that a door or window opens into; empty for outdoors.",
+  in_rooms: "The rooms that it is in, or lies directly over or under, by its shape.",
+};
+type RoomLink = keyof typeof ROOM_LINKS;
+export type Link = Relation | RoomLink;
+
+const isRoomLink = (name: string): name is RoomLink => Object.hasOwn(ROOM_LINKS, name);
+export const isLink = (name: string): name is Link => Object.hasOwn(RELATIONS, name) || isRoomLink(name);
+
 /** One read of some elements. Fields that need the same data fetch it once. */
 export class Batch {
   #stated: Promise<StatedFigures[]> | undefined;
   #boxes: Promise<(Box | NoGeometry)[]> | undefined;
+  #sides: Promise<Sides[]> | undefined;
 
   constructor(
     readonly port: BuildingPort,
@@ -33,6 +48,18 @@ export class Batch {
   stated(): Promise<StatedFigures[]> {
     this.#stated ??= this.port.stated(this.ids);
     return this.#stated;
+  }
+
+  async rooms(link: RoomLink): Promise<Found[]> {
+    const { roomsHolding, sidesOf } = await import("./geometry/room-links.ts");
+    if (link === "in_rooms") return roomsHolding(this.port, this.ids, this.call);
+    this.#sides ??= sidesOf(this.port, this.ids, this.call);
+    return (await this.#sides).map(({ from, to }) => (link === "from_room" ? from : to));
+  }
+
+  /** The ids that a field such as `host.name` or `to_room.area` goes on to. */
+  async follow(link: Link): Promise<(readonly string[])[]> {
+    return isRoomLink(link) ? (await this.rooms(link)).map(({ rooms }) => rooms) : this.port.related(this.ids, link);
   }
 
   boxes(): Promise<(Box | NoGeometry)[]> {
@@ -71,6 +98,24 @@ function relationField(relation: Relation): Field {
   };
 }
 
+/** Shows a room by its number and name. A filter matches either, or its id. */
+function roomField(link: RoomLink): Field {
+  return {
+    description: `${ROOM_LINKS[link]} ${link}.id and the like read the room's fields.`,
+    async read(batch) {
+      const found = await batch.rooms(link);
+      const all = unique(found.flatMap(({ rooms }) => rooms));
+      const [numbers, names] = [await textsOf(batch.port, all, "number"), await textsOf(batch.port, all, "name")];
+      const words = new Map(all.map((id, row) => [id, unique([numbers[row] || [], names[row] || []].flat())]));
+      return found.map(({ rooms, ...how }) => {
+        const shown = rooms.map((id) => words.get(id)?.join(" ") || id);
+        const aliases = rooms.flatMap((id) => [id, ...(words.get(id) ?? [])]);
+        return { ...how, value: link === "in_rooms" && shown.length > 0 ? shown : (shown[0] ?? null), aliases };
+      });
+    },
+  };
+}
+
 function boxField(description: string, read: (box: Box) => Value): Field {
   return { description, read: async (batch) => (await batch.boxes()).map((box) => boxCell(box, read)) };
 }
@@ -92,7 +137,7 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map<string, Field>([
   })),
   ...entries(MEASURES, (measure) => ({
     description: MEASURE_DESCRIPTIONS[measure],
-    read: async (batch) => (await batch.stated()).map((figures) => statedMeasure(figures, measure)),
+    read: async (batch) => measureCells(batch, await batch.stated(), measure),
   })),
   [
     "measured_area",
@@ -106,9 +151,8 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map<string, Field>([
   [
     "material",
     {
-      description: "The name of its material, or a list when it has several.",
-      read: async ({ port, ids }) =>
-        (await port.materials(ids)).map((parts) => oneOrList(unique(parts.map(({ name }) => name)))),
+      description: "The name of its material, or a list when it has several. A total is split by layer thickness.",
+      read: async ({ port, ids }) => (await port.materials(ids)).map(materialCell),
     },
   ],
   [
@@ -118,6 +162,7 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map<string, Field>([
       read: (batch) => classificationCodes(batch),
     },
   ],
+  ...entries(ROOM_LINKS, roomField),
   ...entries(RELATIONS, relationField),
 ]);
 

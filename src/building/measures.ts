@@ -1,9 +1,29 @@
+import type { Call } from "../core/call.ts";
 import type { Cell } from "../core/model.ts";
-import { type Figure, MEASURES, type Measure, type StatedFigures } from "./port.ts";
+import { measured } from "./geometry/measured.ts";
+import { type Form, formOf, MEASURED } from "./geometry/sizes.ts";
+import { type BuildingPort, type Figure, MEASURES, type Measure, type StatedFigures } from "./port.ts";
 
 /** Stated sizes are nominal (a wall's length is that of its axis), so a figure is impossible only well past them. */
 const SLACK = 1.25;
-const FLAT = new Set(["Slab", "Ceiling", "Covering", "Plate", "Roof"]);
+/** Stated figures that are checked against the shape. The others have meanings that differ from program to program. */
+const CHECKED: Readonly<Record<Form, readonly Measure[]>> = {
+  room: ["area", "volume"],
+  upright: ["area", "volume", "height"],
+  flat: ["area", "volume", "thickness"],
+  sheet: ["area", "volume", "thickness"],
+  filling: [],
+  linear: ["volume"],
+  solid: ["volume"],
+};
+/** In a category with more elements, checking would take seconds for each answer, so it is left to the caller. */
+const MOST_CHECKED = 2000;
+
+interface Range {
+  readonly least: number;
+  readonly most: number;
+}
+const ANY: Range = { least: 0, most: Number.POSITIVE_INFINITY };
 
 function product(...factors: (number | null | undefined)[]): number {
   return factors.reduce<number>((total, factor) => total * (factor || Number.POSITIVE_INFINITY), 1);
@@ -18,7 +38,7 @@ function ceiling(figures: StatedFigures, measure: Measure): number {
     if (measure === "area" || measure === "gross_area") return face * SLACK;
     if (measure === "volume") return face * product(size("thickness")) * SLACK ** 2;
   }
-  if (category === "Room" || FLAT.has(category)) {
+  if (["room", "flat", "sheet"].includes(formOf(category))) {
     const outline = Math.max(...[...(figures.gross_area ?? []), ...(figures.area ?? [])].map(({ value }) => value), 0);
     if (measure === "area") return product(size("gross_area")) * SLACK;
     // A room may rise to the roof above its nominal height, and a floor may be thicker than its type.
@@ -37,15 +57,71 @@ function candidates(figures: StatedFigures, measure: Measure): readonly Figure[]
 }
 
 /** The first stated figure that is possible for an element of this size. */
-export function statedMeasure(figures: StatedFigures, measure: Measure): Cell {
+export function statedMeasure(figures: StatedFigures, measure: Measure, shape = ANY): Cell {
   const unit = MEASURES[measure];
   const stated = candidates(figures, measure);
-  const most = ceiling(figures, measure);
+  const most = Math.min(ceiling(figures, measure), shape.most);
   // No outline is shorter than the circle of the same area.
   const least =
-    measure === "perimeter" ? Math.sqrt(4 * Math.PI * (statedMeasure(figures, "area").value as number)) / SLACK : 0;
+    measure === "perimeter"
+      ? Math.sqrt(4 * Math.PI * (statedMeasure(figures, "area").value as number)) / SLACK
+      : shape.least;
   const figure = stated.find(({ value }) => value >= least && value <= most);
   const note =
     figure === stated[0] ? undefined : `${stated[0]?.source} is impossible for the element's size and was not used`;
   return figure ? { ...figure, unit, note } : { value: null, unit, note: note ?? "the model states none" };
+}
+
+/** What a stated figure can be, given the measured one. A small room may be stated to the middle of its walls. */
+function possible({ value, note }: Cell, measure: Measure, category: string): Range {
+  if (typeof value !== "number" || note) return ANY;
+  // Hollow things are often modelled solid, so a volume is too small only when its unit must be wrong.
+  return { least: value / (measure === "volume" ? 500 : 10), most: value * (category === "Room" ? 2 : 1.5) };
+}
+
+function reconciled(figures: StatedFigures, measure: Measure, shape: Cell): Cell {
+  const stated = statedMeasure(figures, measure, possible(shape, measure, figures.category));
+  if (typeof stated.value !== "number") {
+    const impossible = candidates(figures, measure).length > 0 ? stated.note : undefined;
+    const why = shape.value === null ? stated.note : impossible;
+    return { ...shape, note: [why, shape.note].filter(Boolean).join("; ") || undefined };
+  }
+  const differs = typeof shape.value === "number" && Math.abs(stated.value / shape.value - 1) > 0.1;
+  if (!differs || stated.note || (measure !== "area" && measure !== "volume")) return stated;
+  return { ...stated, note: `the stated figure is over 10 % from measured_${measure}` };
+}
+
+/** A measure of each element: the stated one where that is possible, and else from geometry. */
+export async function measureCells(
+  { port, ids, call }: { port: BuildingPort; ids: readonly string[]; call: Call },
+  all: readonly StatedFigures[],
+  measure: Measure,
+): Promise<Cell[]> {
+  const cells = all.map((figures) => statedMeasure(figures, measure));
+  const crowded = new Set((await port.categories()).flatMap(({ name, count }) => (count > MOST_CHECKED ? name : [])));
+  const rows: number[] = [];
+  for (const [row, { category }] of all.entries()) {
+    const [cell, form] = [cells[row] as Cell, formOf(category)];
+    if (cell.value === null) {
+      if (measure === "volume" || MEASURED[form].includes(measure)) rows.push(row);
+    } else if (!port.parametric && CHECKED[form].includes(measure)) {
+      // A parametric host computes what it states from the shape itself.
+      if (!crowded.has(category)) rows.push(row);
+      else
+        cells[row] = {
+          ...cell,
+          note: cell.note ?? `not checked against geometry, as the model has over ${MOST_CHECKED} of the kind`,
+        };
+    }
+  }
+  if (rows.length === 0) return cells;
+  const shapes = await measured(
+    port,
+    rows.map((row) => ids[row] as string),
+    measure,
+    call,
+  );
+  for (const [place, row] of rows.entries())
+    cells[row] = reconciled(all[row] as StatedFigures, measure, shapes[place] as Cell);
+  return cells;
 }

@@ -14,6 +14,16 @@ export interface Cell {
   readonly note?: string;
   /** Other names by which a filter may match the value, such as the id of a level. */
   readonly aliases?: readonly string[];
+  /** How a total that is grouped by this field divides the element, as a wall is divided among its materials. */
+  readonly shares?: readonly Share[];
+}
+
+export interface Share {
+  readonly value: Value;
+  /** Of the element's volume. */
+  readonly fraction: number;
+  /** How many times over it covers the element's area. */
+  readonly layers: number;
 }
 
 export const EMPTY: Cell = { value: null };
@@ -39,6 +49,8 @@ export interface Elements {
   read(ids: readonly string[], fields: readonly string[], call: Call): Promise<Column[]>;
   /** The proper name of a field that `read` did not find, or a refusal when the model knows no such field. */
   resolveField(field: string): Promise<string>;
+  /** For each, the whole that is made of nothing but such parts, if there is one. A total must not count both. */
+  wholes?(ids: readonly string[], call: Call): Promise<(string | undefined)[]>;
   /** The columns to show when the caller names none. */
   defaultFields(scope: Scope): Promise<string[]>;
 }

@@ -112,3 +112,14 @@ export function fitBox(mesh: Mesh, facings: readonly Facing[], up: Vector): Fitt
   });
   return fits.reduce((best, fit) => (fit.area < best.area * 0.9999 ? fit : best));
 }
+
+/** How far the mesh reaches along a direction. */
+export function extentAlong({ positions }: Mesh, direction: Vector): number {
+  return sizeOf(boxOf(positionsIn(frameOf(vertexOf(positions, 0), direction), positions)))[2];
+}
+
+/** Of the directions that its main faces have, the one in which it is thinnest. */
+export function thinnestAlong(mesh: Mesh, facings: readonly Facing[]): Vector {
+  const extents = facings.slice(0, 6).map(({ normal }) => ({ normal, extent: extentAlong(mesh, normal) }));
+  return extents.sort((a, b) => a.extent - b.extent)[0]?.normal ?? [0, 0, 1];
+}

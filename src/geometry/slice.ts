@@ -96,6 +96,12 @@ export function crossingsAt(loops: Cut["loops"], y: number): number[] {
   return found.sort((a, b) => a - b);
 }
 
+/** The stretches of the line at this y that are inside the loops, each as its two ends. */
+export function spansAt(loops: Cut["loops"], y: number): Point[] {
+  const crossings = crossingsAt(loops, y);
+  return crossings.flatMap((x, place): Point[] => (place % 2 === 1 ? [[crossings[place - 1] as number, x]] : []));
+}
+
 export const encloses = (loops: Cut["loops"], [x, y]: Point): boolean =>
   crossingsAt(loops, y).filter((crossing) => crossing < x).length % 2 === 1;
 

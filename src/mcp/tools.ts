@@ -42,7 +42,7 @@ const query = shortcut(
   "query",
   "elements.query",
   "List, filter, sort, group and sum elements. Fields: id, name, number, category, class, type, family, level, material, " +
-    "area, volume, length, width, height, thickness, bounds; relations such as host, rooms, from_room, to_room (also host.name); any property, " +
+    "area, volume, length, width, height, thickness, bounds; relations such as host, in_rooms, from_room, to_room (also host.name); any property, " +
     "as FireRating or Pset_DoorCommon.FireRating. Buildings answer in m, m², m³.",
   queryInput,
 );

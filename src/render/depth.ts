@@ -1,5 +1,5 @@
 import type { Mesh } from "../geometry/mesh.ts";
-import { type Cut, crossingsAt } from "../geometry/slice.ts";
+import { type Cut, spansAt } from "../geometry/slice.ts";
 
 /** Where the view's coordinates (m; x right, y up, z towards the eye) fall on a grid of pixels. */
 export interface Viewport {
@@ -34,14 +34,13 @@ export class DepthBuffer {
   readonly facets: Facet[] = [];
   readonly #depths: Float32Array;
 
-  /** Only what lies between `far` and `near` is drawn. */
+  /** What is nearer to the eye than `near` is not drawn. */
   constructor(
     readonly viewport: Viewport,
     private readonly near: number,
-    far: number,
   ) {
     this.pixels = new Uint32Array(viewport.width * viewport.height);
-    this.#depths = new Float32Array(this.pixels.length).fill(far);
+    this.#depths = new Float32Array(this.pixels.length).fill(-Infinity);
   }
 
   /** Both sides of each triangle are drawn, since real meshes are often wound both ways. */
@@ -95,9 +94,8 @@ export class DepthBuffer {
     const rows = loops.flat().map(([, y]) => (top - y) * scale);
     const end = Math.min(height, Math.max(...rows));
     for (let row = Math.max(0, Math.floor(Math.min(...rows))); row < end; row++) {
-      const crossings = crossingsAt(loops, top - (row + 0.5) / scale).map((x) => (x - left) * scale);
-      for (let at = 1; at < crossings.length; at += 2) {
-        this.#span(facet, row, crossings[at - 1] as number, crossings[at] as number);
+      for (const [from, to] of spansAt(loops, top - (row + 0.5) / scale)) {
+        this.#span(facet, row, (from - left) * scale, (to - left) * scale);
       }
     }
     this.facets.push(facet);

@@ -1,4 +1,4 @@
-import { type Cut, crossingsAt, type Point } from "../geometry/slice.ts";
+import { type Cut, type Point, spansAt } from "../geometry/slice.ts";
 import { element, text, textWidth } from "./svg.ts";
 
 /** A place for text inside an outline: its middle, and how much room there is around that. */
@@ -9,13 +9,8 @@ interface Spot {
 }
 
 const SCANS = [0.5, 0.35, 0.65, 0.2, 0.8, 0.08, 0.92];
-const SIZES = [13, 11, 9];
+const SMALLEST = 9;
 const LEADING = 1.2;
-
-function spansAt(loops: Cut["loops"], y: number): Point[] {
-  const crossings = crossingsAt(loops, y);
-  return crossings.flatMap((x, place): Point[] => (place % 2 === 1 ? [[crossings[place - 1] as number, x]] : []));
-}
 
 /** Roomiest first. The middle of the bounds will not do, since that of an L-shaped room is outside it. */
 function spotsIn(loops: Cut["loops"]): Spot[] {
@@ -59,11 +54,15 @@ function written(wording: readonly string[], size: number, spot: Spot, upright: 
 }
 
 /** The first of these wordings that fits inside an outline given in pixels. Undefined when none does. */
-export function labelIn(loops: Cut["loops"], wordings: readonly (readonly string[])[]): string | undefined {
+export function labelIn(
+  loops: Cut["loops"],
+  wordings: readonly (readonly string[])[],
+  largest: number,
+): string | undefined {
   const spots = spotsIn(loops);
   for (const wording of wordings) {
     for (const upright of [false, true]) {
-      for (const size of SIZES) {
+      for (let size = largest; size >= SMALLEST; size -= 2) {
         const label = spots.map((spot) => written(wording, size, spot, upright)).find(Boolean);
         if (label) return label;
       }

@@ -83,7 +83,11 @@ export class Sheet {
         text(String(count), [this.width - LEFT, base], 12, { "text-anchor": "end", fill: FAINT })
       );
     });
-    return rows.length > 0 ? text(fitted(heading, 14, LEGEND - 40), [x, y], 14) + rows.join("") : "";
+    return rows.length > 0
+      ? text(fitted(heading, 14, LEGEND - 85), [x, y], 14) +
+          text("in view", [this.width - LEFT, y], 11, { "text-anchor": "end", fill: FAINT }) +
+          rows.join("")
+      : "";
   }
 
   scaleBar(): string {

@@ -28,6 +28,9 @@ function measuredCell(body: Body | NoGeometry, form: Form, measure: Measure, fra
   return { value: Number(figure.value.toPrecision(6)), unit, source: figure.source, note };
 }
 
+/** Hosts hand out the same body for as long as the element is unchanged. */
+const known = new WeakMap<object, Partial<Record<Measure, Cell>>>();
+
 /** A measure of each element, from its geometry alone. */
 export async function measured(
   port: BuildingPort,
@@ -41,7 +44,10 @@ export async function measured(
   const cells: Cell[] = [];
   for (const [row, body] of bodies.entries()) {
     if (row % 500 === 499) await breathe(call, `Measuring ${measure}`, row / ids.length);
-    cells.push(measuredCell(body, formOf(categories[row] ?? ""), measure, frames?.[row]));
+    const figures = known.get(body) ?? {};
+    known.set(body, figures);
+    figures[measure] ??= measuredCell(body, formOf(categories[row] ?? ""), measure, frames?.[row]);
+    cells.push(figures[measure]);
   }
   return cells;
 }

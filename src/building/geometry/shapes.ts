@@ -1,9 +1,13 @@
 import type { Call } from "../../core/call.ts";
+import { unique } from "../../core/collections.ts";
 import { type Box, boxAround } from "../../geometry/box.ts";
 import { joinMeshes } from "../../geometry/mesh.ts";
+import { textsOf } from "../lookup.ts";
 import type { Body, BuildingPort, NoGeometry } from "../port.ts";
 
 const MAX_NESTING = 6;
+/** The rooms of a level are its parts too, but their shape is not the level's. */
+const SPATIAL = new Set(["Room", "Level", "Building", "Site"]);
 
 export const isMissing = (found: object): found is NoGeometry => "reason" in found;
 
@@ -19,7 +23,10 @@ async function throughParts<T extends object>(
   const rows = found.flatMap((one, row) => (isMissing(one) && one.absent ? [row] : []));
   if (rows.length === 0 || depth >= MAX_NESTING) return found;
   const wholes = rows.map((row) => ids[row] as string);
-  const parts = await port.related(wholes, "parts");
+  const all = await port.related(wholes, "parts");
+  const categories = await textsOf(port, all.flat(), "category");
+  const spatial = new Set(all.flat().filter((_, place) => SPATIAL.has(categories[place] ?? "")));
+  const parts = all.map((some) => some.filter((id) => !spatial.has(id)));
   const theirs = await throughParts(port, parts.flat(), read, join, depth + 1);
   let next = 0;
   for (const [place, row] of rows.entries()) {
@@ -44,4 +51,21 @@ export function bodiesOf(port: BuildingPort, ids: readonly string[], call: Call)
     approximation: parts.find(({ approximation }) => approximation)?.approximation,
   });
   return throughParts(port, ids, (some) => port.meshes(some, call), join);
+}
+
+/** For each element, its parent if that is among them and has no shape but that of its parts. */
+export async function wholesOf(
+  port: BuildingPort,
+  ids: readonly string[],
+  call: Call,
+): Promise<(string | undefined)[]> {
+  const among = new Set(ids);
+  const parents = (await port.related(ids, "parent")).map((some) => some.find((id) => among.has(id)));
+  const distinct = unique(parents).filter((id) => id !== undefined);
+  if (distinct.length === 0) return parents;
+  const [boxes, categories] = [await port.bounds(distinct, call), await textsOf(port, distinct, "category")];
+  const bare = new Set<string | undefined>(
+    distinct.filter((_, row) => (boxes[row] as NoGeometry).absent && !SPATIAL.has(categories[row] ?? "")),
+  );
+  return parents.map((parent) => (bare.has(parent) ? parent : undefined));
 }

@@ -1,18 +1,28 @@
 import { sizeOf } from "../../geometry/box.ts";
 import { boundsOf, type Mesh, positionsIn } from "../../geometry/mesh.ts";
-import { type Facing, facingsOf, fitBox, PARALLEL, shadowArea, thicknessBehind } from "../../geometry/mesh-faces.ts";
+import {
+  extentAlong,
+  type Facing,
+  facingsOf,
+  fitBox,
+  PARALLEL,
+  shadowArea,
+  thicknessBehind,
+  thinnestAlong,
+} from "../../geometry/mesh-faces.ts";
 import { volumeOf } from "../../geometry/mesh-volume.ts";
 import { outerLength, slice } from "../../geometry/slice.ts";
 import { dot, type Frame, type Vector, WORLD } from "../../geometry/transform.ts";
 import type { Figure, Measure } from "../port.ts";
 
 /** How a category is measured. */
-export type Form = "room" | "upright" | "flat" | "filling" | "linear" | "solid";
+export type Form = "room" | "upright" | "flat" | "sheet" | "filling" | "linear" | "solid";
 
 const CATEGORIES: Record<Exclude<Form, "solid">, string> = {
   room: "Room",
   upright: "Wall CurtainWall",
-  flat: "Slab Roof Ceiling Covering Plate",
+  flat: "Slab Roof Ceiling",
+  sheet: "Covering Plate",
   filling: "Door Window",
   linear: "Beam Column Member Pile Pipe Duct CableTray CableSegment FlowSegment ReinforcingBar",
 };
@@ -27,6 +37,7 @@ export const MEASURED: Readonly<Record<Form, readonly Measure[]>> = {
   room: ["area", "length", "width", "height", "perimeter"],
   upright: ["area", "length", "width", "height", "thickness"],
   flat: ["area", "length", "width", "thickness", "perimeter"],
+  sheet: ["area", "length", "width", "thickness", "perimeter"],
   filling: ["area", "width", "height"],
   linear: ["length", "width", "height"],
   solid: ["length", "width", "height"],
@@ -43,12 +54,15 @@ interface Shape {
 }
 
 const UP = WORLD.z;
+/** In m. A wall that is thicker than it is long is a stub only up to this thickness. */
+const STOUTEST = 1;
 const BOX = "geometry: enclosing box";
 const FACE = "geometry: one face";
 
 const figure = (value: number | undefined, source: string): Figure | undefined =>
   value !== undefined && value > 0 && Number.isFinite(value) ? { value, source } : undefined;
 const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+const areaOf = (some: readonly Facing[]): number => total(some.map(({ area }) => area));
 const along = (facings: readonly Facing[], direction: Vector): Facing[] =>
   facings.filter(({ normal }) => Math.abs(dot(normal, direction)) > PARALLEL);
 
@@ -79,15 +93,14 @@ function uprightSizes(shape: Shape): Sizes {
   const height = (): Figure | undefined => figure(sizeOf(boundsOf(mesh))[2], BOX);
   // The element's own axis comes first, since the largest face of a stub of wall is its end.
   for (const across of [frame?.y, sides[0]?.normal]) {
-    if (!across || Math.abs(across[2]) > 0.5) continue;
+    if (!across || Math.abs(across[2]) > 0.5 || areaOf(along(facings, across)) < areaOf(sides) / 10) continue;
+    if (extentAlong(mesh, across) > Math.max(STOUTEST, extentAlong(mesh, [-across[1], across[0], 0]))) continue;
     const face = shadowArea(facings, across);
-    const straight = total(along(facings, across).map(({ area }) => area)) >= face * 1.2;
+    const straight = areaOf(along(facings, across)) >= face * 1.2;
     if (!straight) continue;
-    const box = boxSizes(shape, across);
-    const extent = (axis: Vector): number =>
-      sizeOf(boundsOf({ ...mesh, positions: positionsIn({ ...WORLD, x: axis }, mesh.positions) }))[0];
-    const length = (): Figure | undefined => figure(extent([-across[1], across[0], 0]), BOX);
-    return { area: () => figure(face, FACE), length, height, thickness: box.height, width: box.height };
+    const length = (): Figure | undefined => figure(extentAlong(mesh, [-across[1], across[0], 0]), BOX);
+    const thickness = (): Figure | undefined => figure(extentAlong(mesh, across), BOX);
+    return { area: () => figure(face, FACE), length, height, thickness, width: thickness };
   }
   const depth = thicknessBehind(mesh, sides) ?? Number.NaN;
   const thickness = (): Figure | undefined => figure(depth, "geometry: depth behind its faces");
@@ -109,25 +122,9 @@ function topsOf(facings: readonly Facing[]): Facing[] {
   );
 }
 
-function flatSizes(shape: Shape): Sizes {
-  const { mesh, facings } = shape;
-  const normal = facings[0]?.normal ?? UP;
-  const tops = topsOf(facings);
-  const areaOf = (some: readonly Facing[]): number => total(some.map(({ area }) => area));
-  // A covering on a wall, or a pane of glass.
-  const standing = Math.abs(normal[2]) <= 0.05;
-  if (!standing && areaOf(along(tops, normal)) < areaOf(tops) * 0.99) {
-    return {
-      ...boxSizes(shape, UP),
-      area: () => figure(total(tops.map((top) => shadowArea([top], top.normal))), FACE),
-      thickness: () => figure(thicknessBehind(mesh, tops), "geometry: depth behind its faces"),
-    };
-  }
-  if (standing && areaOf(along(facings, normal)) < areaOf(facings) / 2) {
-    return uprightSizes({ ...shape, frame: undefined });
-  }
+function planeSizes(shape: Shape, normal: Vector): Sizes {
   const box = boxSizes(shape, normal);
-  const front = facings.filter((facing) => dot(facing.normal, normal) > PARALLEL);
+  const front = shape.facings.filter((facing) => dot(facing.normal, normal) > PARALLEL);
   return {
     ...box,
     area: () => figure(shadowArea(front, normal), FACE),
@@ -136,9 +133,29 @@ function flatSizes(shape: Shape): Sizes {
   };
 }
 
+function flatSizes(shape: Shape): Sizes {
+  const tops = topsOf(shape.facings);
+  // With no face upwards, it is an open surface that is wound the other way.
+  const normal = (tops[0] ?? shape.facings[0])?.normal ?? UP;
+  if (areaOf(along(tops, normal)) >= areaOf(tops) * 0.99) return planeSizes(shape, normal);
+  return {
+    ...boxSizes(shape, UP),
+    area: () => figure(total(tops.map((top) => shadowArea([top], top.normal))), FACE),
+    thickness: () => figure(thicknessBehind(shape.mesh, tops), "geometry: depth behind its faces"),
+  };
+}
+
+/** It may lie like a floor or stand like a wall. */
+function sheetSizes(shape: Shape): Sizes {
+  const { facings } = shape;
+  const normal = facings[0]?.normal ?? UP;
+  if (areaOf(along(facings, normal)) >= areaOf(facings) * 0.6) return planeSizes(shape, normal);
+  return Math.abs(normal[2]) > 0.05 ? flatSizes(shape) : uprightSizes({ ...shape, frame: undefined });
+}
+
 /** Seen square on. A skylight's height runs up its slope. */
 function fillingSizes({ mesh, facings }: Shape): Sizes {
-  const { frame, box } = fitBox(mesh, facings, facings[0]?.normal ?? UP);
+  const { frame, box } = fitBox(mesh, facings, thinnestAlong(mesh, facings));
   const [x, y] = sizeOf(box);
   const [width, height] = Math.abs(frame.x[2]) > Math.abs(frame.y[2]) + 1e-6 ? [y, x] : [x, y];
   return { width: () => figure(width, BOX), height: () => figure(height, BOX), area: () => figure(x * y, BOX) };
@@ -153,7 +170,7 @@ function linearSizes(shape: Shape): Sizes {
     .sort((a, b) => b.size - a.size) as [{ axis: Vector; size: number }, ...{ axis: Vector; size: number }[]];
   const askew = facings.filter(({ normal }) => Math.abs(Math.abs(dot(normal, long.axis)) - 0.5) < 0.48);
   const { area } = solidSizes(shape);
-  if (total(askew.map((one) => one.area)) > total(facings.map((one) => one.area)) * 0.2) return { area };
+  if (areaOf(askew) > areaOf(facings) * 0.2) return { area };
   const [level, rising] = others.sort((a, b) => Math.abs(a.axis[2]) - Math.abs(b.axis[2]));
   const standing = Math.abs(long.axis[2]) > 0.9;
   return {
@@ -168,6 +185,7 @@ const SIZES: Record<Form, (shape: Shape) => Sizes> = {
   room: (shape) => ({ ...solidSizes(shape), perimeter: () => outline(shape, UP, 0.01) }),
   upright: uprightSizes,
   flat: flatSizes,
+  sheet: sheetSizes,
   filling: fillingSizes,
   linear: linearSizes,
   solid: solidSizes,

@@ -6,6 +6,7 @@ import { getElement, listRelations } from "./get.ts";
 import { setLevel } from "./set-level.ts";
 import { setProperties } from "./set-properties.ts";
 import { listLevels, listTypes } from "./structure.ts";
+import { takeOff } from "./take-off.ts";
 import { view } from "./view.ts";
 
 export const buildingOperations = [
@@ -14,6 +15,7 @@ export const buildingOperations = [
   listFields,
   listLevels,
   listTypes,
+  takeOff,
   view,
   setProperties,
   classify,

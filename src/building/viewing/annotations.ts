@@ -56,6 +56,7 @@ export async function roomLabels({
     const label = labelIn(
       cuts.flatMap(({ loops }) => loops.map((loop) => loop.map(sheet.pixelOf))),
       wordings,
+      sheet.viewport.scale > 40 ? 13 : 11,
     );
     return label && element("g", { fill: isDark(paint.surface) ? "#ffffff" : INK }, label);
   });

@@ -2,7 +2,7 @@ import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { ViewRequest } from "../../core/view-input.ts";
 import { type Box, boxAround, centreOf, sizeOf } from "../../geometry/box.ts";
-import { dot, type Frame, frameOf, subtract, type Vector, WORLD } from "../../geometry/transform.ts";
+import { add, dot, type Frame, frameOf, scale, subtract, type Vector, WORLD } from "../../geometry/transform.ts";
 import { findLevel } from "../lookup.ts";
 import type { Level } from "../port.ts";
 import { commonestLevel, type Scene, type Thing } from "./scene.ts";
@@ -72,48 +72,41 @@ async function usualLevel({ port, things }: Scene): Promise<Level | undefined> {
   return levels.sort((a, b) => Math.abs(a.elevation) - Math.abs(b.elevation))[0];
 }
 
-function plan(scene: Scene, request: ViewRequest, level: Level | undefined): Camera {
-  const own = scene.things.filter(({ levelId }) => !level || levelId === level.id);
+/** Whether a box is within a building's breadth of another, in plan. */
+function isNear(box: Box, building: Box): boolean {
+  const span = Math.max(...sizeOf(building).slice(0, 2), 10);
+  const [minX, minY, , maxX, maxY] = building;
+  return box[0] > minX - span && box[1] > minY - span && box[3] < maxX + span && box[4] < maxY + span;
+}
+
+function plan({ things: all }: Scene, request: ViewRequest, level: Level | undefined): Camera {
   const floor = level ? heightOf(level) : 0;
   const height = floor + (request.cut_height ?? CUT_HEIGHT);
   const isCut = ({ box }: Thing): boolean => box[2] <= height && box[5] > height;
-  const cutsBuilding = scene.things.some((thing) => isCut(thing) && /^(Wall|CurtainWall|Room)$/.test(thing.category));
-  // A model of services or steel has nothing at eye height, and would come out empty.
-  const cuts = request.cut_height !== undefined || (!!level && cutsBuilding);
-  const reaches = ({ box, category }: Thing): boolean =>
-    cuts && box[2] <= height && box[5] > floor + (FLOORS.has(category) ? -0.3 : 0.3);
-  const isOwn = new Set(
-    own.filter(({ box, subject, category }) => !cuts || box[2] <= height || subject || category === "Room"),
-  );
-  const things = scene.things.filter(
-    (thing) => isOwn.has(thing) || (reaches(thing) && (thing.category !== "Room" || isCut(thing))),
-  );
+  // A model of services or steel has no walls to cut, and most of it is above eye height.
+  const walled = all.some((thing) => isCut(thing) && /^(Wall|CurtainWall|Room)$/.test(thing.category));
+  const cuts = request.cut_height !== undefined || (!!level && walled);
+  const isOwn = ({ levelId, box, subject, category }: Thing): boolean =>
+    (!level || levelId === level.id) && (!cuts || box[2] <= height || !!subject || category === "Room");
+  // From other levels: what rises through this one, and floors and stairs that end at it.
+  const intrudes = (thing: Thing): boolean => {
+    const { box, category } = thing;
+    if (category === "Room") return isCut(thing);
+    return box[2] <= height && box[5] > floor + (FLOORS.has(category) ? -0.3 : 0.3);
+  };
+  const own = all.filter(isOwn);
+  const things = cuts ? all.filter((thing) => isOwn(thing) || intrudes(thing)) : own;
   // Other buildings have things at this height too, but the picture is of this level's.
-  const near = boxOfAll([...isOwn]);
-  const span = Math.max(...sizeOf(near).slice(0, 2), 10);
-  const close = things.filter(
-    ({ box }) =>
-      isOwn.size === 0 ||
-      [0, 1].every(
-        (axis) =>
-          (box[axis] as number) > (near[axis] as number) - span &&
-          (box[axis + 3] as number) < (near[axis + 3] as number) + span,
-      ),
+  const building = boxOfAll(own);
+  const { framed, notes } = framing(
+    own.length > 0 ? things.filter(({ box }) => isNear(box, building)) : things,
+    request,
   );
-  const { framed, notes } = framing(close, request);
   const [x, y] = centreOf(boxOfAll(framed));
   const how = cuts ? `cut at ${Number((height - floor).toFixed(3))} m` : "from above";
   const title = `Plan${level ? ` of ${level.name}` : ""}, ${how}`;
-  return {
-    kind: "plan",
-    title,
-    frame: { ...WORLD, origin: [x || 0, y || 0, height] },
-    cuts,
-    level,
-    things,
-    framed,
-    notes,
-  };
+  const frame: Frame = { ...WORLD, origin: [x || 0, y || 0, height] };
+  return { kind: "plan", title, frame, cuts, level, things, framed, notes };
 }
 
 /** A level frame that is seen from this many degrees anticlockwise of south, and this many above the horizon. */
@@ -123,19 +116,41 @@ function facing(origin: Vector, bearing: number, pitch: number): Frame {
   return frameOf(origin, eye, [Math.cos(turn), Math.sin(turn), 0]);
 }
 
+/** How far a box reaches from its centre along a level direction. */
+function reachOf(box: Box, [x, y]: Vector): number {
+  const [across, deep] = sizeOf(box);
+  return (Math.abs(x) * across + Math.abs(y) * deep) / 2;
+}
+
+/** Through what is marked. Else near the middle, but not lengthwise inside a wall, which would show nothing. */
+function usualStation(things: readonly Thing[], towardsEye: Vector): Vector {
+  const subjects = things.filter(({ subject }) => subject);
+  const whole = boxOfAll(mainCluster(subjects.length > 0 ? subjects : things));
+  if (subjects.length > 0) return centreOf(whole);
+  const lengthwise = things.filter(
+    ({ category, box }) => /^(Wall|Beam|Column)$/.test(category) && reachOf(box, towardsEye) < 0.5,
+  );
+  const stations = [0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3].map((share) => {
+    const at = add(centreOf(whole), scale(towardsEye, share * reachOf(whole, towardsEye)));
+    const struck = lengthwise.filter(
+      ({ box }) => Math.abs(dot(subtract(centreOf(box), at), towardsEye)) <= reachOf(box, towardsEye),
+    );
+    return {
+      at,
+      blanked: struck.reduce((sum, { box }) => sum + Math.hypot(...sizeOf(box).slice(0, 2)) * sizeOf(box)[2], 0),
+    };
+  });
+  return stations.reduce((best, station) => (station.blanked < best.blanked ? station : best)).at;
+}
+
 function section(all: readonly Thing[], request: ViewRequest): Camera {
   const { line, from = "south" } = request;
-  const subjects = all.filter(({ subject }) => subject);
-  const [x, y] = centreOf(boxOfAll(mainCluster(subjects.length > 0 ? subjects : all)));
+  const [x, y] = usualStation(all, facing(WORLD.origin, BEARINGS[from], 0).z);
   const [x1 = x, y1 = y, x2 = x, y2 = y] = line ?? [];
   if (line && Math.hypot(x2 - x1, y2 - y1) < 1e-3)
     throw new Refusal("invalid_input", "The two ends of line are one point.");
   const frame = facing([x1, y1, 0], line ? (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI : BEARINGS[from], 0);
-  const things = all.filter(({ box }) => {
-    const [across, deep] = sizeOf(box);
-    const reach = (Math.abs(frame.z[0]) * across + Math.abs(frame.z[1]) * deep) / 2;
-    return dot(subtract(centreOf(box), frame.origin), frame.z) <= reach;
-  });
+  const things = all.filter(({ box }) => dot(subtract(centreOf(box), frame.origin), frame.z) <= reachOf(box, frame.z));
   const place = (...point: number[]): string => `(${point.map((part) => Number(part.toFixed(2))).join(", ")})`;
   const title = line
     ? `Section from ${place(x1, y1)} to ${place(x2, y2)}`
@@ -150,12 +165,9 @@ function outside(all: readonly Thing[], request: ViewRequest, kind: "elevation" 
   const solid = all.filter(({ category, subject }) => category !== "Room" || subject);
   const things = (solid.length > 0 ? solid : all).filter((thing) => !isLid(thing));
   const { framed, notes } = framing(things, request);
-  const [x, y] = centreOf(boxOfAll(framed));
-  // A little off the diagonal, so that the edges of a square building do not hide each other.
-  const frame =
-    kind === "3d"
-      ? facing([x, y, centreOf(boxOfAll(framed))[2]], BEARINGS[from] - 10, 30)
-      : facing([x, y, 0], BEARINGS[from], 0);
+  const [x, y, z] = centreOf(boxOfAll(framed));
+  // In 3D, a little off the diagonal, so that the edges of a square building do not hide each other.
+  const frame = kind === "3d" ? facing([x, y, z], BEARINGS[from] - 10, 30) : facing([x, y, 0], BEARINGS[from], 0);
   const title = `${kind === "3d" ? "3D view" : "Elevation"}${level ? ` of ${level.name}` : ""}, from the ${from}`;
   return { kind, title, frame, cuts: false, level, things, framed, notes };
 }

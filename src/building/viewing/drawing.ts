@@ -61,57 +61,62 @@ function figureOf(thing: Thing, body: Body, paint: Paint, { frame, kind, cuts }:
   return { thing, body, paint, mesh, extent, isArea, cuts: crosses ? slice(mesh, height) : [] };
 }
 
-/** Paints what lies beyond the cut. What was asked for also shows faintly through whatever hides it. */
+interface Canvas {
+  readonly camera: Camera;
+  readonly sheet: Sheet;
+  readonly bitmap: Bitmap;
+  readonly call: Call;
+}
+
+const isKeyed = ({ paint }: Figure): boolean => paint.order !== undefined;
+
+/** Paints figures up to a depth, and returns those that can be seen. */
+async function paintLayer(figures: Figure[], near: number, opacity: number, canvas: Canvas): Promise<Figure[]> {
+  if (figures.length === 0) return [];
+  const { camera, sheet, bitmap, call } = canvas;
+  const { left, top, scale, width, height } = sheet.viewport;
+  const buffer = new DepthBuffer(
+    { left, top, scale: scale * OVERSAMPLING, width: width * OVERSAMPLING, height: height * OVERSAMPLING },
+    near,
+  );
+  // Of two surfaces in one plane the first stays, so what was asked for goes first.
+  figures.sort((a, b) => Number(!a.thing.subject) - Number(!b.thing.subject));
+  for (const [owner, { mesh, isArea, cuts, extent }] of figures.entries()) {
+    if (owner % 4000 === 3999) await breathe(call, "Drawing", owner / figures.length);
+    const loops = isArea ? cuts.flatMap((cut) => cut.loops) : undefined;
+    const depth = camera.kind === "plan" ? Math.min(near, extent[2] + ROOM_FILL_HEIGHT) : -0.01;
+    if (loops) buffer.drawSheet(loops, depth, owner);
+    else buffer.drawMesh(mesh, owner);
+  }
+  const colours = figures.map(({ paint }) => paint.surface);
+  return [...shade({ buffer, colours, opacity }, bitmap, ...sheet.corner)].map((owner) => figures[owner] as Figure);
+}
+
+/**
+ * Paints what lies beyond the cut, and returns what can be seen of it. What was asked for also shows faintly through
+ * whatever hides it. `coloured` says that the colours carry a message, and are not merely those of the categories.
+ */
 export async function paintSurfaces(
   figures: readonly Figure[],
-  camera: Camera,
-  { sheet, bitmap, call }: { sheet: Sheet; bitmap: Bitmap; call: Call },
+  coloured: boolean,
+  canvas: Canvas,
 ): Promise<Set<Figure>> {
-  const { scale, width, height } = sheet.viewport;
-  const viewport = {
-    ...sheet.viewport,
-    scale: scale * OVERSAMPLING,
-    width: width * OVERSAMPLING,
-    height: height * OVERSAMPLING,
-  };
-  const colours = figures.map(({ paint }) => paint.surface);
-  const isKeyed = ({ paint }: Figure): boolean => paint.order !== undefined;
-  // Rooms that are only the background must not cover floors that have a colour to show.
-  const fillsRooms = !figures.some((one) => isKeyed(one) && /^(Slab|Covering)$/.test(one.thing.category));
-  const seen = new Set<Figure>();
-  const layer = async (wanted: (figure: Figure) => boolean, near: number, opacity: number): Promise<void> => {
-    // Of two surfaces in one plane the first stays, so what was asked for goes first.
-    const owners = [...figures.keys()].filter((owner) => wanted(figures[owner] as Figure));
-    owners.sort((a, b) => Number(!figures[a]?.thing.subject) - Number(!figures[b]?.thing.subject));
-    if (owners.length === 0) return;
-    const buffer = new DepthBuffer(viewport, near, -Infinity);
-    for (const [place, owner] of owners.entries()) {
-      if (place % 4000 === 3999) await breathe(call, "Drawing", place / owners.length);
-      const figure = figures[owner] as Figure;
-      const loops = figure.cuts.flatMap((cut) => cut.loops);
-      if (!figure.isArea) buffer.drawMesh(figure.mesh, owner);
-      else if (loops.length === 0) continue;
-      else if (camera.kind === "plan" && (fillsRooms || isKeyed(figure))) {
-        buffer.drawSheet(
-          loops,
-          Math.min(near, figure.extent[2] + ROOM_FILL_HEIGHT + (isKeyed(figure) ? 0.01 : 0)),
-          owner,
-        );
-      } else if (isKeyed(figure) && figure.paint.label !== "Room") buffer.drawSheet(loops, -0.01, owner);
-    }
-    for (const owner of shade({ buffer, colours, opacity }, bitmap, ...sheet.corner))
-      seen.add(figures[owner] as Figure);
-  };
-  const near = camera.cuts ? 0 : Infinity;
-  await layer(({ thing }) => !thing.ghost, near, 1);
+  const { kind, cuts } = canvas.camera;
+  // A room's fill must not cover a floor, or the far wall of a section, unless it has a message of its own.
+  const bareFloors = figures.some((figure) => isKeyed(figure) && /^(Slab|Covering)$/.test(figure.thing.category));
+  const isFilled = (room: Figure): boolean =>
+    (coloured && isKeyed(room)) || (kind === "plan" && !(coloured && bareFloors));
+  const solid = figures.filter((figure) => !figure.thing.ghost && (!figure.isArea || isFilled(figure)));
+  const seen = new Set(await paintLayer(solid, cuts ? 0 : Infinity, 1, canvas));
+  const hidden = figures.filter((figure) => {
+    const { thing, isArea } = figure;
+    return (
+      thing.ghost || (thing.subject && !isArea && figure.cuts.length === 0 && !(kind === "plan" && seen.has(figure)))
+    );
+  });
   // A plan also shows what was asked for and hangs above its cut.
-  const overhead = camera.kind === "plan" ? Infinity : near;
-  const showsThrough = ({ thing, isArea, cuts }: Figure): boolean =>
-    !!thing.subject &&
-    (thing.ghost ||
-      (!isArea && cuts.length === 0 && !(camera.kind === "plan" && seen.has(figureByThing.get(thing) as Figure))));
-  const figureByThing = new Map(figures.map((figure) => [figure.thing, figure]));
-  await layer(showsThrough, overhead, HIDDEN_OPACITY);
+  for (const figure of await paintLayer(hidden, kind === "section" ? 0 : Infinity, HIDDEN_OPACITY, canvas))
+    seen.add(figure);
   return seen;
 }
 

@@ -139,14 +139,14 @@ export async function picture(request: ViewRequest, context: ReadContext<"buildi
   const figures = projected.figures.filter((figure) => isInside(figure, sheet));
   const { width, height } = sheet;
   const bitmap = { width, height, rgb: new Uint8Array(width * height * 3).fill(255) };
-  const surfaces = await paintSurfaces(figures, camera, { sheet, bitmap, call });
-  const seen = figures.filter((figure) => surfaces.has(figure) || figure.cuts.length > 0);
+  const coloured = !!(request.color_by ?? request.highlight ?? request.token);
+  const surfaces = await paintSurfaces(figures, coloured, { camera, sheet, bitmap, call });
+  const seen = figures.filter((figure) => surfaces.has(figure) || (!figure.isArea && figure.cuts.length > 0));
   const legend = legendOf(seen);
 
   const drawn = { scene, camera, sheet, figures, call };
   const title = request.token === undefined ? camera.title : `Preview: ${camera.title}`;
   const labels = await roomLabels(drawn);
-  const coloured = !!(request.color_by ?? request.highlight ?? request.token);
   const symbols = camera.kind === "plan" ? (await gridLines(drawn)) + (await openingSymbols(drawn, coloured)) : "";
   const caption =
     failures.length > 0 ? `${count(failures.length, "element")} not drawn · ${document.title}` : document.title;

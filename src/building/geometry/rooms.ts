@@ -1,0 +1,86 @@
+import Flatbush from "flatbush";
+import type { Call } from "../../core/call.ts";
+import { type Box, sizeOf } from "../../geometry/box.ts";
+import { boundsOf, eachTriangle, type Mesh } from "../../geometry/mesh.ts";
+import { crossingsAt, encloses, type Point, slice, spansAt } from "../../geometry/slice.ts";
+import type { Vector } from "../../geometry/transform.ts";
+import type { BuildingPort } from "../port.ts";
+import { isMissing } from "./shapes.ts";
+
+interface Room {
+  readonly id: string;
+  readonly mesh: Mesh;
+  readonly box: Box;
+}
+
+/** In m. What is this far over a room, such as its ceiling or a beam, still belongs to it; so does its floor. */
+const [ABOVE, BELOW] = [0.3, 0.05];
+/** In m. A wall that only touches a room is not in it. */
+const TOUCH = 0.01;
+const SCANS = 12;
+
+const volumeOfBox = (box: Box): number => sizeOf(box).reduce((product, size) => product * size);
+
+/** Whether a mesh covers some of a room's floor, as seen from above. */
+function overlapsInPlan(mesh: Mesh, room: Room): boolean {
+  const loops = slice(room.mesh, room.box[2] + TOUCH).flatMap((cut) => cut.loops);
+  const box = boundsOf(mesh);
+  const [low, high] = [Math.max(box[1], room.box[1] + TOUCH), Math.min(box[4], room.box[4] - TOUCH)];
+  const triangles: Point[][] = [];
+  eachTriangle(mesh, (a, b, c) => triangles.push([a, b, c].map(([x, y]) => [x, y])));
+  for (let scan = 0.5; scan < SCANS && low < high; scan++) {
+    const y = low + ((high - low) * scan) / SCANS;
+    const floor = spansAt(loops, y);
+    const meets = ([left = Infinity, right = -Infinity]: number[]): boolean =>
+      floor.some(([from, to]) => left < to - TOUCH && right > from + TOUCH);
+    if (triangles.some((triangle) => meets(crossingsAt([triangle], y)))) return true;
+  }
+  return false;
+}
+
+/** The rooms of a model, by where they are. */
+export class Rooms {
+  readonly #index: Flatbush | undefined;
+
+  private constructor(
+    private readonly rooms: readonly Room[],
+    /** Why finding no room may not mean that there is none. */
+    readonly doubt: string | undefined,
+  ) {
+    if (rooms.length === 0) return;
+    this.#index = new Flatbush(rooms.length);
+    for (const { box } of rooms) this.#index.add(box[0], box[1], box[3], box[4]);
+    this.#index.finish();
+  }
+
+  static async of(port: BuildingPort, call: Call): Promise<Rooms> {
+    const ids = await port.select({ categories: ["Room"] });
+    const rooms = (await port.meshes(ids, call)).flatMap((mesh, row) =>
+      isMissing(mesh) ? [] : { id: ids[row] as string, mesh, box: boundsOf(mesh) },
+    );
+    if (ids.length === 0) return new Rooms(rooms, "the model has no rooms");
+    return new Rooms(rooms, rooms.length < ids.length ? "some rooms have no shape, and cannot be found" : undefined);
+  }
+
+  #near([minX, minY, minZ, maxX, maxY, maxZ]: Box): Room[] {
+    return (this.#index?.search(minX, minY, maxX, maxY) ?? [])
+      .sort((a, b) => a - b)
+      .flatMap((place) => this.rooms[place] ?? [])
+      .filter(({ box }) => box[2] <= maxZ && minZ < box[5]);
+  }
+
+  /** Of rooms that overlap, the smallest. */
+  at([x, y, z]: Vector): string | undefined {
+    return this.#near([x, y, z, x, y, z])
+      .sort((a, b) => volumeOfBox(a.box) - volumeOfBox(b.box))
+      .find(({ mesh }) => slice(mesh, z).some(({ loops }) => encloses(loops, [x, y])))?.id;
+  }
+
+  /** Those that a shape is in, or lies directly over or under. */
+  holding(mesh: Mesh): string[] {
+    const [minX, minY, minZ, maxX, maxY, maxZ] = boundsOf(mesh);
+    return this.#near([minX, minY, minZ - ABOVE, maxX, maxY, maxZ + BELOW])
+      .filter((room) => overlapsInPlan(mesh, room))
+      .map(({ id }) => id);
+  }
+}

@@ -1,0 +1,32 @@
+import { groupBy, unique } from "../core/collections.ts";
+import { type Cell, EMPTY, type Share } from "../core/model.ts";
+import type { MaterialPart } from "./port.ts";
+
+const UNALLOCATED: readonly Share[] = [{ value: "unallocated", fraction: 1, layers: 1 }];
+
+const sum = (values: readonly (number | undefined)[]): number =>
+  values.reduce<number>((total, value) => total + (value ?? Number.NaN), 0);
+
+/** By layer thickness, or by the fractions that constituents state. A bare list says nothing of how much of each. */
+function sharesOf(parts: readonly MaterialPart[]): readonly Share[] {
+  const byName = [...groupBy(parts, ({ name }) => name)];
+  const thickness = sum(parts.map((part) => part.thickness));
+  if (thickness > 0) {
+    return byName.map(([value, layers]) => ({
+      value,
+      fraction: sum(layers.map((layer) => layer.thickness)) / thickness,
+      layers: layers.length,
+    }));
+  }
+  if (byName.length === 1) return [{ value: parts[0]?.name ?? null, fraction: 1, layers: 1 }];
+  // Fractions that do not make a whole are of something else, or incomplete.
+  const whole = sum(parts.map(({ fraction }) => fraction));
+  if (!(Math.abs(whole - 1) < 0.02)) return UNALLOCATED;
+  return byName.map(([value, some]) => ({ value, fraction: sum(some.map((one) => one.fraction)) / whole, layers: 1 }));
+}
+
+export function materialCell(parts: readonly MaterialPart[]): Cell {
+  if (parts.length === 0) return EMPTY;
+  const names = unique(parts.map(({ name }) => name));
+  return { value: names.length === 1 ? (names[0] as string) : names, shares: sharesOf(parts) };
+}
