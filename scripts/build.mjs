@@ -11,6 +11,22 @@ const ASSETS = [
   "node_modules/dejavu-fonts-ttf/ttf/DejaVuSansCondensed.ttf",
 ];
 
+/** Leaves out what start-up would load and never use: zod's other languages, and the larger of the SDK's two validators. */
+const REPLACED = [
+  [/zod[\\/]v4[\\/]locales[\\/]index\.js$/, 'export { default as en } from "./en.js";'],
+  [
+    /server[\\/]dist[\\/]shimsNode\.mjs$/,
+    `export { default as process } from "node:process";
+     export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";`,
+  ],
+];
+const lean = {
+  name: "lean",
+  setup(bundler) {
+    for (const [filter, contents] of REPLACED) bundler.onLoad({ filter }, () => ({ contents }));
+  },
+};
+
 const outdir = process.env.PLUMBLINE_DIST ?? "dist";
 const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));
 
@@ -32,6 +48,7 @@ await build({
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
+  plugins: [lean],
   logLevel: "warning",
 });
 for (const asset of ASSETS) copyFileSync(asset, join(outdir, basename(asset)));

@@ -45,11 +45,17 @@ function properties(model) {
   return values;
 }
 
-const doorSets = (model) => setsOf(model, new Set(idsOf(model, ifc.IFCDOOR))).map(({ set }) => set).filter(({ Name }) => Name.value === "Pset_DoorCommon");
+const doorSets = (model) =>
+  setsOf(model, new Set(idsOf(model, ifc.IFCDOOR)))
+    .map(({ set }) => set)
+    .filter(({ Name }) => Name.value === "Pset_DoorCommon");
 
 function edit(model) {
   for (const set of doorSets(model)) {
-    const [name, value] = [api.CreateIfcType(model, ifc.IFCIDENTIFIER, "FireRating"), api.CreateIfcType(model, ifc.IFCLABEL, "EI30")];
+    const [name, value] = [
+      api.CreateIfcType(model, ifc.IFCIDENTIFIER, "FireRating"),
+      api.CreateIfcType(model, ifc.IFCLABEL, "EI30"),
+    ];
     const property = api.CreateIfcEntity(model, ifc.IFCPROPERTYSINGLEVALUE, name, null, value, null);
     api.WriteLine(model, property);
     const others = set.HasProperties.filter((handle) => api.GetLine(model, handle.value).Name.value !== "FireRating");
@@ -59,7 +65,9 @@ function edit(model) {
   writeFileSync(output, api.SaveModel(model));
   api.CloseModel(model);
   const written = api.OpenModel(readFileSync(output));
-  return doorSets(written).filter(({ HasProperties }) => targets(HasProperties).some((id) => api.GetLine(written, id).NominalValue?.value === "EI30")).length;
+  return doorSets(written).filter(({ HasProperties }) =>
+    targets(HasProperties).some((id) => api.GetLine(written, id).NominalValue?.value === "EI30"),
+  ).length;
 }
 
 console.log(JSON.stringify({ count, properties, edit }[job](api.OpenModel(readFileSync(path)))));

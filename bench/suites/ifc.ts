@@ -1,7 +1,19 @@
 import assert from "node:assert/strict";
 import { copyFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { against, duration, peer, type Result, type Served, type Suite, scaled, timed, WORK, within, withServer } from "../harness.ts";
+import {
+  against,
+  duration,
+  peer,
+  type Result,
+  type Served,
+  type Suite,
+  scaled,
+  timed,
+  WORK,
+  within,
+  withServer,
+} from "../harness.ts";
 
 const RUNS = 5;
 
@@ -24,7 +36,8 @@ const JOBS: readonly Job[] = [
     name: "count",
     title: "Open and count walls per level",
     targets: [10, 2],
-    run: async ({ call }, document) => Object.fromEntries((await call("query", { document, category: "Wall", group_by: ["level"] })).rows as []),
+    run: async ({ call }, document) =>
+      Object.fromEntries((await call("query", { document, category: "Wall", group_by: ["level"] })).rows as []),
   },
   {
     name: "properties",
@@ -38,7 +51,10 @@ const JOBS: readonly Job[] = [
     targets: [10, 2],
     async run({ call }, document) {
       const args = { filter: { category: "Door" }, values: { FireRating: "EI30" } };
-      const { token, summary } = await call("plan", { document, steps: [{ operation: "elements.set_properties", args }] });
+      const { token, summary } = await call("plan", {
+        document,
+        steps: [{ operation: "elements.set_properties", args }],
+      });
       return ((await call("apply", { token, summary })).verified as { values: number }).values;
     },
   },
@@ -50,23 +66,37 @@ async function ours(job: Job, source: string, runs: number): Promise<Run> {
   const document = job.name === "edit" ? join(WORK, "edited.ifc") : source;
   for (let run = 0; run < runs; run++) {
     if (document !== source) copyFileSync(source, document);
-    const { ms, value } = await timed(1, () => withServer(async (server) => [await job.run(server, document), server.peakMegabytes()] as const));
+    const { ms, value } = await timed(1, () =>
+      withServer(async (server) => [await job.run(server, document), server.peakMegabytes()] as const),
+    );
     all.push({ ms, value: value[0], megabytes: value[1] });
     rmSync(join(WORK, "home"), { recursive: true, force: true });
   }
-  return { ...(all.sort((a, b) => a.ms - b.ms)[runs >> 1] as Run), megabytes: Math.max(...all.map(({ megabytes }) => megabytes)) };
+  return {
+    ...(all.sort((a, b) => a.ms - b.ms)[runs >> 1] as Run),
+    megabytes: Math.max(...all.map(({ megabytes }) => megabytes)),
+  };
 }
 
 async function* sideBySide(job: Job, path: string, untuned?: string): AsyncIterable<Result> {
   const own = await ours(job, path, RUNS);
-  const peers = [["IfcOpenShell", "ifc_work.py", 1], ["web-ifc", "ifc-work.mjs", 3]] as const;
+  const peers = [
+    ["IfcOpenShell", "ifc_work.py", 1],
+    ["web-ifc", "ifc-work.mjs", 3],
+  ] as const;
   for (const [place, [name, script, runs]] of peers.entries()) {
     const theirs = await timed(runs, () => peer(script, job.name, path, join(WORK, "peer.ifc")));
     // The three differ in how they count inherited, repeated and predefined properties.
-    if (job.name === "properties") assert.ok(Math.abs(Number(theirs.value) / Number(own.value) - 1) < 0.1, `${name} read ${theirs.value}, we ${own.value}`);
+    if (job.name === "properties")
+      assert.ok(
+        Math.abs(Number(theirs.value) / Number(own.value) - 1) < 0.1,
+        `${name} read ${theirs.value}, we ${own.value}`,
+      );
     else assert.deepEqual(own.value, theirs.value);
     const result = against(job.title, own.ms, name, theirs.ms, job.targets[place] as number);
-    yield untuned ? { work: `${job.title}, ${untuned}`, measured: `${result.measured} ${name}`, target: "none" } : result;
+    yield untuned
+      ? { work: `${job.title}, ${untuned}`, measured: `${result.measured} ${name}`, target: "none" }
+      : result;
   }
 }
 
@@ -79,14 +109,25 @@ async function* growth(job: Job): AsyncIterable<Result> {
   const each = (show: (point: (typeof points)[0]) => string): string => points.map(show).join(", ");
   const [, middle = 0, large = 0] = points.map(({ ms, size }) => ms / size);
   const work = `${job.title}, on ${each(({ size }) => size.toFixed(0))} MB`;
-  yield { work: `${work}: time`, measured: each(({ ms }) => duration(ms)), target: "linear", met: large <= middle * 1.25 };
+  yield {
+    work: `${work}: time`,
+    measured: each(({ ms }) => duration(ms)),
+    target: "linear",
+    met: large <= middle * 1.25,
+  };
   const met = points.every(({ megabytes, limit }) => megabytes <= limit);
-  yield { work: `${work}: peak memory`, measured: `${each(({ megabytes }) => megabytes.toFixed(0))} MB`, target: `${each(({ limit }) => limit.toFixed(0))} MB`, met };
+  yield {
+    work: `${work}: peak memory`,
+    measured: `${each(({ megabytes }) => megabytes.toFixed(0))} MB`,
+    target: `${each(({ limit }) => limit.toFixed(0))} MB`,
+    met,
+  };
 }
 
 function furtherQueries(document: string): Promise<Result[]> {
   return withServer(async ({ call }) => {
-    const time = async (query: object): Promise<number> => (await timed(1, () => call("query", { document, ...query }))).ms;
+    const time = async (query: object): Promise<number> =>
+      (await timed(1, () => call("query", { document, ...query }))).ms;
     await time({ category: "Wall", group_by: ["level"] });
     const plain = await time({ category: "Door", group_by: ["type", "level"] });
     const first = await time({ category: "Room", group_by: ["level"], sum: ["area"] });

@@ -17,7 +17,11 @@ async function spawnToToolList(): Promise<number> {
   const child = spawn(process.execPath, [CLI], { env });
   const lines = createInterface(child.stdout);
   const send = (message: object): unknown => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  send({ id: 1, method: "initialize", params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "bench", version: "1" } } });
+  send({
+    id: 1,
+    method: "initialize",
+    params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "bench", version: "1" } },
+  });
   await once(lines, "line");
   send({ method: "notifications/initialized" });
   send({ id: 2, method: "tools/list" });
@@ -54,7 +58,12 @@ export const suite: Suite = async function* () {
     await call("summary", { document });
     const grouping = await timed(3, () => call("script", { document, code: GROUPING }));
     return [
-      { work: `\`tools/list\`, ${tools.length} tools`, measured: `${tokens} tokens`, target: "2500 tokens", met: tokens <= 2500 },
+      {
+        work: `\`tools/list\`, ${tools.length} tools`,
+        measured: `${tokens} tokens`,
+        target: "2500 tokens",
+        met: tokens <= 2500,
+      },
       within("A server's first script, start to answer", first, 150),
       within("Its next script", next, 150),
       within(`A script that fetches and groups ${grouping.value.result} rows`, grouping.ms, 1500),

@@ -4,7 +4,7 @@ import { Refusal } from "../core/refusal.ts";
 import { resolveCategory } from "./categories.ts";
 import type { Attribute, BuildingPort, ElementType, Level } from "./port.ts";
 
-export async function findLevel(port: BuildingPort, nameOrId: string): Promise<Level> {
+export async function findLevel(port: Pick<BuildingPort, "levels">, nameOrId: string): Promise<Level> {
   return choose(nameOrId, {
     what: "level",
     among: await port.levels(),

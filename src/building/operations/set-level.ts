@@ -5,7 +5,8 @@ import { defineWrite, type Step } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { isNewId } from "../../core/write/change.ts";
 import type { BuildingChange } from "../changes.ts";
-import { findLevel, textsOf } from "../lookup.ts";
+import { textsOf } from "../lookup.ts";
+import { Layout } from "../modelling/layout.ts";
 import { type BuildingPlan, currentValues, findTargets, reachable, targetShape } from "../targets.ts";
 
 const UNPLACEABLE = /^(Level|Building|Site|Project|Opening|Zone|Group|System)$|Type$|Style$/;
@@ -34,8 +35,7 @@ export async function planLevelChange(
   context: BuildingPlan,
 ): Promise<Step> {
   const { port } = context;
-  const created = context.creationOf(nameOrId);
-  const level = created ? { id: nameOrId, name: String(created.expected.name) } : await findLevel(port, nameOrId);
+  const level = await Layout.of(context).level(nameOrId);
   const wholes = await wholesAmong(targets, context);
   const hosts = wholes.filter((id) => !isNewId(id));
   const [hosted, hostLevels] = [await port.related(hosts, "hosted"), await textsOf(port, hosts, "level_id")];

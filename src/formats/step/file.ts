@@ -1,5 +1,5 @@
 import type { Fault, StepIndex } from "./scan.ts";
-import { digitsAt, HASH, OPEN, skipBlank, skipDigits, skipName, statementEnd } from "./syntax.ts";
+import { digitsAt, HASH, OPEN, SLASH, skipBlank, statementEnd } from "./syntax.ts";
 import { parseValue, referencesBetween, type StepValue } from "./values.ts";
 
 /** The first place in an ascending list whose value exceeds the target. */
@@ -11,6 +11,22 @@ function upperBound(length: number, valueAt: (place: number) => number, target: 
     else low = middle + 1;
   }
   return low;
+}
+
+const SIEVE_MASK = 0xfffff;
+
+/** The next `#` whose number is marked in the sieve, or -1. */
+function nextSieved(bytes: Buffer, from: number, sieve: Uint8Array): number {
+  const last = bytes.length - 1;
+  for (let at = from; at < last; ) {
+    const start = at++;
+    if (bytes[start] !== HASH) continue;
+    let id = 0;
+    for (let digit = (bytes[at] as number) - 48; digit >>> 0 < 10 && at < last; digit = (bytes[++at] as number) - 48)
+      id = (id * 10 + digit) | 0;
+    if (sieve[id & SIEVE_MASK] === 1) return start;
+  }
+  return -1;
 }
 
 /** An indexed STEP file. A record is addressed by its row: its place in file order. */
@@ -71,8 +87,10 @@ export class StepFile {
   /** The bracket that opens a record's attributes. */
   open(row: number): number {
     const { bytes } = this;
-    const equals = skipBlank(bytes, skipDigits(bytes, this.start(row) + 1));
-    return skipBlank(bytes, skipName(bytes, skipBlank(bytes, equals + 1)));
+    let at = this.start(row);
+    // The scan has seen to it that there is one. A slash before it can only open a comment.
+    for (let byte = bytes[at]; byte !== OPEN; byte = bytes[at]) at = byte === SLASH ? skipBlank(bytes, at) : at + 1;
+    return at;
   }
 
   /** Just past a record's semicolon. */
@@ -102,13 +120,11 @@ export class StepFile {
     const { bytes } = this;
     const { ids, starts } = this.index;
     // A coarse filter in front of the Set; rows that pass it are then read properly, strings and comments aside.
-    const sieve = new Uint8Array(1 << 20);
-    for (const id of targets) sieve[id & 0xfffff] = 1;
+    const sieve = new Uint8Array(SIEVE_MASK + 1);
+    for (const id of targets) sieve[id & SIEVE_MASK] = 1;
     const found: number[] = [];
-    for (let at = 0, length = bytes.length; at < length; at++) {
-      if (bytes[at] !== HASH) continue;
-      const id = digitsAt(bytes, at + 1);
-      if (sieve[id & 0xfffff] === 0 || !targets.has(id)) continue;
+    for (let at = nextSieved(bytes, 0, sieve); at >= 0; at = nextSieved(bytes, at + 1, sieve)) {
+      if (!targets.has(digitsAt(bytes, at + 1))) continue;
       const row = upperBound(starts.length, (place) => starts[place] as number, at) - 1;
       if (row < 0 || starts[row] === at) continue;
       if (this.references(row).some((reference) => targets.has(reference))) found.push(ids[row] as number);

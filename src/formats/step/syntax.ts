@@ -10,7 +10,7 @@ export const SEMICOLON = 59;
 export const EQUALS = 61;
 export const BACKSLASH = 92;
 const STAR = 42;
-const SLASH = 47;
+export const SLASH = 47;
 const SPACE = 32;
 const CAPITAL_S = 83;
 
@@ -31,7 +31,7 @@ export function skipBlank(bytes: Buffer, from: number): number {
   }
 }
 
-export function skipDigits(bytes: Buffer, from: number): number {
+function skipDigits(bytes: Buffer, from: number): number {
   let at = from;
   while (isDigit(bytes[at] as number)) at++;
   return at;
@@ -46,7 +46,8 @@ export function skipName(bytes: Buffer, from: number): number {
 /** The whole number whose digits start here. */
 export function digitsAt(bytes: Buffer, from: number): number {
   let value = 0;
-  for (let at = from; isDigit(bytes[at] as number); at++) value = value * 10 + (bytes[at] as number) - 48;
+  for (let at = from, byte = bytes[at] as number; isDigit(byte); byte = bytes[++at] as number)
+    value = value * 10 + byte - 48;
   return value;
 }
 
@@ -115,7 +116,7 @@ export function statementEnd(bytes: Buffer, words: DataView, from: number): numb
 }
 
 /** Past one string, one comment or one other byte. */
-export function skipToken(bytes: Buffer, at: number): number {
+function skipToken(bytes: Buffer, at: number): number {
   const byte = bytes[at];
   if (byte === APOSTROPHE) {
     const end = stringEnd(bytes, at);
@@ -124,17 +125,20 @@ export function skipToken(bytes: Buffer, at: number): number {
   return byte === SLASH && bytes[at + 1] === STAR ? skipBlank(bytes, at) : at + 1;
 }
 
-/** From the start of a value to the comma or bracket that follows it. */
-export function valueEnd(bytes: Buffer, from: number): number {
+/** From the start of a value to the comma or bracket that follows it. Its references are added to `ids`, if given. */
+export function valueEnd(bytes: Buffer, from: number, ids?: number[]): number {
   const length = bytes.length;
   let depth = 0;
-  let at = from;
-  while (at < length) {
-    const byte = bytes[at];
-    if (byte === SEMICOLON || (depth === 0 && (byte === COMMA || byte === CLOSE))) return at;
-    if (byte === OPEN) depth++;
-    else if (byte === CLOSE) depth--;
-    at = byte === APOSTROPHE || byte === SLASH ? skipToken(bytes, at) : at + 1;
+  for (let at = from; at < length; at++) {
+    const byte = bytes[at] as number;
+    if (byte > SLASH) {
+      if (byte === SEMICOLON) return at;
+    } else if (byte === COMMA || byte === CLOSE) {
+      if (depth === 0) return at;
+      if (byte === CLOSE) depth--;
+    } else if (byte === OPEN) depth++;
+    else if (byte === HASH) ids?.push(digitsAt(bytes, at + 1));
+    else if (byte === APOSTROPHE || byte === SLASH) at = skipToken(bytes, at) - 1;
   }
   return length;
 }

@@ -7,7 +7,6 @@ import {
   OPEN,
   skipBlank,
   skipName,
-  skipToken,
   stringEnd,
   valueEnd,
 } from "./syntax.ts";
@@ -77,14 +76,10 @@ export function parseValue(bytes: Buffer, at: number, depth = 0): StepValue {
   return Number.isFinite(number) ? number : null;
 }
 
-/** Every record that the bytes between two offsets refer to, however nested. */
-export function referencesBetween(bytes: Buffer, start: number, end: number): number[] {
+/** Every record that the values between two offsets refer to, however nested. With no end, those of one value. */
+export function referencesBetween(bytes: Buffer, start: number, end = start + 1): number[] {
   const ids: number[] = [];
-  for (let at = start; at < end; ) {
-    const byte = bytes[at];
-    if (byte === HASH) ids.push(digitsAt(bytes, at + 1));
-    at = byte === APOSTROPHE || byte === 47 ? skipToken(bytes, at) : at + 1;
-  }
+  for (let at = start; at < end; ) at = valueEnd(bytes, at, ids) + 1;
   return ids;
 }
 

@@ -13,6 +13,8 @@ const NEUTRAL: Readonly<Record<string, string>> = {
   IfcDuctSegment: "Duct",
   IfcCableCarrierSegment: "CableTray",
   IfcBuildingElementProxy: "Object",
+  // The ancestor of nearly everything keeps its prefix, since its own name is taken.
+  IfcObject: "IfcObject",
 };
 
 /** Not a class: coverings of the predefined type CEILING. */

@@ -1,6 +1,5 @@
-import { append, cached } from "../../core/collections.ts";
+import { cached } from "../../core/collections.ts";
 import type { StepFile } from "../../formats/step/file.ts";
-import { valueEnd } from "../../formats/step/syntax.ts";
 import {
   type Enumeration,
   itemOffset,
@@ -10,6 +9,7 @@ import {
   type StepValue,
   type Typed,
 } from "../../formats/step/values.ts";
+import { ReverseIndex } from "./reverse-index.ts";
 import type { IfcClass, IfcSchema } from "./schema/schema.ts";
 
 /** A record's number. Undefined is accepted and gives nothing, so that references can be followed without checks. */
@@ -17,12 +17,17 @@ export type Maybe = number | undefined;
 
 const NONE: readonly number[] = [];
 
+const LONG_RECORD_BYTES = 400;
+const MAX_ATTRIBUTES = 64;
+
 const unwrap = (value: StepValue): StepValue => (value as Typed | null)?.value ?? value;
 
 /** The records of an IFC file, by class and attribute name. Nothing is parsed until it is asked for. */
 export class Entities {
   readonly #ofClass = new Map<string, readonly number[]>();
-  readonly #inverses = new Map<string, Map<string, Map<number, number[]>>>();
+  readonly #inverses = new Map<string, Map<string, ReverseIndex>>();
+  /** Where attributes lie that come after a long list, which would otherwise be walked for each of its members. */
+  readonly #farOffsets = new Map<number, number>();
 
   constructor(
     readonly file: StepFile,
@@ -50,9 +55,14 @@ export class Entities {
   }
 
   #offset(id: Maybe, attribute: string): number {
-    const position = this.classOf(id)?.attributes.get(attribute)?.position;
     const { file } = this;
-    return position === undefined ? -1 : itemOffset(file.bytes, file.open(file.rowOf(id as number)), position);
+    const row = id === undefined ? -1 : file.rowOf(id);
+    const position =
+      row < 0 ? undefined : this.classes[file.index.types[row] as number]?.attributes.get(attribute)?.position;
+    if (position === undefined) return -1;
+    const seek = (): number => itemOffset(file.bytes, file.open(row), position);
+    const long = file.start(row + 1) - file.start(row) > LONG_RECORD_BYTES;
+    return long ? cached(this.#farOffsets, row * MAX_ATTRIBUTES + position, seek) : seek();
   }
 
   /** Null also when the class has no such attribute, which lets one reader serve every schema. */
@@ -64,8 +74,7 @@ export class Entities {
   /** Every record that an attribute names, whether or not it exists. */
   mentioned(id: Maybe, attribute: string): readonly number[] {
     const offset = this.#offset(id, attribute);
-    const { bytes } = this.file;
-    return offset < 0 ? NONE : referencesBetween(bytes, offset, valueEnd(bytes, offset));
+    return offset < 0 ? NONE : referencesBetween(this.file.bytes, offset);
   }
 
   refs(id: Maybe, attribute: string): number[] {
@@ -97,14 +106,10 @@ export class Entities {
 
   /** The records of a class whose attribute names this one. The first call indexes that attribute. */
   inverse(id: Maybe, className: string, attribute: string): readonly number[] {
-    const ofClass = cached(this.#inverses, className, () => new Map<string, Map<number, number[]>>());
-    const index = cached(ofClass, attribute, () => {
-      const sources = new Map<number, number[]>();
-      for (const source of this.all(className)) {
-        for (const target of this.mentioned(source, attribute)) append(sources, target, source);
-      }
-      return sources;
-    });
-    return index.get(id as number) ?? NONE;
+    if (id === undefined) return NONE;
+    const ofClass = cached(this.#inverses, className, () => new Map<string, ReverseIndex>());
+    const build = (): ReverseIndex =>
+      new ReverseIndex(this.all(className), (source) => this.mentioned(source, attribute));
+    return cached(ofClass, attribute, build).sourcesOf(id);
   }
 }

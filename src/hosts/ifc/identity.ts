@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { append } from "../../core/collections.ts";
+import { cached } from "../../core/collections.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Entities } from "./entities.ts";
 
@@ -12,14 +12,22 @@ export function newGlobalId(): string {
 
 /** The ids of a file's objects: the GlobalId, or `#123` where that is missing or not unique. `#123` works for any. */
 export class Identities {
-  readonly #records = new Map<string, number[]>();
+  readonly #records = new Map<string, number>();
+  readonly #shared = new Map<string, number[]>();
   readonly #ids = new Map<number, string>();
 
   constructor(private readonly entities: Entities) {
-    for (const record of entities.all("IfcObjectDefinition"))
-      append(this.#records, entities.text(record, "GlobalId") ?? "", record);
-    for (const [globalId, records] of this.#records) {
-      if (records.length === 1 && /^[\w$+/-]{8,}$/.test(globalId)) this.#ids.set(records[0] as number, globalId);
+    for (const record of entities.all("IfcObjectDefinition")) {
+      const globalId = entities.text(record, "GlobalId") ?? "";
+      if (!/^[\w$+/-]{8,}$/.test(globalId)) continue;
+      const first = this.#records.get(globalId);
+      if (first === undefined) {
+        this.#records.set(globalId, record);
+        this.#ids.set(record, globalId);
+      } else {
+        cached(this.#shared, globalId, () => [first]).push(record);
+        this.#ids.delete(first);
+      }
     }
   }
 
@@ -31,7 +39,8 @@ export class Identities {
     const numbered = id[0] === "#" ? Number(id.slice(1)) : Number.NaN;
     if (Number.isInteger(numbered) && numbered >= 0)
       return this.entities.is(numbered, "IfcObjectDefinition") ? [numbered] : [];
-    return (id && this.#records.get(id)) || [];
+    const record = this.#records.get(id);
+    return record === undefined ? [] : (this.#shared.get(id) ?? [record]);
   }
 
   record(id: string): number {

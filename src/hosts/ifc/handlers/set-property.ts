@@ -55,7 +55,7 @@ export function setProperty(editor: Editor, owner: number, args: Args): void {
   const home = sets.find((set) => membersAttribute(draft, set) === members);
   if (home !== undefined) draft.link(exclusive(editor, owner, home), members, member);
   else
-    give(
+    giveSet(
       editor,
       owner,
       draft.add(asQuantity ? "IfcElementQuantity" : "IfcPropertySet", {
@@ -66,7 +66,7 @@ export function setProperty(editor: Editor, owner: number, args: Args): void {
     );
 }
 
-function give(editor: Editor, owner: number, set: number): void {
+export function giveSet(editor: Editor, owner: number, set: number): void {
   if (editor.draft.is(owner, "IfcTypeObject")) editor.draft.link(owner, "HasPropertySets", set);
   else
     editor.draft.add(PROPERTY_SETS[0], { ...editor.root(), RelatedObjects: [owner], RelatingPropertyDefinition: set });
@@ -85,11 +85,11 @@ function exclusive(editor: Editor, owner: number, set: number): number {
   if (owners === 1) return set;
 
   const copy = draft.copy(set, editor.root());
-  give(editor, owner, copy);
+  giveSet(editor, owner, copy);
   if (types.includes(owner)) draft.unlink(owner, "HasPropertySets", set);
   for (const link of relationships(draft, owner, PROPERTY_SETS).filter((one) => links.includes(one))) {
     // In IFC4 one relationship may carry several sets, and the owner keeps the others.
-    for (const other of setsOf(link)) if (other !== set) give(editor, owner, other);
+    for (const other of setsOf(link)) if (other !== set) giveSet(editor, owner, other);
     draft.unlink(link, "RelatedObjects", owner);
   }
   return copy;
