@@ -13,7 +13,7 @@ export interface Cut {
 /** In m. Ends that are nearer to each other than this are joined. */
 const GAP = 1e-3;
 
-const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const distance = (a: Point, b: Point): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 
 /** Where the triangles cross the height. A vertex at exactly that height counts as below it. */
 function crossings(positions: Float64Array, indices: Uint32Array, height: number): Point[][] {
@@ -43,12 +43,14 @@ function crossings(positions: Float64Array, indices: Uint32Array, height: number
 
 /** Joins paths whose ends fall in the same cell of a grid, whichever way they run. */
 function chained(paths: readonly Point[][], cell: number): Point[][] {
-  const keyOf = ([x, y]: Point): number => (Math.round(x / cell) | 0) * 1_048_573 + (Math.round(y / cell) | 0);
+  const keyOf = ([x, y]: Point): number =>
+    (Math.imul(Math.round(x / cell), 1_048_573) + Math.round(y / cell)) & 0x3fffffff;
   const ends = new Map<number, Point[][]>();
+  const enter = (end: Point, path: Point[]): unknown =>
+    ends.get(keyOf(end))?.push(path) ?? ends.set(keyOf(end), [path]);
   for (const path of paths) {
-    for (const key of [keyOf(path[0] as Point), keyOf(path.at(-1) as Point)]) {
-      ends.set(key, [...(ends.get(key) ?? []), path]);
-    }
+    enter(path[0] as Point, path);
+    enter(path.at(-1) as Point, path);
   }
   const left = new Set(paths);
   const extend = (chain: Point[]): Point[] => {
@@ -88,7 +90,8 @@ export function slice(mesh: Mesh, height: number): Cut[] {
 export function crossingsAt(loops: Cut["loops"], y: number): number[] {
   const found: number[] = [];
   for (const loop of loops) {
-    for (const [place, from] of loop.entries()) {
+    for (let place = 0; place < loop.length; place++) {
+      const from = loop[place] as Point;
       const to = loop[(place + 1) % loop.length] as Point;
       if (from[1] > y !== to[1] > y) found.push(from[0] + ((y - from[1]) / (to[1] - from[1])) * (to[0] - from[0]));
     }
@@ -99,7 +102,9 @@ export function crossingsAt(loops: Cut["loops"], y: number): number[] {
 /** The stretches of the line at this y that are inside the loops, each as its two ends. */
 export function spansAt(loops: Cut["loops"], y: number): Point[] {
   const crossings = crossingsAt(loops, y);
-  return crossings.flatMap((x, place): Point[] => (place % 2 === 1 ? [[crossings[place - 1] as number, x]] : []));
+  const spans: Point[] = [];
+  for (let at = 1; at < crossings.length; at += 2) spans.push([crossings[at - 1] as number, crossings[at] as number]);
+  return spans;
 }
 
 export const encloses = (loops: Cut["loops"], [x, y]: Point): boolean =>

@@ -1,6 +1,6 @@
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import type { Bitmap } from "./shade.ts";
-import { element } from "./svg.ts";
+import { element, text } from "./svg.ts";
 
 /** Draws SVG markup over a bitmap. */
 export type Overlay = (markup: string, bitmap: Bitmap) => void;
@@ -8,7 +8,7 @@ export type Overlay = (markup: string, bitmap: Bitmap) => void;
 /** Call it once in a process, with the bytes of resvg's WebAssembly and of a font. */
 export async function loadOverlay(wasm: Uint8Array, font: Uint8Array): Promise<Overlay> {
   await initWasm(wasm as BufferSource);
-  return (markup, { width, height, rgb }) => {
+  const overlay: Overlay = (markup, { width, height, rgb }) => {
     const svg = element("svg", { xmlns: "http://www.w3.org/2000/svg", width, height }, markup);
     const renderer = new Resvg(svg, { font: { fontBuffers: [font] } });
     const image = renderer.render();
@@ -24,4 +24,8 @@ export async function loadOverlay(wasm: Uint8Array, font: Uint8Array): Promise<O
       }
     }
   };
+  // Its functions are compiled when first called. Better now, while the caller still waits for other things.
+  const sample = text("m²", [2, 12], 11) + element("circle", { cx: 8, cy: 8, r: 6, stroke: "#000000" });
+  overlay(sample, { width: 16, height: 16, rgb: new Uint8Array(16 * 16 * 3) });
+  return overlay;
 }

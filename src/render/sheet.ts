@@ -57,11 +57,16 @@ export class Sheet {
     return [LEFT + (x - left) * scale, TOP + (top - y) * scale];
   };
 
-  /** Markup that may reach beyond the drawing's area, cut off at its edge. */
-  clipped(markup: string): string {
+  /** Blanks whatever reaches beyond the drawing's area. A clip path would take several times as long. */
+  margins(): string {
     const { width, height } = this.viewport;
-    const area = element("rect", { x: LEFT, y: TOP, width, height });
-    return element("clipPath", { id: "area" }, area) + element("g", { "clip-path": "url(#area)" }, markup);
+    const blanks = [
+      { x: 0, y: 0, width: this.width, height: TOP },
+      { x: 0, y: TOP, width: LEFT, height },
+      { x: LEFT + width, y: TOP, width: LEGEND, height },
+      { x: 0, y: TOP + height, width: this.width, height: BOTTOM },
+    ];
+    return blanks.map((blank) => element("rect", { ...blank, fill: "#ffffff" })).join("");
   }
 
   title(title: string, subtitle: string): string {

@@ -1,4 +1,4 @@
-import type { Point } from "../geometry/slice.ts";
+import { distance, type Point } from "../geometry/slice.ts";
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
 
@@ -21,23 +21,44 @@ export const hasForeignLetters = (text: string): boolean => text.search(FOREIGN)
 const escaped = (text: string): string => text.replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 const short = (value: number): number => Math.round(value * 100) / 100;
 
+function written(attributes: Attributes): string {
+  let markup = "";
+  for (const [key, value] of Object.entries(attributes)) {
+    if (value !== undefined) markup += ` ${key}="${typeof value === "number" ? short(value) : escaped(value)}"`;
+  }
+  return markup;
+}
+
 /** `content` is markup. Text goes through `text`. */
 export function element(name: string, attributes: Attributes, content = ""): string {
-  const written = Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined ? [] : ` ${key}="${typeof value === "number" ? short(value) : escaped(value)}"`,
-  );
-  return `<${name}${written.join("")}>${content}</${name}>`;
+  return `<${name}${written(attributes)}>${content}</${name}>`;
 }
 
 export function text(words: string, [x, y]: Point, size: number, attributes: Attributes = {}): string {
   return element("text", { x, y, "font-size": size, ...attributes }, escaped(drawable(words)));
 }
 
+/** Without the points that are less than a fifth of a pixel off the line from the last one kept to the next. */
+function thinned(line: readonly Point[]): Point[] {
+  let last = line[0] as Point;
+  return line.filter((point, place) => {
+    const next = line[place + 1];
+    if (place === 0 || !next) return true;
+    const detour = distance(last, point) + distance(point, next) - distance(last, next);
+    if (detour * (distance(last, next) + detour) < 0.08) return false;
+    last = point;
+    return true;
+  });
+}
+
 export function path(lines: readonly (readonly Point[])[], attributes: Attributes, closed = false): string {
-  const steps = lines.map(
-    (line) => `M${line.map(([x, y]) => `${short(x)} ${short(y)}`).join(" ")}${closed ? "Z" : ""}`,
-  );
-  return steps.length > 0 ? element("path", { d: steps.join(""), fill: "none", ...attributes }) : "";
+  let d = "";
+  for (const line of lines) {
+    d += "M";
+    for (const point of thinned(line)) d += `${short(point[0])} ${short(point[1])} `;
+    if (closed) d += "Z";
+  }
+  return d ? `<path d="${d}"${written({ fill: "none", ...attributes })}/>` : "";
 }
 
 /** An estimate for the bundled font, on the generous side. */

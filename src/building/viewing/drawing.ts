@@ -2,7 +2,7 @@ import { breathe, type Call } from "../../core/call.ts";
 import { groupBy } from "../../core/collections.ts";
 import { type Box, boxOf } from "../../geometry/box.ts";
 import { type Mesh, positionsIn } from "../../geometry/mesh.ts";
-import { type Cut, slice } from "../../geometry/slice.ts";
+import { type Cut, distance, slice } from "../../geometry/slice.ts";
 import { mix } from "../../render/colour.ts";
 import { DepthBuffer } from "../../render/depth.ts";
 import { type Bitmap, OVERSAMPLING, shade } from "../../render/shade.ts";
@@ -120,6 +120,11 @@ export async function paintSurfaces(
   return seen;
 }
 
+function spread({ loops, strands }: Cut): number {
+  const [first = [0, 0], ...others] = [...loops, ...strands].flat();
+  return others.reduce((most, point) => Math.max(most, distance(first, point)), 0);
+}
+
 /** The cut faces, as markup. What was asked for comes last, so that nothing covers it. */
 export function cutMarkup(figures: readonly Figure[], sheet: Sheet): string {
   const rank = ({ thing, paint }: Figure): number =>
@@ -130,13 +135,14 @@ export function cutMarkup(figures: readonly Figure[], sheet: Sheet): string {
     const line = {
       stroke: subject ? paint.cut : mix(paint.cut, "#000000", 0.35),
       "stroke-width": subject ? 1.6 : 0.7,
-      "stroke-linejoin": "round",
+      "stroke-linejoin": "bevel",
       "stroke-dasharray": ghost ? "5 3" : undefined,
     };
     const fill = { fill: paint.cut, "fill-rule": "evenodd", "fill-opacity": ghost ? 0.3 : undefined };
-    return cuts.map(
-      ({ loops, strands }) => path(inPixels(loops), { ...line, ...fill }, true) + path(inPixels(strands), line),
-    );
+    // An outline of a pixel or two, such as that of a hinge, adds nothing to what is around it.
+    const visible = cuts.filter((cut, place) => place === 0 || spread(cut) * sheet.viewport.scale > 2);
+    const faces = visible.map(({ loops }) => path(inPixels(loops), { ...line, ...fill }, true));
+    return [...faces, path(inPixels(visible.flatMap(({ strands }) => strands)), line)];
   });
   return drawn.join("");
 }

@@ -6,6 +6,7 @@ import { count } from "../../core/names.ts";
 import type { ReadContext } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { ViewRequest } from "../../core/view-input.ts";
+import { startUnhurried } from "../../core/wasm.ts";
 import { type Box, boxAround } from "../../geometry/box.ts";
 import { dot, type Vector } from "../../geometry/transform.ts";
 import { loadOverlay, type Overlay } from "../../render/overlay.ts";
@@ -29,7 +30,8 @@ let overlay: Promise<Overlay> | undefined;
 
 async function newOverlay(): Promise<Overlay> {
   const read = (name: string): Promise<Buffer> => readFile(bundledFile(name));
-  return loadOverlay(await read("index_bg.wasm"), await read("DejaVuSansCondensed.ttf"));
+  const [wasm, font] = await Promise.all([read("index_bg.wasm"), read("DejaVuSansCondensed.ttf")]);
+  return startUnhurried(() => loadOverlay(wasm, font));
 }
 
 /** Refuses arguments that would otherwise be ignored. */
@@ -151,7 +153,8 @@ export async function picture(request: ViewRequest, context: ReadContext<"buildi
   const caption =
     failures.length > 0 ? `${count(failures.length, "element")} not drawn · ${document.title}` : document.title;
   const markup = [
-    sheet.clipped(symbols + cutMarkup(figures, sheet) + labels.markup),
+    symbols + cutMarkup(figures, sheet) + labels.markup,
+    sheet.margins(),
     upright ? await levelLines(drawn) : "",
     sheet.title(title, caption),
     sheet.legend(colouring.heading, legend),

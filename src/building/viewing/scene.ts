@@ -68,8 +68,11 @@ export async function thingsOf(
   subjects: ReadonlyMap<string, string>,
   call: Call,
 ): Promise<Pick<Scene, "things" | "failures">> {
-  const boxes = await port.bounds(ids, call);
-  const [categories, levels] = [await textsOf(port, ids, "category"), await textsOf(port, ids, "level_id")];
+  const [boxes, categories, levels] = await Promise.all([
+    port.bounds(ids, call),
+    textsOf(port, ids, "category"),
+    textsOf(port, ids, "level_id"),
+  ]);
   const things: Thing[] = [];
   const failures: Scene["failures"][number][] = [];
   const bare = ids.filter((id, row) => subjects.get(id) === id && isMissing(boxes[row] as object));

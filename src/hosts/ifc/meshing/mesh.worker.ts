@@ -1,6 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import { IfcAPI, type PlacedGeometry } from "web-ifc";
 import { bundledFile } from "../../../core/bundled.ts";
+import { startUnhurried } from "../../../core/wasm.ts";
 import { joinMeshes, type Mesh, weld } from "../../../geometry/mesh.ts";
 import type { Delivered, Delivery, Order } from "./messages.ts";
 
@@ -22,7 +23,7 @@ for (const method of ["log", "info", "warn", "error"] as const) {
 // Its loader is CommonJS, and reads this although it is told where its file is.
 Object.assign(globalThis, { __dirname: "." });
 const engine = new IfcAPI();
-await engine.Init((name) => bundledFile(name), true);
+await startUnhurried(() => engine.Init((name) => bundledFile(name), true));
 
 /** The engine gives single-precision points about each solid's centre, a double-precision matrix, and Y up. */
 function placedSolid(model: number, { geometryExpressID, flatTransformation }: PlacedGeometry): Mesh {

@@ -1,0 +1,18 @@
+import { setFlagsFromString } from "node:v8";
+
+/** About how many bytes of a function's code V8 runs before it optimises that function. */
+const [USUAL_BUDGET, PATIENT_BUDGET] = [1_800_000, 1_000_000_000];
+
+/**
+ * Starts a large WebAssembly module so that only its hottest functions are ever optimised. Left to itself, V8 spends
+ * three times as long optimising the geometry engine or the rasteriser as a whole picture takes without.
+ * A module takes the budget that is in force when it starts, so others are not affected.
+ */
+export async function startUnhurried<T>(start: () => Promise<T>): Promise<T> {
+  setFlagsFromString(`--wasm-tiering-budget=${PATIENT_BUDGET}`);
+  try {
+    return await start();
+  } finally {
+    setFlagsFromString(`--wasm-tiering-budget=${USUAL_BUDGET}`);
+  }
+}
