@@ -4,18 +4,13 @@ import { copyOf } from "../support/folders.ts";
 import { corpus, needShared } from "../support/outside.ts";
 import { open } from "../support/server.ts";
 
-async function sessionOn(path) {
-  const model = await open(copyOf(path));
-  return {
-    call: model.call.bind(model),
-    doorProperty: "FireRating",
-    classification: { system: "Uniclass 2015", code: "Pr_30_59_24" },
-  };
-}
+const SAMPLE = "samples/house.ifc";
+const classification = { system: "Uniclass 2015", code: "Pr_30_59_24" };
 
-for (const name of ["archicad20-fzk-haus.ifc", "revit2021-building.ifc"]) {
+for (const name of [SAMPLE, "archicad20-fzk-haus.ifc", "revit2021-building.ifc"]) {
   test.for(BUILDING_CONTRACT)(`${name}: $name`, async ({ run }, context) => {
-    needShared(context);
-    await run(await sessionOn(corpus(name)));
+    if (name !== SAMPLE) needShared(context);
+    const model = await open(copyOf(name === SAMPLE ? name : corpus(name)));
+    await run({ call: model.call.bind(model), doorProperty: "FireRating", classification });
   });
 }
