@@ -16,7 +16,7 @@ const REPLACED = [
   [/zod[\\/]v4[\\/]locales[\\/]index\.js$/, 'export { default as en } from "./en.js";'],
   [
     /server[\\/]dist[\\/]shimsNode\.mjs$/,
-    `export { default as process } from "node:process";
+    `export const { process } = globalThis;
      export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";`,
   ],
 ];

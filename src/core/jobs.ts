@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { Call } from "./call.ts";
 import type { Answer } from "./model.ts";
 import { Refusal } from "./refusal.ts";
@@ -35,7 +34,7 @@ export class Jobs {
     const cancel = (): void => controller.abort();
     call.signal.addEventListener("abort", cancel);
     try {
-      return await this.#watch(randomBytes(12).toString("hex"), job, call, seconds);
+      return await this.#watch(crypto.randomUUID(), job, call, seconds);
     } finally {
       call.signal.removeEventListener("abort", cancel);
     }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { Context } from "./operation.ts";
 import { Refusal } from "./refusal.ts";
@@ -22,7 +21,11 @@ export interface Page<Row> {
   readonly next?: string;
 }
 
-const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 8);
+/** Only tells one request from another, so any short hash will do. */
+const digest = (text: string): string =>
+  Buffer.from(text)
+    .reduce((hash, byte) => Math.imul(hash ^ byte, 16777619) >>> 0, 2166136261)
+    .toString(36);
 
 const staleCursor = (): Refusal =>
   new Refusal("stale_cursor", "The model has changed since this cursor was given. Start again without it.");

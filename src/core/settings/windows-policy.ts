@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { createRequire } from "node:module";
 import { win32 } from "node:path";
 import { type Found, readJsonFile } from "./json-file.ts";
 
@@ -32,8 +32,11 @@ export function onlyAdministratorsWrite(sddl: string): boolean {
 /** Runs a program from System32 and returns its output. Throws if it fails. */
 export type SystemProgram = (program: string, args: readonly string[], env?: Record<string, string>) => string;
 
+/** Loaded on first use, so that other systems do not pay for it at start-up. */
+const childProcess = (): typeof import("node:child_process") => createRequire(import.meta.url)("node:child_process");
+
 const runSystemProgram: SystemProgram = (program, args, env) =>
-  execFileSync(win32.join(process.env.SystemRoot ?? "C:\\Windows", "System32", program), args, {
+  childProcess().execFileSync(win32.join(process.env.SystemRoot ?? "C:\\Windows", "System32", program), args, {
     encoding: "utf8",
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "ignore"],
