@@ -1,4 +1,4 @@
-import { cached, unique } from "../../../core/collections.ts";
+import { append, cached, unique } from "../../../core/collections.ts";
 import type { StepPatch } from "../../../formats/step/patch.ts";
 import type { StepValue } from "../../../formats/step/values.ts";
 import { Entities, type Maybe } from "../entities.ts";
@@ -15,15 +15,17 @@ const asValue = (held: Held): StepValue => (held instanceof Set ? [...held].map(
 /** Edits on top of a file, which stays as it is. It reads like the file would with the edits made. */
 export class Draft extends Entities {
   readonly #added = new Map<number, IfcClass>();
-  readonly #values = new Map<number, Map<string, Held>>();
+  /** By attribute position. A gap is a value that is as the file has it or, in a new record, unset. */
+  readonly #values = new Map<number, (Held | undefined)[]>();
   readonly #removed = new Set<number>();
-  /** For each record, those that were made to refer to it here, by attribute. They may have stopped since. */
-  readonly #mentions = new Map<number, Map<string, Set<number>>>();
-  readonly #addedOfClass = new Map<string, number[]>();
+  /** For each record, those that were made to refer to it here. They may have stopped since. */
+  readonly #mentions = new Map<number, number[]>();
+  readonly #addedOfClass = new Map<IfcClass, number[]>();
   readonly #storedLists = new Map<string, Set<number>>();
   /** Since the last sweep: records removed, and records that lost a referrer. */
   #unswept = { removed: new Set<number>(), loosened: new Set<number>() };
   #nextId: number;
+  #swept = false;
 
   constructor(readonly base: Entities) {
     super(base.file, base.schema, base.classes);
@@ -35,14 +37,13 @@ export class Draft extends Entities {
   }
 
   override all(className: string): readonly number[] {
-    return [...this.base.all(className), ...(this.#addedOfClass.get(className) ?? [])].filter(
-      (id) => !this.#removed.has(id),
-    );
+    const added = [...this.#addedOfClass].flatMap(([{ lineage }, ids]) => (lineage.has(className) ? ids : []));
+    return [...this.base.all(className), ...added.sort((a, b) => a - b)].filter((id) => !this.#removed.has(id));
   }
 
   #held(id: Maybe, attribute: string): Held | undefined {
     if (this.#removed.has(id as number)) return null;
-    const held = this.#values.get(id as number)?.get(attribute);
+    const held = this.#values.get(id as number)?.[this.classOf(id)?.attributes.get(attribute)?.position ?? -1];
     return held === undefined && this.#added.has(id as number) ? null : held;
   }
 
@@ -66,8 +67,8 @@ export class Draft extends Entities {
   }
 
   override inverse(id: Maybe, className: string, attribute: string): readonly number[] {
-    const made = [...(this.#mentions.get(id as number)?.get(attribute) ?? [])].filter((source) =>
-      this.is(source, className),
+    const made = (this.#mentions.get(id as number) ?? []).filter(
+      (source) => this.is(source, className) && this.#held(source, attribute) !== undefined,
     );
     return unique([...this.base.inverse(id, className, attribute), ...made]).filter((source) => {
       const held = this.#held(source, attribute);
@@ -79,9 +80,7 @@ export class Draft extends Entities {
 
   /** The records that refer to any of these, and perhaps a few that did. One pass over the file. */
   referrers(targets: ReadonlySet<number>): number[] {
-    const made = [...targets].flatMap((id) =>
-      [...(this.#mentions.get(id)?.values() ?? [])].flatMap((sources) => [...sources]),
-    );
+    const made = [...targets].flatMap((id) => this.#mentions.get(id) ?? []);
     const stored = this.file.referrers(new Set([...targets].filter((id) => !this.#added.has(id))));
     return unique([...stored, ...made]).filter((id) => this.classOf(id));
   }
@@ -92,8 +91,9 @@ export class Draft extends Entities {
     if (!ifcClass) throw new Error(`${this.schema.name} has no ${className}.`);
     const id = this.#nextId++;
     this.#added.set(id, ifcClass);
-    for (const name of ifcClass.lineage) cached(this.#addedOfClass, name, (): number[] => []).push(id);
-    this.set(id, attributes);
+    append(this.#addedOfClass, ifcClass, id);
+    this.#values.set(id, new Array(ifcClass.attributes.size));
+    this.#write(id, attributes);
     return id;
   }
 
@@ -107,17 +107,26 @@ export class Draft extends Entities {
   /** Changes a record in place, and so for everything that refers to it. */
   set(id: number, attributes: Attributes): void {
     for (const [name, input] of Object.entries(attributes)) {
+      if (input !== undefined) for (const old of this.mentioned(id, name)) this.#unswept.loosened.add(old);
+    }
+    this.#write(id, attributes);
+  }
+
+  #write(id: number, attributes: Attributes): void {
+    for (const name in attributes) {
+      const input = attributes[name];
       if (input === undefined) continue;
-      const value = toStep(input, this.#attribute(id, name).type, this.schema);
-      for (const old of this.mentioned(id, name)) this.#unswept.loosened.add(old);
-      cached(this.#values, id, () => new Map<string, Held>()).set(name, value);
-      for (const target of referencesIn(value)) this.#mention(target, name, id);
+      const { type, position } = this.#attribute(id, name);
+      const value = toStep(input, type, this.schema);
+      cached(this.#values, id, () => [])[position] = value;
+      if (type.base === "ENTITY" || type.base === "SELECT")
+        for (const target of referencesIn(value)) append(this.#mentions, target, id);
     }
   }
 
   link(id: number, attribute: string, target: number): void {
     this.#list(id, attribute, true).add(target);
-    this.#mention(target, attribute, id);
+    append(this.#mentions, target, id);
   }
 
   /** IFC has no empty lists, so the last one out unsets an optional list and removes the record of a required one. */
@@ -139,7 +148,13 @@ export class Draft extends Entities {
     this.#unswept.removed.add(id);
   }
 
+  /** Whether it is on its way to becoming a file, after which it is not to be used again. */
+  get swept(): boolean {
+    return this.#swept;
+  }
+
   takeUnswept(): { removed: Set<number>; loosened: Set<number> } {
+    this.#swept = true;
     const taken = this.#unswept;
     this.#unswept = { removed: new Set(), loosened: new Set() };
     return taken;
@@ -150,13 +165,8 @@ export class Draft extends Entities {
     if (held instanceof Set) return held;
     const read = (): Set<number> => new Set(this.mentioned(id, attribute));
     const list = held === undefined ? cached(this.#storedLists, `${id} ${attribute}`, read) : read();
-    if (toEdit) cached(this.#values, id, () => new Map<string, Held>()).set(attribute, list);
+    if (toEdit) cached(this.#values, id, () => [])[this.#attribute(id, attribute).position] = list;
     return list;
-  }
-
-  #mention(target: number, attribute: string, source: number): void {
-    const byAttribute = cached(this.#mentions, target, () => new Map<string, Set<number>>());
-    cached(byAttribute, attribute, () => new Set<number>()).add(source);
   }
 
   #attribute(id: number, name: string): IfcAttribute {
@@ -166,18 +176,23 @@ export class Draft extends Entities {
   }
 
   toPatch(): StepPatch {
-    const text = (id: number, { name, type, derived }: IfcAttribute): string =>
-      derived ? "*" : encode(this.value(id, name), type, this.schema);
+    const text = ({ type, derived }: IfcAttribute, held: Held | undefined): string =>
+      derived ? "*" : encode(asValue(held ?? null), type, this.schema);
     const edited = new Map<number, Map<number, string>>();
-    for (const [id, values] of this.#values) {
-      if (this.#added.has(id) || this.#removed.has(id)) continue;
-      const attributes = [...values.keys()].map((name) => this.#attribute(id, name));
-      edited.set(id, new Map(attributes.map((attribute) => [attribute.position, text(id, attribute)])));
-    }
     const added = new Map<number, string>();
-    for (const [id, { name, attributes }] of this.#added) {
-      if (!this.#removed.has(id))
-        added.set(id, `${name.toUpperCase()}(${[...attributes.values()].map((one) => text(id, one))})`);
+    for (const [id, values] of this.#values) {
+      const ifcClass = this.classOf(id);
+      if (!ifcClass) continue;
+      const attributes = [...ifcClass.attributes.values()];
+      if (this.#added.has(id)) {
+        added.set(
+          id,
+          `${ifcClass.name.toUpperCase()}(${attributes.map((one) => text(one, values[one.position])).join(",")})`,
+        );
+        continue;
+      }
+      const changed = attributes.filter(({ position }) => values[position] !== undefined);
+      edited.set(id, new Map(changed.map((one) => [one.position, text(one, values[one.position])])));
     }
     return { edited, added, removed: new Set([...this.#removed].filter((id) => !this.#added.has(id))) };
   }

@@ -1,5 +1,5 @@
 import { encodeText } from "../../../formats/step/text.ts";
-import { encodeReal, type Reference, type StepValue, type Typed } from "../../../formats/step/values.ts";
+import { encodeReal, type StepValue, type Typed } from "../../../formats/step/values.ts";
 import type { IfcSchema, ValueType } from "../schema/schema.ts";
 
 /**
@@ -33,8 +33,10 @@ export function encode(value: StepValue, type: ValueType, schema: IfcSchema): st
   return `${typed.type}(${encode(typed.value, schema.type(typed.type), schema)})`;
 }
 
-export function referencesIn(value: StepValue): number[] {
-  if (value === null || typeof value !== "object") return [];
-  if (Array.isArray(value)) return value.flatMap(referencesIn);
-  return "type" in value ? referencesIn(value.value) : "ref" in value ? [(value as Reference).ref] : [];
+export function referencesIn(value: StepValue, found: number[] = []): number[] {
+  if (value === null || typeof value !== "object") return found;
+  if (Array.isArray(value)) for (const item of value) referencesIn(item, found);
+  else if ("ref" in value) found.push(value.ref);
+  else if ("type" in value) referencesIn(value.value, found);
+  return found;
 }

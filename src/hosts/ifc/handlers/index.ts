@@ -66,8 +66,18 @@ const HANDLERS: { readonly [Kind in keyof BuildingChanges]?: Handler<Kind> } = {
   follow: () => {},
 };
 
-/** Makes the changes on a draft of the file. */
+const lastDrafts = new WeakMap<IfcFile, { readonly asked: string; readonly editor: Editor }>();
+
+/** Makes the changes on a draft of the file. A plan is reviewed twice and then written, and one draft serves all three. */
 export function runHandlers(file: IfcFile, changes: readonly Change[]): Editor {
+  const asked = JSON.stringify(changes.map(({ kind, id, args }) => [kind, id, args]));
+  const last = lastDrafts.get(file);
+  const editor = last?.asked === asked && !last.editor.draft.swept ? last.editor : draftOf(file, changes);
+  lastDrafts.set(file, { asked, editor });
+  return editor;
+}
+
+function draftOf(file: IfcFile, changes: readonly Change[]): Editor {
   const editor = new Editor(file);
   for (const change of changes) {
     const handler = HANDLERS[change.kind as keyof BuildingChanges] as
