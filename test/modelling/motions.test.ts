@@ -52,7 +52,7 @@ test("a copy on another level has a door and properties of its own", async () =>
     ["elements.set_properties", { ids: ["$1.2"], values: { number: "D2" } }],
     door("$1", 4),
   );
-  expect(plan.warnings).toEqual(["1 copy has its source's mark or number."]);
+  expect(plan.warnings).toEqual([expect.stringMatching(/state a position/), "1 copy has its source's mark or number."]);
   const { created } = await model.apply(plan);
   expect(await fields(model, created["$1.2"], "number", "level", "host.id", "z")).toEqual(
     about({ number: "D2", level: "Upper", "host.id": created.$1, z: 3 }),
@@ -89,4 +89,24 @@ test("any motions, followed by their inverses in another plan, change nothing", 
     expect(await boxes(wallId, doorId)).toEqual(about(before));
   });
   await fc.assert(property, { seed: 4, numRuns: 12 });
+});
+
+test("one plan can move a wall and then slide its door", async () => {
+  const { model, wallId, doorId, boxes } = await walled();
+  await model.change(
+    ["elements.rotate", { ids: [wallId], about: [1, 0], angle: 90 }],
+    ["elements.move", { ids: [doorId], by: [0, 0.5] }],
+    door(wallId, 0.5, { width: 0.8 }),
+  );
+  expect(await boxes(doorId)).toEqual(about([[0.96, 1, 0, 1.04, 2, 2]]));
+  expect(await fields(model, wallId, "area", "measured_volume")).toEqual(about({ area: 11.4, measured_volume: 2.28 }));
+});
+
+test.for([
+  ["in its place", (remove, host) => [remove, door(host, 1.2, { width: 1.5 })]],
+  ["elsewhere, before it goes", (remove, host) => [door(host, 3.5, { width: 1.5 }), remove]],
+])("one plan can replace a door with one %s", async ([, steps]) => {
+  const { model, wallId, doorId } = await walled();
+  await model.change(...steps(["elements.delete", { ids: [doorId] }], wallId));
+  expect(await fields(model, wallId, "area", "measured_volume")).toEqual(about({ area: 12, measured_volume: 2.4 }));
 });

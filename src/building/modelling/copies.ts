@@ -1,3 +1,4 @@
+import type { Value } from "../../core/model.ts";
 import { count } from "../../core/names.ts";
 import type { Step } from "../../core/operation.ts";
 import type { Facts } from "../../core/write/change.ts";
@@ -10,15 +11,16 @@ import type { Layout, PlacedLevel } from "./layout.ts";
 import type { Party } from "./parties.ts";
 import { moveSolid } from "./solid.ts";
 
-const INHERITED = ["category", "type_id", "level_id", "host.id", "parent.id", "number", "measured_volume"];
+const INHERITED = ["category", "type_id", "level_id", "host.id", "parent.id", "number"];
 
 async function factsOf(layout: Layout, ids: readonly string[]): Promise<Map<string, Facts>> {
-  const columns: (readonly Facts[string][])[] = [];
-  for (const field of INHERITED)
-    columns.push(await layout.values(ids, field, () => layout.exact || field !== "measured_volume"));
-  return new Map(
-    ids.map((id, row) => [id, Object.fromEntries(INHERITED.map((field, at) => [field, columns[at]?.[row] ?? null]))]),
-  );
+  const columns: [field: string, values: readonly (Value | undefined)[]][] = [
+    ["measured_volume", await layout.volumes(ids)],
+  ];
+  for (const field of INHERITED) columns.push([field, await layout.values(ids, field)]);
+  const factsAt = (row: number): Facts =>
+    Object.fromEntries(columns.map(([field, values]) => [field, values[row] ?? null]));
+  return new Map(ids.map((id, row) => [id, factsAt(row)]));
 }
 
 /** With the rise from the source's level to the copy's. */
@@ -26,7 +28,7 @@ async function raised(
   layout: Layout,
   motion: Motion,
   id: string,
-  from: Facts[string] | undefined,
+  from: Value | undefined,
   to: PlacedLevel | undefined,
 ): Promise<Motion> {
   if (motion.kind !== "move") return motion;

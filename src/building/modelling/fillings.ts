@@ -104,9 +104,9 @@ async function cutWall(layout: Layout, id: string, { volume }: Fit, area: number
   const [stated] = isNewId(id) || !layout.exact ? [] : await layout.context.port.stated([id]);
   const was = (field: "area" | "volume") =>
     layout.promised(id, field) ?? (stated && statedMeasure(stated, field).value);
-  const [whole] = layout.exact ? await layout.values([id], "measured_volume") : [];
+  const [whole] = await layout.volumes([id]);
   const less = (figure: unknown, by: number): number | undefined =>
-    typeof figure === "number" && figure > by ? figure - by : undefined;
+    typeof figure === "number" && figure > by && !layout.isMended(id) ? figure - by : undefined;
   const quantities = {
     area: less(was("area"), area),
     volume: less(was("volume"), volume),
@@ -171,7 +171,7 @@ async function planFilling(category: Category, args: Args, context: BuildingPlan
     warnings: [
       ...(bare ? [`No ${noun} of type ${type.name} and this size has a shape to reuse, so it gets a plain one.`] : []),
       ...(layout.exact && !cutting.expected.measured_volume
-        ? [`The shape of wall ${wall} is not closed, so the volume that the opening takes is not read back.`]
+        ? [`The volume of wall ${wall} cannot be foretold, so what the opening takes from it is not read back.`]
         : []),
     ],
   });

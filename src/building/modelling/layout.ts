@@ -23,6 +23,7 @@ export class Layout {
   readonly #promised = new Map<string, Facts>();
   readonly #carried = new Map<string, string[]>();
   readonly #walls = new PlanIndex<string>();
+  readonly #mended = new Set<string>();
   readonly #surveyed = new Set<string>();
   readonly #answers = new Map<string, Promise<unknown>>();
   readonly #newLevels: PlacedLevel[] = [];
@@ -43,6 +44,7 @@ export class Layout {
     const { id, kind, expected, creates } = change;
     if (id === undefined) return;
     this.#promised.set(id, { ...this.#promised.get(id), ...expected });
+    if (expected.exists === false) for (const other of change.affects ?? []) this.#mended.add(other);
     const holder = expected["host.id"] ?? expected["parent.id"];
     if (creates && holder) append(this.#carried, String(holder), id);
     if (kind === "create_type") this.newTypes.push(change as BuildingChange<"create_type">);
@@ -64,6 +66,11 @@ export class Layout {
     return this.#promised.get(id)?.exists === false;
   }
 
+  /** Whether an earlier step deletes something in it, so that its quantities cannot be foretold. */
+  isMended(id: string): boolean {
+    return this.#mended.has(id);
+  }
+
   /** What an earlier step says that a field will be. */
   promised(id: string, field: string): Value | undefined {
     return this.#promised.get(id)?.[field];
@@ -75,6 +82,13 @@ export class Layout {
     const read = asked.length > 0 ? await currentValues(asked, field, this.context) : [];
     const now = new Map(asked.map((id, row) => [id, read[row]]));
     return ids.map((id) => this.promised(id, field) ?? now.get(id) ?? null);
+  }
+
+  /** What the read-back would measure now, where that is known and worth asking. */
+  async volumes(ids: readonly string[], worth: (id: string) => boolean = () => true): Promise<(number | undefined)[]> {
+    const known = (id: string): boolean => this.exact && !this.isMended(id) && worth(id);
+    const values = await this.values(ids, "measured_volume", known);
+    return ids.map((id, row) => (this.isMended(id) ? undefined : ((values[row] as number | null) ?? undefined)));
   }
 
   /** The doors, windows and parts that the plan has given an element. */
@@ -104,7 +118,7 @@ export class Layout {
 
   /** Undefined for an element with no shape of its own, or one that has not been loaded. */
   solid(id: string): Solid | undefined {
-    return this.isDeleted(id) ? undefined : this.#solids.get(id);
+    return this.#solids.get(id);
   }
 
   put(id: string, solid: Solid): void {
@@ -141,7 +155,7 @@ export class Layout {
   /** The walls that share some of a box's height, and touch it in plan. */
   wallsAt(box: Box, reach: number): [id: string, solid: Solid][] {
     return [...this.#walls.near(box, reach)].flatMap((id): [string, Solid][] => {
-      const solid = this.solid(id);
+      const solid = this.isDeleted(id) ? undefined : this.solid(id);
       const other = solid && extentOf(solid);
       const apart = (axis: number, by: number): boolean =>
         !other ||

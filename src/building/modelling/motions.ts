@@ -46,12 +46,8 @@ async function planMotion(layout: Layout, parties: readonly Party[], motion: Mot
   const { context } = layout;
   for (const { id, host } of parties) if (host) await slide(layout, id, host, motion);
   const everyone = parties.flatMap(({ id, carried }) => [id, ...carried]);
-  const before = await layout.values(
-    everyone,
-    "measured_volume",
-    (id) => layout.exact && (motion.kind === "mirror" || !!layout.solid(id)?.wall),
-  );
-  const volumes = new Map(everyone.map((id, row) => [id, before[row] as number | null]));
+  const before = await layout.volumes(everyone, (id) => motion.kind === "mirror" || !!layout.solid(id)?.wall);
+  const volumes = new Map(everyone.map((id, row) => [id, before[row]]));
   const affected = await reachable(
     parties.map(({ id }) => id),
     ["parts", "openings", "hosted"],
@@ -60,7 +56,7 @@ async function planMotion(layout: Layout, parties: readonly Party[], motion: Mot
   const moved = (id: string): Pick<BuildingChange, "id" | "before" | "expected" | "margins"> => {
     const was = layout.solid(id);
     if (was) layout.put(id, moveSolid(motion, was));
-    const { expected, margins } = measured(layout, layout.solid(id), { measured_volume: volumes.get(id) ?? undefined });
+    const { expected, margins } = measured(layout, layout.solid(id), { measured_volume: volumes.get(id) });
     // A half turn may leave the bounds as they were, and the change is still needed.
     return { id, before: was ? { bounds: extentOf(was) } : {}, expected: { ...expected, exists: true }, margins };
   };
@@ -68,6 +64,10 @@ async function planMotion(layout: Layout, parties: readonly Party[], motion: Mot
     { kind: "transform", args: { motion }, ...moved(id), affects: [...(affected[row] ?? []), ...(host ? [host] : [])] },
     ...carried.map((other) => ({ kind: "follow" as const, args: null, ...moved(other) })),
   ]);
+  // Openings have no change of their own, but a later step may ask where they are.
+  const silent = unique(affected.flat()).filter((id) => !volumes.has(id));
+  await layout.load(silent);
+  for (const id of silent) moved(id);
   const staying = await leftBehind(context, everyone);
   const along = everyone.length - parties.length;
   return {

@@ -96,25 +96,26 @@ export async function storedCut(layout: Layout, id: string, host: Host): Promise
   return { id, at: line ? [...line.pointAt(line.locate(flat(at)).along), at[2]] : at, width, height };
 }
 
-/** The wall, with the openings that a stand-in for its shape does not show. */
+/** The wall, with the openings that a stand-in for its shape does not show, and without those that are deleted. */
 export async function loadHost(layout: Layout, id: string): Promise<Host> {
+  if (layout.isDeleted(id)) throw invalid(`An earlier step deletes ${id}.`);
   await layout.load([id]);
   const solid = layout.solid(id);
   if (!solid?.wall) {
     const [category] = await layout.values([id], "category");
-    if (layout.isDeleted(id)) throw invalid(`An earlier step deletes ${id}.`);
-    throw invalid(
-      category === "Wall"
-        ? `Wall ${id} has no shape of its own to cut.`
-        : `${id} is ${category ? `a ${category}, ` : ""}not a wall.`,
-    );
+    const what = category ? `a ${category}, not a wall` : "not a wall";
+    throw invalid(category === "Wall" ? `Wall ${id} has no shape of its own to cut.` : `${id} is ${what}.`);
   }
   const host = solid as Host;
-  const hosted = host.rough && !isNewId(id) ? ((await layout.context.port.related([id], "hosted"))[0] ?? []) : [];
-  const cuts = [...host.wall.cuts];
-  for (const other of hosted.filter((one) => !cuts.some((cut) => cut.id === one))) {
+  const cuts = host.wall.cuts.filter((cut) => !layout.isDeleted(cut.id));
+  const closed = [...host.wall.closed];
+  const [hosted = []] = isNewId(id) ? [] : await layout.context.port.related([id], "hosted");
+  for (const other of hosted) {
+    const gone = layout.isDeleted(other);
+    const list = host.rough ? !gone && cuts : gone && closed;
+    if (!list || list.some((cut) => cut.id === other)) continue;
     const cut = await storedCut(layout, other, host);
-    if (cut) cuts.push(cut);
+    if (cut) list.push(cut);
   }
-  return { ...host, wall: { ...host.wall, cuts, ends: undefined } };
+  return { ...host, wall: { ...host.wall, cuts, closed, ends: undefined } };
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { unique } from "../../core/collections.ts";
 import { fold } from "../../core/names.ts";
 import { defineWrite } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { clean } from "../../core/units.ts";
-import { isNewId } from "../../core/write/change.ts";
+import { type Facts, isNewId } from "../../core/write/change.ts";
 import type { BuildingChange, NewType } from "../changes.ts";
 import { findType } from "../lookup.ts";
 import type { ElementType, MaterialPart } from "../port.ts";
@@ -77,6 +78,11 @@ export async function thicknessOf(
   return thickness;
 }
 
+function buildUp(layers: NewType["layers"]): Facts {
+  const materials = unique(layers.map(({ material }) => material));
+  return { thickness: total(layers), material: materials.length > 1 ? materials : (materials[0] ?? null) };
+}
+
 export const createType = defineWrite({
   name: "types.create",
   port: "building",
@@ -108,13 +114,14 @@ export const createType = defineWrite({
   },
   async plan({ width, height, ...given }, context) {
     const { category, name, layers } = given;
+    const layout = Layout.of(context);
     const sized = category === "Door" || category === "Window";
     const size = width && height ? { width, height } : undefined;
     if (sized ? !size || layers.length > 0 : layers.length === 0 || (width ?? height))
       throw invalid(
         `A ${fold(category)} type takes ${sized ? "a width and a height, and no layers" : "layers, and no width or height"}.`,
       );
-    if ((await typesOf(Layout.of(context), category)).some((type) => fold(type.name) === fold(name)))
+    if ((await typesOf(layout, category)).some((type) => fold(type.name) === fold(name)))
       throw new Refusal("already_exists", `There is already a ${fold(category)} type called "${name}".`);
     const change: BuildingChange<"create_type"> = {
       kind: "create_type",
@@ -122,7 +129,7 @@ export const createType = defineWrite({
       creates: true,
       args: { ...given, size },
       before: {},
-      expected: { name },
+      expected: { name, ...(layout.exact && (size ?? buildUp(layers))) },
     };
     return { summary: `define ${fold(category)} type ${name}`, changes: [change] };
   },

@@ -54,8 +54,14 @@ export function expectations(
     return typeof value === "string" && isNewId(value) ? (created[value] ?? value) : value;
   };
   const byId = new Map<string, Map<string, Expectation>>();
-  for (const { id, expected, tolerance, margins } of changes) {
+  for (const { id, expected, tolerance, margins, affects = [] } of changes) {
     if (id === undefined) continue;
+    // What was measured on a wall with its door no longer holds once the door is deleted.
+    for (const other of expected.exists === false ? affects : []) {
+      const earlier = byId.get(other);
+      for (const [field, { tolerance }] of earlier ?? [])
+        if (typeof tolerance === "object" && field !== "bounds") earlier?.delete(field);
+    }
     const key = real(id) as string;
     const fields =
       (expected.exists !== false && byId.get(key)) || new Map<string, Expectation>([["exists", { value: true }]]);

@@ -23,6 +23,7 @@ import { attributesOf, putIn } from "./products.ts";
 import { giveSet } from "./quantities.ts";
 import { movedFrame, reflect } from "./reflection.ts";
 import { copyRepresentation, frameOfPlacement, placement } from "./shapes.ts";
+import { warnOfHeights } from "./transform.ts";
 
 /** From what comes along to what it comes with. */
 const CARRIED = [VOIDED, FILLED, WHOLE, NEST, PORT_OWNER, PROJECTS_FROM];
@@ -54,6 +55,7 @@ export function copyElement(editor: Editor, args: BuildingChanges["copy"]): numb
   const level = args.level === undefined ? undefined : editor.record(args.level);
   const holderFor = (original: number): Maybe =>
     level ?? storeyOf(draft, original) ?? follow(draft, original, CONTAINER)[0];
+  warnOfHeights(editor, motion);
   const holder = holderFor(source);
   const root = duplicate(editor, source, motion, draft.ref(holder, "ObjectPlacement"));
   if (holder !== undefined) putIn(editor, root, holder);

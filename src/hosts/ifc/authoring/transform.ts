@@ -1,4 +1,5 @@
 import type { BuildingChanges } from "../../../building/changes.ts";
+import type { Motion } from "../../../geometry/motion.ts";
 import { type Frame, relativeTo, subtract } from "../../../geometry/transform.ts";
 import type { Editor } from "../edit/editor.ts";
 import type { Entities, Maybe } from "../entities.ts";
@@ -32,9 +33,17 @@ function ownPlacement({ draft }: Editor, record: number): Maybe {
   return copy;
 }
 
+export function warnOfHeights({ warnings }: Editor, motion: Motion): void {
+  if (motion.kind === "move" && motion.by[2] !== 0)
+    warnings.add(
+      "Properties that state a position, such as an offset, a sill height or an elevation, are not adjusted.",
+    );
+}
+
 /** Only what belongs to the element moves, whatever else an exporter has hung on its placement. */
 export function transform(editor: Editor, record: number, { motion }: BuildingChanges["transform"]): void {
   const { draft } = editor;
+  warnOfHeights(editor, motion);
   const members = ensemble(draft, record);
   const wanted = new Map<number, Frame>();
   for (const member of members) {
