@@ -8,7 +8,7 @@ export type Motion =
   | { readonly kind: "rotate"; readonly about: Point; readonly angle: number }
   | { readonly kind: "mirror"; readonly line: readonly [Point, Point] };
 
-export function moveDirection(motion: Motion, [x, y, z]: Vector): Vector {
+function moveDirection(motion: Motion, [x, y, z]: Vector): Vector {
   if (motion.kind === "move") return [x, y, z];
   const mirrored = motion.kind === "mirror";
   const [cos, sin] = polar(mirrored ? 2 * angleOf(minus(motion.line[1], motion.line[0])) : motion.angle);

@@ -218,3 +218,15 @@ test("at survey coordinates, a wall is where it was put to the millimetre", asyn
     about({ bounds: [x, y - 0.1, 0, x + 5, y + 0.1, 3], measured_volume: 2.6 }),
   );
 });
+
+test("a level that is already there is used, not doubled", async () => {
+  const model = await site();
+  const plan = await model.plan(
+    ["levels.create", { name: "upper", elevation: 3 }],
+    wall([0, 0], [1, 0], { level: "$1", height: 1 }),
+  );
+  expect(plan.warnings).toEqual(["Upper is already there, and is used as it is."]);
+  const { created } = await model.apply(plan);
+  expect(await fields(model, created.$2, "level", "z")).toEqual({ level: "Upper", z: 3 });
+  expect(await model.rows({ category: "Level" })).toHaveLength(2);
+});

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { createWalls } from "../../src/building/modelling/walls.ts";
 import { sameValue } from "../../src/core/write/change.ts";
+import { embed } from "../support/server.ts";
 import { door, rectangle, refusal, site, wall } from "./support.ts";
 
 const level = "Ground";
@@ -131,4 +133,22 @@ test("a margin holds a far-off position to the millimetre, where a fraction woul
   expect(sameValue([5e6], [5e6 + 0.003])).toBe(true);
   expect(sameValue([5e6], [5e6 + 0.003], { margin: 0.002 })).toBe(false);
   expect(sameValue([5e6], [5e6 + 0.001], { margin: 0.002 })).toBe(true);
+});
+
+test.for([
+  ["bounds", (args) => ({ ...args, z: args.z + 0.005 })],
+  ["measured_volume", (args) => ({ ...args, footprint: args.footprint.slice(1) })],
+])("a wall that is built wrong shows in its %s, and is not kept", async ([field, spoil]) => {
+  const { document } = await site();
+  const before = readFileSync(document);
+  const plan = async (args, context) => {
+    const step = await createWalls.plan(args, context);
+    return { ...step, changes: step.changes.map((change) => ({ ...change, args: spoil(change.args) })) };
+  };
+  const model = (await embed({ operations: [{ ...createWalls, name: "trial.crooked", plan }] })).on(document);
+  await expect(model.change(["trial.crooked", WALL[1]])).rejects.toMatchObject({
+    outcome: "rolled_back",
+    mismatches: expect.arrayContaining([expect.objectContaining({ field })]),
+  });
+  expect(readFileSync(document).equals(before)).toBe(true);
 });

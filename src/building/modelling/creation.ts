@@ -2,9 +2,8 @@ import type { Step } from "../../core/operation.ts";
 import type { Change, Facts } from "../../core/write/change.ts";
 import type { BuildingChange, BuildingChanges, Placed } from "../changes.ts";
 import { invalid } from "./input.ts";
-import type { Layout, PlacedLevel } from "./layout.ts";
+import type { KnownType, Layout, PlacedLevel } from "./layout.ts";
 import { extentOf, type Solid } from "./solid.ts";
-import type { KnownType } from "./types.ts";
 
 /** The figures that the read-back compares, in m² and m³. */
 export type Quantities = { readonly [Field in "area" | "volume" | "measured_volume"]?: number | undefined };
@@ -31,7 +30,7 @@ export function measured(
 export const placedOn = (level: PlacedLevel, type?: KnownType): Placed => ({
   level: level.id,
   levelZ: level.z,
-  type: type?.id,
+  type: type?.unstored ? undefined : type?.id,
 });
 
 /** `$3` for the first element of a step, then `$3.2`. */

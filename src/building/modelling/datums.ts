@@ -17,10 +17,23 @@ export const createLevel = defineWrite({
   input: z.strictObject({ name: label, elevation: length.describe("Measured like those of the other levels.") }),
   example: { name: "Second floor", elevation: 6 },
   async plan({ name, elevation }, context) {
-    const levels = await Layout.of(context).levels();
-    if (levels.some((level) => fold(level.name) === fold(name)))
-      throw new Refusal("already_exists", `There is already a level called "${name}".`);
+    const layout = Layout.of(context);
+    const levels = await layout.levels();
     const gap = (level: { elevation: number }): number => Math.abs(level.elevation - elevation);
+    const namesake = levels.find((level) => fold(level.name) === fold(name));
+    if (namesake && gap(namesake) >= TOUCHING)
+      throw new Refusal(
+        "already_exists",
+        `There is already a level called "${name}", at ${metres(namesake.elevation)}.`,
+      );
+    if (namesake) {
+      layout.sameLevels.set(context.newId, namesake.id);
+      return {
+        summary: `keep level ${namesake.name}`,
+        changes: [],
+        warnings: [`${namesake.name} is already there, and is used as it is.`],
+      };
+    }
     const [nearest] = levels.sort((a, b) => gap(a) - gap(b));
     const change: BuildingChange<"create_level"> = {
       kind: "create_level",

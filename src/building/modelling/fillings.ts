@@ -12,11 +12,11 @@ import { statedMeasure } from "../measures.ts";
 import type { BuildingPlan } from "../targets.ts";
 import { create, labelled, measured, placedOn } from "./creation.ts";
 import { invalid, labelShape, length, levelInput, point, size, TOUCHING, typeInput } from "./input.ts";
-import { Layout } from "./layout.ts";
+import { type KnownType, Layout } from "./layout.ts";
 import { type Pattern, patternAmong, solidLike } from "./likeness.ts";
 import { type Fit, fitOpening, type Host, loadHost } from "./openings.ts";
 import { boxIn, EXACT, extentOf } from "./solid.ts";
-import { instancesOf, type KnownType, knownType } from "./types.ts";
+import { instancesOf, knownType } from "./types.ts";
 
 type Category = "Door" | "Window";
 type Size = { readonly width?: number | undefined; readonly height?: number | undefined };

@@ -5,9 +5,9 @@ import { moveFrame } from "../../geometry/motion.ts";
 import { type Frame, scale, subtract, turn, type Vector, WORLD } from "../../geometry/transform.ts";
 import { create, labelled, onLevel, placedOn } from "./creation.ts";
 import { degrees, invalid, labelShape, levelInput, typeInput, vector } from "./input.ts";
-import { Layout } from "./layout.ts";
+import { type KnownType, Layout } from "./layout.ts";
 import { type Pattern, patternAmong, solidLike } from "./likeness.ts";
-import { instancesOf, type KnownType, knownType } from "./types.ts";
+import { instancesOf, knownType } from "./types.ts";
 
 /** Their shape comes from a line, an outline or a host, so each has an operation of its own. */
 const DRAWN = new Set(["Wall", "Slab", "Roof", "Ceiling", "Beam", "Pipe", "Duct", "Door", "Window", "Room"]);

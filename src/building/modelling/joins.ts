@@ -31,7 +31,7 @@ export interface Run {
   readonly ends?: Wall["ends"];
 }
 
-export function runOf(id: string, solid: Solid): Run | undefined {
+function runOf(id: string, solid: Solid): Run | undefined {
   const [, , bottom, , , top] = extentOf(solid);
   const { strip, ends } = solid.wall ?? {};
   return strip && { id, strip, bottom, top, ends };

@@ -4,21 +4,29 @@ import { type Change, type Facts, isNewId } from "../../core/write/change.ts";
 import type { Box } from "../../geometry/box.ts";
 import { PlanIndex } from "../../geometry/plan-index.ts";
 import { straightStrip } from "../../geometry/wall-mesh.ts";
-import type { BuildingChange } from "../changes.ts";
+import type { BuildingChange, NewType } from "../changes.ts";
 import { findLevel, textsOf } from "../lookup.ts";
-import type { Level } from "../port.ts";
+import type { ElementType, Level } from "../port.ts";
 import { type BuildingPlan, currentValues } from "../targets.ts";
 import { invalid, TOUCHING } from "./input.ts";
 import { EXACT, extentOf, type Solid } from "./solid.ts";
 
 export type PlacedLevel = Required<Level>;
 
+export interface KnownType extends ElementType {
+  /** Of one that the plan defines. */
+  readonly definition?: NewType;
+  /** Set when the host keeps no such types, so that it lives only in this plan. */
+  readonly unstored?: boolean;
+}
+
 const layouts = new WeakMap<readonly Change[], Layout>();
 
 /** The building as the steps so far leave it. One plan has one, so that a step costs the same however many precede it. */
 export class Layout {
-  /** The changes that create types, in order. */
-  readonly newTypes: BuildingChange<"create_type">[] = [];
+  readonly newTypes: KnownType[] = [];
+  /** For a step that asked for a level that was already there: that level's id, by the step's `$1`. */
+  readonly sameLevels = new Map<string, string>();
   readonly #solids = new Map<string, Solid | undefined>();
   readonly #promised = new Map<string, Facts>();
   readonly #carried = new Map<string, string[]>();
@@ -47,7 +55,7 @@ export class Layout {
     if (expected.exists === false) for (const other of change.affects ?? []) this.#mended.add(other);
     const holder = expected["host.id"] ?? expected["parent.id"];
     if (creates && holder) append(this.#carried, String(holder), id);
-    if (kind === "create_type") this.newTypes.push(change as BuildingChange<"create_type">);
+
     if (kind === "create_level") this.#newLevels.push({ id, ...(change as BuildingChange<"create_level">).args });
   }
 
@@ -106,7 +114,10 @@ export class Layout {
   }
 
   async level(nameOrId: string): Promise<PlacedLevel> {
-    return (await findLevel({ ...this.context.port, levels: () => this.levels() }, nameOrId)) as PlacedLevel;
+    return (await findLevel(
+      { ...this.context.port, levels: () => this.levels() },
+      this.sameLevels.get(nameOrId) ?? nameOrId,
+    )) as PlacedLevel;
   }
 
   /** From a height up to the next level. */

@@ -78,7 +78,7 @@ async function planMembers(
       args: member,
       solid: solidOf(member, length),
       quantities: {
-        volume: category === "Column" || category === "Beam" ? volume : undefined,
+        volume,
         measured_volume: volume,
       },
 

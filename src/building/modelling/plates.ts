@@ -96,7 +96,7 @@ async function planPlates(
       solid: { mesh: cloud(corners), margin: EXACT + (slope && !layout.exact ? plumb : 0) },
       quantities: {
         area,
-        volume: category === "Slab" ? area * thickness : undefined,
+        volume: area * thickness,
         measured_volume: area * thickness,
       },
     });

@@ -7,13 +7,15 @@ import { clean } from "../../core/units.ts";
 import { type Facts, isNewId } from "../../core/write/change.ts";
 import type { BuildingChange, NewType } from "../changes.ts";
 import { findType } from "../lookup.ts";
-import type { ElementType, MaterialPart } from "../port.ts";
+import type { MaterialPart } from "../port.ts";
 import { invalid, label, metres, size, TOUCHING } from "./input.ts";
-import { Layout } from "./layout.ts";
+import { type KnownType, Layout } from "./layout.ts";
 
-export interface KnownType extends ElementType {
-  /** Of one that the plan creates. */
-  readonly definition?: NewType;
+declare module "../port.ts" {
+  interface BuildingPort {
+    /** The categories for which the host stores no types. A plan may still define one, as a name for a size. */
+    readonly typeless?: readonly string[];
+  }
 }
 
 /** Where a host files the unused types of a category, having no class of type for it. */
@@ -21,15 +23,9 @@ const FILED_UNDER: Readonly<Record<string, string>> = { Roof: "Slab", Ceiling: "
 
 async function typesOf(layout: Layout, category?: string): Promise<KnownType[]> {
   const stored = await layout.once("types", () => layout.context.port.types());
-  const planned = layout.newTypes.map(({ id, args }) => ({
-    id,
-    name: args.name,
-    category: args.category,
-    definition: args,
-  }));
   const suits = (type: KnownType): boolean =>
     !category || type.category === category || (!type.definition && type.category === FILED_UNDER[category]);
-  return [...stored, ...planned].filter((type) => suits(type) && !layout.isDeleted(type.id));
+  return [...stored, ...layout.newTypes].filter((type) => suits(type) && !layout.isDeleted(type.id));
 }
 
 /** A type of the model, or of an earlier step. */
@@ -123,14 +119,21 @@ export const createType = defineWrite({
       );
     if ((await typesOf(layout, category)).some((type) => fold(type.name) === fold(name)))
       throw new Refusal("already_exists", `There is already a ${fold(category)} type called "${name}".`);
+    const [definition, summary] = [{ ...given, size }, `define ${fold(category)} type ${name}`];
+    const unstored = !!context.port.typeless?.includes(category);
+    layout.newTypes.push({ id: context.newId, name, category, definition, unstored });
+    if (unstored) {
+      const warning = `This host keeps no ${fold(category)} types, so those of this plan only give sizes to its own steps.`;
+      return { summary, changes: [], warnings: [warning] };
+    }
     const change: BuildingChange<"create_type"> = {
       kind: "create_type",
       id: context.newId,
       creates: true,
-      args: { ...given, size },
+      args: definition,
       before: {},
       expected: { name, ...(layout.exact && (size ?? buildUp(layers))) },
     };
-    return { summary: `define ${fold(category)} type ${name}`, changes: [change] };
+    return { summary, changes: [change] };
   },
 });

@@ -14,7 +14,7 @@ export const stored = ({ file }: Editor, metres: number): number =>
 export const point = (editor: Editor, place: Point | Vector): number =>
   editor.draft.add("IfcCartesianPoint", { Coordinates: place.map((part) => stored(editor, part)) });
 
-export function direction({ draft, once }: Editor, ratios: Vector): number {
+function direction({ draft, once }: Editor, ratios: Vector): number {
   return once(`direction ${ratios}`, () => draft.add("IfcDirection", { DirectionRatios: ratios }));
 }
 

@@ -83,11 +83,17 @@ export function inspect(
     .flatMap((id) => rewired(was, is, id));
   const { seen, reshaped } = dependents(is, [...edited.keys()]);
   const objects = unique([...seen, ...relinked, ...removed]).filter((id) => was.is(id, "IfcObjectDefinition"));
-  const suspects = unique([
+  const suspects = new Set([
     ...objects,
     ...objects.filter((id) => was.is(id, "IfcTypeObject")).flatMap((id) => related(was, id, "instances")),
   ]);
-  const changed = suspects.filter((id) => !is.classOf(id) || fingerprint(before, id) !== fingerprint(after, id));
+  // What an object holds goes to another storey with it, although none of its own records is touched.
+  for (const id of suspects) {
+    if (!is.classOf(id) || before.storeyOf(id) === after.storeyOf(id)) continue;
+    for (const relation of ["parts", "contents", "openings"] as const)
+      for (const held of related(was, id, relation)) suspects.add(held);
+  }
+  const changed = [...suspects].filter((id) => !is.classOf(id) || fingerprint(before, id) !== fingerprint(after, id));
 
   const dangles = (id: number): boolean =>
     is.file
