@@ -114,10 +114,7 @@ export class Layout {
   }
 
   async level(nameOrId: string): Promise<PlacedLevel> {
-    return (await findLevel(
-      { ...this.context.port, levels: () => this.levels() },
-      this.sameLevels.get(nameOrId) ?? nameOrId,
-    )) as PlacedLevel;
+    return (await findLevel({ levels: () => this.levels() }, this.sameLevels.get(nameOrId) ?? nameOrId)) as PlacedLevel;
   }
 
   /** From a height up to the next level. */

@@ -3,6 +3,7 @@ import { Refusal } from "../../../core/refusal.ts";
 import type { Motion } from "../../../geometry/motion.ts";
 import type { Editor } from "../edit/editor.ts";
 import type { Maybe } from "../entities.ts";
+import { giveSet } from "../handlers/set-property.ts";
 import {
   CLASSIFICATION,
   CONTAINER,
@@ -20,7 +21,6 @@ import {
 import { ownSets } from "../property-sets.ts";
 import { storeyOf } from "../relations.ts";
 import { attributesOf, putIn } from "./products.ts";
-import { giveSet } from "./quantities.ts";
 import { movedFrame, reflect } from "./reflection.ts";
 import { copyRepresentation, frameOfPlacement, placement } from "./shapes.ts";
 import { warnOfHeights } from "./transform.ts";

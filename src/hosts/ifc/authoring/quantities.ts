@@ -2,8 +2,8 @@ import { statedMeasure } from "../../../building/measures.ts";
 import { listSome } from "../../../core/names.ts";
 import { clean } from "../../../core/units.ts";
 import type { Editor } from "../edit/editor.ts";
-import { setProperty } from "../handlers/set-property.ts";
-import { follow, PROPERTY_SETS, VOIDED } from "../links.ts";
+import { giveSet, setProperty } from "../handlers/set-property.ts";
+import { follow, VOIDED } from "../links.ts";
 import { ownSets, PropertySets } from "../property-sets.ts";
 import { statedFigures } from "../stated.ts";
 
@@ -27,10 +27,6 @@ export function quantitySet(editor: Editor, of: string, quantities: Quantities):
       return draft.add(`IfcQuantity${kind}`, { Name: name, ...attributes });
     }),
   });
-}
-
-export function giveSet(editor: Editor, record: number, set: number): void {
-  editor.draft.add(PROPERTY_SETS[0], { ...editor.root(), RelatedObjects: [record], RelatingPropertyDefinition: set });
 }
 
 export function state(editor: Editor, record: number, of: string, quantities: Quantities): void {
