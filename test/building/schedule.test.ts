@@ -173,3 +173,11 @@ test("a sheet in format 1 still imports", async () => {
   ]);
   expect(afters(plan)).toEqual([[gid("door2"), { "Pset_DoorCommon.FireRating": "EI60" }]]);
 });
+
+test("units in cells and a total row change nothing, and a retyped heading is named", async () => {
+  const { rewrite, importing } = await exported("wall.csv", { category: "Wall", fields: ["Survey.Reach"] });
+  rewrite((text) => `${text.replace("1.5", "1500 mm")}Total,1.5,\r\n`);
+  expect(await importing()).toMatchObject({ changes: { total: 0 }, warnings: [] });
+  rewrite((text) => text.replace("Survey.Reach", "Sur vey.Reach"));
+  await expect(importing()).rejects.toMatchObject({ code: "ambiguous", candidates: ["Survey.Reach"] });
+});

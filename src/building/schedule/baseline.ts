@@ -44,12 +44,14 @@ export class Baseline {
   readonly #values = new Map<string, string>();
   /** False when the check cell was made for another row, as after sorting only some columns. */
   readonly fits: boolean;
+  readonly blank: boolean;
 
   constructor(id: string, check: string) {
     const [version = "", row, ...parts] = check.split(".");
     if (/^v\d+$/.test(version) && version !== VERSION) {
       throw new Refusal("unsupported", "This sheet was exported by a newer Plumbline. Update, or export it again.");
     }
+    this.blank = check === "";
     this.fits = row === valueKey(id);
     for (const part of parts) this.#values.set(part.slice(0, FIELD_CHARACTERS), part.slice(FIELD_CHARACTERS));
   }

@@ -1,6 +1,7 @@
 import type { Cell } from "../../core/model.ts";
 import { parseBoolean } from "../../core/query/conditions.ts";
 import { Refusal } from "../../core/refusal.ts";
+import { parseFigure } from "../../core/units.ts";
 import { type DecimalMark, readingsOf } from "../../formats/table/numbers.ts";
 import type { TableCell } from "../../formats/table/table.ts";
 import type { ValueInput } from "../property-values.ts";
@@ -47,6 +48,8 @@ export class Comparison {
     if (typeof now?.value === "string" || typeof cell !== "string") return [cell];
     const figures = readingsOf(cell).filter(({ mark }) => mark === (this.#mark ?? mark));
     const truth = typeof now?.value === "number" ? undefined : parseBoolean(cell);
+    const withUnit = now?.unit && figures.length === 0 ? parseFigure(cell.normalize("NFKC"), now.unit) : undefined;
+    if (withUnit !== undefined) return [cell, toCell(withUnit)];
     return [cell, ...figures.map(({ value }) => toCell(value)), ...(truth === undefined ? [] : [truth])];
   }
 

@@ -36,7 +36,7 @@ async function scheduleOf(request: Request, context: Context<"building">): Promi
     (field) => field !== "id",
   );
   const columns = await readFields(ids, fields, context);
-  const { units, notes = [] } = provenance(fields, columns, selected.notes) as {
+  const { units, notes = [] } = provenance(fields, columns, [...context.model.caveats, ...selected.notes]) as {
     units: Record<string, string>;
     notes?: string[];
   };

@@ -2,16 +2,16 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { groupBy, unique } from "../../core/collections.ts";
 import { type Cell, EMPTY } from "../../core/model.ts";
-import { choose, count, listSome } from "../../core/names.ts";
+import { choose, count, fold, listSome } from "../../core/names.ts";
 import { defineWrite, type Step } from "../../core/operation.ts";
 import { readTableFile } from "../../core/operations/files.ts";
 import { asRefusal, Refusal } from "../../core/refusal.ts";
 import { isAssignable, planAssignments } from "../assignments.ts";
+import { isLink } from "../fields.ts";
 import { findIds } from "../lookup.ts";
 import { planTypeChange } from "../operations/change-type.ts";
 import { planClassification } from "../operations/classify.ts";
 import { planLevelChange } from "../operations/set-level.ts";
-import { RELATIONS } from "../port.ts";
 import type { BuildingPlan } from "../targets.ts";
 import { type CellEdit, Comparison } from "./compare.ts";
 import { properField } from "./export.ts";
@@ -22,7 +22,19 @@ type Planned = Pick<Step, "changes" | "warnings">;
 /** Undefined for a heading that is no field, such as a person's column of remarks. `Set.Name` may be a new property. */
 async function fieldOf(heading: string, context: BuildingPlan): Promise<string | undefined> {
   return properField(heading, context).catch((error) => {
-    if (asRefusal(error).code !== "not_found") throw error;
+    const { code, details } = asRefusal(error);
+    if (code !== "not_found") throw error;
+    // A heading that was only retyped must not become a second property beside the first.
+    const letters = (name: string): string => fold(name).replace(/[^\p{L}\p{N}]/gu, "");
+    const same = (name: string): boolean =>
+      [name, name.replace(/^[^.]*\./, "")].some((one) => letters(one) === letters(heading));
+    const candidates = (details.candidates as string[]).filter(same);
+    if (candidates.length > 0)
+      throw new Refusal(
+        "ambiguous",
+        `The heading "${heading}" is not quite a field's name. Spell it as the model does.`,
+        { candidates },
+      );
     return /^\S[^.]*\.\S/.test(heading) ? heading : undefined;
   });
 }
@@ -56,6 +68,8 @@ function sortOut(schedule: Schedule, model: ReadonlyMap<string, Cell[]>): { edit
     return movedOn.length > 0 ? `${listSome(movedOn)} changed in the model after the export` : undefined;
   };
   const edits = schedule.rows.flatMap((row) => {
+    // A row such as a total has neither an element nor a check cell.
+    if (row.baseline?.blank && !model.has(row.id)) return [];
     const compared = comparison.of(row);
     const reason = compared.edits.length > 0 && objection(row, compared.movedOn);
     if (reason) refused.push(`Row ${row.number} (${row.id}) is refused: ${reason}.`);
@@ -87,7 +101,7 @@ function plannerOf(
     return byValue("elements.set_level", (ids, level) => planLevelChange(ids, level ?? "", context));
   if (head === "classification" && system)
     return byValue("elements.classify", (ids, code) => planClassification(ids, { system, code }, context));
-  if (!isAssignable(field) || Object.hasOwn(RELATIONS, head)) return undefined;
+  if (!isAssignable(field) || isLink(head)) return undefined;
   const plan = async (edits: readonly CellEdit[]) => [
     await planAssignments(
       edits.map(({ row, value }) => ({ id: row.id, field, value })),
