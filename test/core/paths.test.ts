@@ -15,7 +15,7 @@ function guardOn(machine, { links = {}, documents = [], ...rules } = {}) {
     return link ? links[link] + path.slice(link.length) : path;
   };
   const guard = new PathGuard(
-    { env: {}, ...machine, real },
+    { env: {}, ...machine, real, realFolder: real },
     { ownFolders: [], roots: [], trustedShares: [], blocked: [], ...rules },
     () => documents,
   );

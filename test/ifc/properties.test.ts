@@ -180,3 +180,21 @@ test("any run of edits leaves exactly the values that a plain table would hold, 
   );
   expect(unused).toEqual([]);
 });
+
+test("a computed field, a relation and a code cannot be set as values, and say what can be done", async () => {
+  const { model } = await opened();
+  for (const [field, way] of [
+    ["area", "name it with its set"],
+    ["host.name", "name it with its set"],
+    ["classification.X", "elements.classify"],
+    ["level", "elements.set_level"],
+  ]) {
+    await expect(model.plan(setting(["door1"], { [field]: "x" }))).rejects.toMatchObject({
+      code: "invalid_input",
+      message: expect.stringContaining(way),
+    });
+  }
+  await expect(model.plan(setting(["door1"], { Mark: "x" }))).rejects.toMatchObject({
+    candidates: expect.arrayContaining(["number"]),
+  });
+});

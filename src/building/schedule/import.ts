@@ -7,7 +7,6 @@ import { defineWrite, type Step } from "../../core/operation.ts";
 import { readTableFile } from "../../core/operations/files.ts";
 import { asRefusal, Refusal } from "../../core/refusal.ts";
 import { isAssignable, planAssignments } from "../assignments.ts";
-import { isLink } from "../fields.ts";
 import { findIds } from "../lookup.ts";
 import { planTypeChange } from "../operations/change-type.ts";
 import { planClassification } from "../operations/classify.ts";
@@ -101,7 +100,7 @@ function plannerOf(
     return byValue("elements.set_level", (ids, level) => planLevelChange(ids, level ?? "", context));
   if (head === "classification" && system)
     return byValue("elements.classify", (ids, code) => planClassification(ids, { system, code }, context));
-  if (!isAssignable(field) || isLink(head)) return undefined;
+  if (!isAssignable(field)) return undefined;
   const plan = async (edits: readonly CellEdit[]) => [
     await planAssignments(
       edits.map(({ row, value }) => ({ id: row.id, field, value })),

@@ -50,7 +50,7 @@ export class Backups {
     const copy = join(this.#folder, `${new Date().toISOString().replaceAll(":", "-")}${extname(this.path)}`);
     try {
       await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-      await writeFile(copy, content, { mode: 0o600 });
+      await writeFile(copy, content, { mode: 0o600, flush: true });
       return copy;
     } catch (error) {
       await this.drop(copy);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import type { Call } from "../call.ts";
 import type { Document, Transaction, Writer, Written } from "../document.ts";
-import type { Answer } from "../model.ts";
+import type { Answer, Model } from "../model.ts";
 import type { Context } from "../operation.ts";
 import { Queue } from "../queue.ts";
 import { Refusal } from "../refusal.ts";
@@ -37,6 +37,8 @@ export class FileDocument implements Document {
   readonly snapshots = true;
   /** Those who wait here all get the one model that the first of them loads. */
   readonly #loading = new Queue(Number.POSITIVE_INFINITY);
+  /** A write goes ahead from the state that its plan was confirmed against, whatever a reader has loaded since. */
+  readonly #states = new WeakMap<Model, Loaded>();
   #loaded: Loaded | undefined;
   #units: Answer | undefined;
 
@@ -74,7 +76,9 @@ export class FileDocument implements Document {
   }
 
   async model(call: Call): Promise<FileModel> {
-    return (await this.#current(call)).model;
+    const state = await this.#current(call);
+    this.#states.set(state.model, state);
+    return state.model;
   }
 
   async #current(call: Call): Promise<Loaded> {
@@ -153,8 +157,7 @@ export class FileDocument implements Document {
   }
 
   async #write({ changes, label, verify, basis }: Transaction, replacement: Replacement, call: Call): Promise<Written> {
-    const source = this.#loaded;
-    if (source?.model !== basis) throw changedMeanwhile(this.path);
+    const source = this.#states.get(basis) as Loaded;
     const { path, replaces } = saveAs(changes) ?? { path: this.path, replaces: source.stamp };
     const edit = await source.model.edit(edits(changes), call);
     const backups = new Backups(this.home, path);

@@ -133,7 +133,7 @@ export class PathGuard {
   }
 
   #inAny(path: string, folders: readonly string[]): boolean {
-    return folders.some((folder) => this.#in(path, this.#absolute(this.machine.real(this.#absolute(folder)))));
+    return folders.some((folder) => this.#in(path, this.#absolute(this.machine.realFolder(this.#absolute(folder)))));
   }
 
   #in(path: string, folder: string): boolean {

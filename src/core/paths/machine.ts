@@ -1,9 +1,11 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { cached } from "../collections.ts";
 import type { Machine } from "./places.ts";
 
 const MAX_LINKS = 40;
+const FOLDERS_KEPT_MS = 1000;
 
 function attempt(read: () => string): string | undefined {
   try {
@@ -24,5 +26,14 @@ function real(path: string, links = 0): string {
 
 export function thisMachine(): Machine {
   const { platform, env } = process;
-  return { platform, env, userHome: homedir(), workingFolder: process.cwd(), temp: tmpdir(), real };
+  const folders = new Map<string, string>();
+  let freshUntil = 0;
+  const realFolder = (path: string): string => {
+    if (Date.now() > freshUntil) {
+      folders.clear();
+      freshUntil = Date.now() + FOLDERS_KEPT_MS;
+    }
+    return cached(folders, path, real);
+  };
+  return { realFolder, platform, env, userHome: homedir(), workingFolder: process.cwd(), temp: tmpdir(), real };
 }

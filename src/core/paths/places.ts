@@ -9,6 +9,8 @@ export interface Machine {
   readonly temp: string;
   /** The path with links and short names resolved, as far as it exists. */
   real(path: string): string;
+  /** The same for a folder that a rule names. There are dozens, so the answer may be a moment old. */
+  realFolder(path: string): string;
 }
 
 export const pathsOf = ({ platform }: Machine): path.PlatformPath => (platform === "win32" ? path.win32 : path.posix);

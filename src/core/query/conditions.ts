@@ -1,3 +1,4 @@
+import { cached } from "../collections.ts";
 import type { Cell, Value } from "../model.ts";
 import { fold } from "../names.ts";
 import { Refusal } from "../refusal.ts";
@@ -37,18 +38,23 @@ const BOOLEANS = new Map<string, boolean>([
 /** Yes or no, as callers and localised spreadsheets spell them. */
 export const parseBoolean = (value: Value): boolean | undefined => BOOLEANS.get(String(value).trim().toLowerCase());
 
-function equals(held: Value, wanted: Value, unit: string | undefined): boolean {
-  if (typeof held === "boolean") return held === parseBoolean(wanted);
-  if (typeof held !== "number") return held === wanted || fold(String(held).trim()) === fold(String(wanted).trim());
-  const figure = parseFigure(wanted, unit);
-  return figure !== undefined && rounded(held) === rounded(figure);
-}
-
 type ItemTest = (held: Value, unit: string | undefined) => boolean;
 
+/** Looks values up in sets, since a list of wanted ones may be thousands long. */
+function equalsAny(wanted: readonly Value[]): ItemTest {
+  const key = (value: Value): string => fold(String(value).trim());
+  const [texts, truths] = [new Set(wanted.map(key)), new Set(wanted.map(parseBoolean))];
+  const figures = new Map<string | undefined, Set<number>>();
+  const figuresIn = (unit: string | undefined): Set<number> =>
+    new Set(wanted.flatMap((one) => parseFigure(one, unit) ?? []).map(rounded));
+  return (held, unit) => {
+    if (typeof held === "number") return cached(figures, unit, figuresIn).has(rounded(held));
+    return typeof held === "boolean" ? truths.has(held) : texts.has(key(held));
+  };
+}
+
 function itemTest({ field, op }: Condition, wanted: Value): ItemTest {
-  const options = [wanted].flat() as Value[];
-  if (op === "=" || op === "!=" || op === "in") return (held, unit) => options.some((one) => equals(held, one, unit));
+  if (op === "=" || op === "!=" || op === "in") return equalsAny([wanted].flat() as Value[]);
   if (Array.isArray(wanted)) throw new Refusal("invalid_input", `"${op}" on ${field} takes one value, not a list.`);
   const text = fold(String(wanted));
   if (op === "contains") return (held) => fold(String(held)).includes(text);
