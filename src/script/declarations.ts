@@ -29,6 +29,8 @@ type StepId = string;
 /** Every row, as an object by field name. */
 declare function query(args: ${withoutComments(typeText(jsonSchemaOf(queryInput)))}, document?: string): Record<string, any>[];
 declare const console: { log(...values: unknown[]): void };
+/** Archicad's own commands, which docs finds. A script that calls a changing one is planned whole, and runs on apply. */
+declare const archicad: Record<"tapir" | "command", (name: string, params?: object, document?: string) => any>;
 declare const ops: {
 ${groups.map(([group, members]) => `  ${group}: {\n${members.map(member).join("\n")}\n  };`).join("\n")}
 };

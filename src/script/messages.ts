@@ -4,6 +4,8 @@ import type { MessagePort } from "node:worker_threads";
 export interface Start {
   readonly code: string;
   readonly operations: readonly string[];
+  /** Variables that the script can read. */
+  readonly globals: Readonly<Record<string, unknown>>;
   readonly megabytes: number;
   /** Replies to calls arrive here, and `bell` is rung when one has. */
   readonly replies: MessagePort;

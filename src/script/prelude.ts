@@ -2,7 +2,8 @@
  * Runs inside the sandbox before the script, and builds its whole world from two functions: `send`, which asks the server
  * to run an operation, and `print`. Returns the function that turns whatever the script throws into JSON.
  */
-export const PRELUDE = `(send, print, operations) => {
+export const PRELUDE = `(send, print, setting) => {
+  const { operations, globals } = JSON.parse(setting);
   const plain = (_, value) =>
     value instanceof Map ? Object.fromEntries(value) : value instanceof Set ? [...value] : typeof value === "bigint" ? String(value) : value;
   const json = (value) => JSON.stringify(value, plain);
@@ -12,14 +13,21 @@ export const PRELUDE = `(send, print, operations) => {
     return answer;
   };
   const ops = {};
-  for (const name of JSON.parse(operations)) {
+  for (const name of operations) {
     const [group, verb] = name.split(".");
     (ops[group] ??= {})[verb] = (args, document) => call(name, args, document);
   }
   const text = (value) => (typeof value === "object" && !(value instanceof Error) ? json(value) : String(value));
   const log = (...values) => print(values.map(text).join(" "));
-  Object.assign(globalThis, {
+  const command = (name, params, document) => call("archicad.command", { name, params }, document);
+  Object.assign(globalThis, globals, {
     ops,
+    archicad: {
+      tapir: command,
+      command: (name, ...rest) => command("API." + String(name).replace(/^API[.]/, ""), ...rest),
+    },
+    result: undefined,
+    print: log,
     query: (args, document) => call("query", args, document),
     console: { log, info: log, warn: log, error: log, debug: log, table: log },
   });

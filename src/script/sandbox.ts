@@ -1,11 +1,15 @@
 import { MessageChannel, Worker } from "node:worker_threads";
 import { Queue } from "../core/queue.ts";
+import { redactedJson } from "../core/redact.ts";
 import { asRefusal, Refusal } from "../core/refusal.ts";
 import type { Calling, Ended, Start } from "./messages.ts";
 
-export interface SandboxRun extends Pick<Start, "code" | "operations" | "megabytes"> {
+export interface SandboxRun extends Pick<Start, "code" | "operations" | "globals" | "megabytes"> {
   readonly seconds: number;
   readonly signal: AbortSignal;
+  /** Set for a script that holds its document's turn. Others may be waiting for that, so it must not wait for them. */
+  readonly urgent?: boolean;
+  readonly redactPaths: boolean;
   /** Answers a call with JSON. It is told to stop when the script has ended. */
   answer(calling: Calling, signal: AbortSignal): Promise<string>;
 }
@@ -27,11 +31,13 @@ function newWorker(): Worker {
 
 /** Runs code in a worker of its own, which is stopped at the time limit whatever it is doing. */
 export function runInSandbox(run: SandboxRun): Promise<Ended> {
+  if (run.urgent) return supervise(run);
   const lane = lanes.find(({ busy }) => !busy) ?? (lanes[turn++ % lanes.length] as Queue);
   return lane.run(run.signal, () => supervise(run));
 }
 
-async function supervise({ code, megabytes, seconds, signal, answer, operations }: SandboxRun): Promise<Ended> {
+async function supervise(run: SandboxRun): Promise<Ended> {
+  const { code, megabytes, seconds, signal, answer, operations, globals, redactPaths } = run;
   const worker = spare && spare.threadId > 0 ? spare : newWorker();
   spare = undefined;
   const { port1: replying, port2: replies } = new MessageChannel();
@@ -49,12 +55,12 @@ async function supervise({ code, megabytes, seconds, signal, answer, operations 
       worker.on("error", (error) => reject(new Refusal("script_failed", error.message)));
       worker.on("message", async (message: Calling | Ended) => {
         if (!("request" in message)) return resolve(message);
-        const refused = (error: unknown): string => JSON.stringify({ refusal: asRefusal(error) });
+        const refused = (error: unknown): string => redactedJson({ refusal: asRefusal(error) }, redactPaths);
         replying.postMessage(await answer(message, ended.signal).then((json) => `{"answer":${json}}`, refused));
         Atomics.store(bell, 0, 1);
         Atomics.notify(bell, 0);
       });
-      worker.postMessage({ code, operations, megabytes, replies, bell } satisfies Start, [replies]);
+      worker.postMessage({ code, operations, globals, megabytes, replies, bell } satisfies Start, [replies]);
     });
   } finally {
     clearTimeout(timer);

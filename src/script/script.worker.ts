@@ -38,7 +38,7 @@ async function createContext(megabytes: number): Promise<QuickJSContext> {
 // The worker ends with the script, so no handle is disposed.
 function execute(
   vm: QuickJSContext,
-  { code, operations, replies, bell, megabytes }: Start,
+  { code, operations, globals, replies, bell, megabytes }: Start,
   log: (text: string) => void,
 ): Omit<Ended, "logs"> {
   const send = vm.newFunction("send", (request, stack) => {
@@ -53,7 +53,7 @@ function execute(
   const print = vm.newFunction("print", (text) => log(vm.getString(text)));
   const prelude = vm.unwrapResult(vm.evalCode(PRELUDE, "prelude"));
   const tools = vm.unwrapResult(
-    vm.callFunction(prelude, vm.undefined, send, print, vm.newString(JSON.stringify(operations))),
+    vm.callFunction(prelude, vm.undefined, send, print, vm.newString(JSON.stringify({ operations, globals }))),
   );
   const [json, explain] = [vm.getProp(tools, "json"), vm.getProp(tools, "explain")];
 
@@ -75,7 +75,7 @@ function execute(
     };
   };
 
-  const started = vm.evalCode(`(async () => {${code}\n})()`, FILE, { type: "global", strict: true });
+  const started = vm.evalCode(`(async () => {${code}\n;return result})()`, FILE, { type: "global", strict: true });
   if (started.error) return failed(started.error);
   const jobs = vm.runtime.executePendingJobs();
   if (jobs.error) return failed(jobs.error);

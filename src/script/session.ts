@@ -4,8 +4,8 @@ import { MAX_STEPS } from "../core/limits.ts";
 import type { Answer } from "../core/model.ts";
 import { isRead, type Operation } from "../core/operation.ts";
 import { CREATE_DOCUMENT } from "../core/operations/document.ts";
-import { redactedJson } from "../core/redact.ts";
-import { Refusal } from "../core/refusal.ts";
+import { redact, redactedJson } from "../core/redact.ts";
+import { asRefusal, Refusal } from "../core/refusal.ts";
 import { parseArguments } from "../core/signature.ts";
 import type { Workspace } from "../core/workspace.ts";
 import type { Calling } from "./messages.ts";
@@ -23,6 +23,11 @@ export class ScriptSession {
   readonly notes = new Set<string>();
   /** The document that the steps are for. */
   target: string | undefined;
+  /** The operation that must plan the whole script, once that has asked for a change whose answer it needs. */
+  plannedBy: string | undefined;
+  readonly #stop = new AbortController();
+  /** Fires when there is no use in running the script any further. */
+  readonly stopped = this.#stop.signal;
   #stale = false;
 
   constructor(
@@ -31,9 +36,9 @@ export class ScriptSession {
     private readonly call: Call,
   ) {}
 
-  async answer({ request, line }: Calling, signal: AbortSignal): Promise<string> {
-    const [given, args, reference] = JSON.parse(request) as [string, unknown, string | null];
-    const name = given === "query" ? "elements.query" : given;
+  async answer(calling: Calling, signal: AbortSignal): Promise<string> {
+    const { name, args, reference, reply } = parseCall(calling, this.workspace, this.notes);
+    const { line } = calling;
     const call = { ...this.call, signal, budget: Number.POSITIVE_INFINITY };
     const named = this.workspace.admit(name);
     const document = named.every(({ port }) => port === "none")
@@ -46,11 +51,14 @@ export class ScriptSession {
         "This document has a planned write, so a read would be stale. Read first, then write.",
       );
     }
-    const { png: _, ...answer } = await read(this.workspace, { document, operation: name, args }, call);
-    for (const note of (answer.notes as string[] | undefined) ?? []) this.notes.add(note);
-    const { redactPaths } = this.workspace.settings();
-    const value = given === "query" ? asObjects(answer) : answer;
-    return redactPaths ? redactedJson(value, true) : JSON.stringify(value);
+    return read(this.workspace, { document, operation: name, args }, call).then(reply, (error) => {
+      const { plan_as: operation } = asRefusal(error).details;
+      if (typeof operation !== "string") throw error;
+      if (this.steps.length > 0) throw mixedWrites();
+      [this.plannedBy, this.target] = [operation, document];
+      this.#stop.abort();
+      throw error;
+    });
   }
 
   /** One name for a document, however the script refers to it. */
@@ -75,6 +83,34 @@ export class ScriptSession {
     this.#stale ||= document !== undefined && !("perform" in operation);
     return `$${this.steps.push(step)}`;
   }
+}
+
+export const mixedWrites = (): Refusal =>
+  new Refusal(
+    "invalid_input",
+    "A script that calls a program's changing commands cannot also use operations that write. Make it two scripts.",
+  );
+
+interface ScriptCall {
+  readonly name: string;
+  readonly args: unknown;
+  readonly reference: string | null;
+  /** The answer of a read as the script is to see it. */
+  reply(answer: Answer): string;
+}
+
+/** `notes` collects what the reads say about their own limits. */
+export function parseCall({ request }: Calling, { settings }: Workspace, notes: Set<string>): ScriptCall {
+  const [given, args, reference] = JSON.parse(request) as [string, unknown, string | null];
+  const reply = ({ png: _, ...answer }: Answer): string => {
+    for (const note of (answer.notes as string[] | undefined) ?? []) notes.add(note);
+    const value = given === "query" ? asObjects(answer) : answer;
+    if (settings().redactPaths) return redactedJson(value, true);
+    // Redacting each text is slow on a large answer, and most hold nothing that could be a credential.
+    const json = JSON.stringify(value);
+    return redact(json, false) === json ? json : redactedJson(value, false);
+  };
+  return { name: given === "query" ? "elements.query" : given, args, reference, reply };
 }
 
 function asObjects(answer: Answer): Answer[] {
