@@ -8,6 +8,8 @@ import type { Operation } from "./core/operation.ts";
 import { documentOperations } from "./core/operations/document.ts";
 import { fileOperations } from "./core/operations/files.ts";
 import { type Parts, Workspace } from "./core/workspace.ts";
+import { ArchicadHost } from "./hosts/archicad/host.ts";
+import { archicadOperations } from "./hosts/archicad/operations/index.ts";
 import { ifcOperations } from "./hosts/ifc/operations.ts";
 
 export const OPERATIONS: readonly Operation[] = [
@@ -17,6 +19,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...scheduleOperations,
   ...modellingOperations,
   ...ifcOperations,
+  ...archicadOperations,
 ];
 
 const FILE_HOSTS: readonly FileHost[] = [
@@ -37,9 +40,14 @@ export function createWorkspace(
   parts: Pick<Parts, "settings" | "tools">,
   { operations = [], liveHosts = [] }: Extensions,
 ): Workspace {
-  return new Workspace({
+  const archicad = new ArchicadHost({
+    settings: parts.settings,
+    runScript: async (script) => (await import("./script/approved.ts")).runApproved(workspace, script),
+  });
+  const workspace: Workspace = new Workspace({
     ...parts,
     operations: [...OPERATIONS, ...operations],
-    hosts: { files: FILE_HOSTS, live: liveHosts },
+    hosts: { files: FILE_HOSTS, live: [archicad, ...liveHosts] },
   });
+  return workspace;
 }

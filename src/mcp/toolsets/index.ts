@@ -8,4 +8,6 @@ export interface Toolset {
 }
 
 /** The tool lists that `--toolset` can put in place of the default one. */
-export const TOOLSETS: Readonly<Record<string, Toolset>> = {};
+export const TOOLSETS: Readonly<Record<string, Toolset>> = {
+  archicad: { tools: async () => (await import("./archicad.ts")).tools },
+};

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Call } from "../../core/call.ts";
 import type { Answer } from "../../core/model.ts";
 import type { Effect } from "../../core/operation.ts";
-import { Refusal } from "../../core/refusal.ts";
+import { asRefusal, Refusal } from "../../core/refusal.ts";
 import type { Services } from "../services.ts";
 import { defineTool, type Tool, type ToolCall } from "../tool.ts";
 
@@ -26,9 +26,12 @@ export interface Row<Shape extends z.ZodRawShape = z.ZodRawShape> {
    * the plan and a token, and applies when called again with the same arguments and that token.
    */
   readonly write?: "direct" | "confirmed" | ((plan: Answer) => "direct" | "confirmed");
-  request(args: z.output<z.ZodObject<Shape>>): Request;
+  /** `status` is for a tool whose arguments do not name its document. */
+  request(args: z.output<z.ZodObject<Shape>>, status: () => Promise<Answer>): Request | Promise<Request>;
   /** Given the answer of the request and, once applied, that of the apply merged over it. */
-  result?(answer: Answer, args: z.output<z.ZodObject<Shape>>): Answer;
+  result?(answer: Answer, args: z.output<z.ZodObject<Shape>>, elapsedMs: number): Answer;
+  /** For a tool that reports a failure of its request as an ordinary result. */
+  failure?(refusal: Refusal, elapsedMs: number): Answer;
 }
 
 export const defineRow = <Shape extends z.ZodRawShape>(row: Row<Shape>): Row => row as unknown as Row;
@@ -49,14 +52,21 @@ export function toolsOf(rows: readonly Row[], tokenArgument: string): Tool[] {
   async function run(row: Row, all: Answer, services: Services, call: ToolCall): Promise<Answer> {
     const { dry_run: dryRun, [tokenArgument]: given, ...args } = all;
     const asked = JSON.stringify([row.name, args]);
-    const finish = (answer: Answer): Answer => row.result?.(answer, args) ?? answer;
+    const started = performance.now();
+    const elapsed = (): number => Math.round(performance.now() - started);
+    const finish = (answer: Answer): Answer => row.result?.(answer, args, elapsed()) ?? answer;
+    const fail = (error: unknown): Answer => {
+      const refusal = asRefusal(error);
+      if (!row.failure || refusal.code === "confirmation_required") throw refusal;
+      return row.failure(refusal, elapsed());
+    };
     const apply = async ({ token, ...planned }: Answer): Promise<Answer> => {
       const request = {
         token: String(token),
         summary: String(planned.summary),
         approvedByPerson: call.approved(String(token)),
       };
-      return finish({ ...planned, ...(await services.apply(request, call)) });
+      return services.apply(request, call).then((applied) => finish({ ...planned, ...applied }), fail);
     };
     if (typeof given === "string" && dryRun !== true) {
       const offer = offers.get(given);
@@ -66,14 +76,16 @@ export function toolsOf(rows: readonly Row[], tokenArgument: string): Tool[] {
         `That ${tokenArgument} was not given for these arguments. Call again without it.`,
       );
     }
-    const answer = await send(row.request(args), services, call);
-    const { token, ...planned } = answer;
-    if (typeof token !== "string") return finish(answer);
-    const direct = (typeof row.write === "function" ? row.write(answer) : row.write) === "direct";
-    if (direct && !dryRun && services.settings().confirm !== "person") return apply(answer);
-    offers.set(token, { asked, answer });
-    if (offers.size > MAX_OFFERS) offers.delete(offers.keys().next().value as string);
-    return { ...finish(planned), dry_run: true, [tokenArgument]: token };
+    const conclude = async (answer: Answer): Promise<Answer> => {
+      const { token, ...planned } = answer;
+      if (typeof token !== "string") return finish(answer);
+      const direct = (typeof row.write === "function" ? row.write(answer) : row.write) === "direct";
+      if (direct && !dryRun && services.settings().confirm !== "person") return apply(answer);
+      offers.set(token, { asked, answer });
+      if (offers.size > MAX_OFFERS) offers.delete(offers.keys().next().value as string);
+      return { ...finish(planned), dry_run: true, [tokenArgument]: token };
+    };
+    return send(await row.request(args, () => services.status(call)), services, call).then(conclude, fail);
   }
 
   const writeShape = {

@@ -1,0 +1,80 @@
+// All that loads before an Archicad is found.
+import { connect } from "node:net";
+import type { Call } from "../../core/call.ts";
+import { unique } from "../../core/collections.ts";
+import type { Document, LiveHost } from "../../core/document.ts";
+import type { Answer } from "../../core/model.ts";
+import type { Context } from "../../core/operation.ts";
+import type { Settings } from "../../core/settings/settings.ts";
+import type { Instance } from "./instance.ts";
+
+/** Windows retries a refused connection for a second or more, while an open port on this machine answers at once. */
+const PROBE_MS = 80;
+
+/** What the host needs from the layers above it. */
+export interface Surroundings {
+  settings(): Settings;
+  /** Runs a script that has been approved, and hands `send` each Archicad command that it calls. */
+  runScript(script: {
+    readonly document: Document;
+    readonly args: unknown;
+    readonly call: Call;
+    /** The operation whose calls go to `send`. */
+    readonly operation: string;
+    send(request: unknown, context: Context): Promise<Answer>;
+  }): Promise<Answer>;
+}
+
+/** Reads `19723-19744,19800` or `none`. */
+export function portsOf(setting: string): number[] {
+  const ports = [...setting.matchAll(/(\d+)(?:-(\d+))?/g)].flatMap(([, first, last = first]) =>
+    Array.from({ length: Number(last) - Number(first) + 1 }, (_, step) => Number(first) + step),
+  );
+  return unique(ports).filter((port) => port > 0 && port < 65_536);
+}
+
+/** Connects and sends nothing: a request that is then dropped can crash Archicad. */
+function isOpen(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect({ host: "127.0.0.1", port });
+    const settle = (open: boolean): void => {
+      clearTimeout(timer);
+      socket.destroy();
+      resolve(open);
+    };
+    // When this process was itself too busy to look, the connection gets one more turn to be noticed.
+    const timer = setTimeout(() => setImmediate(() => settle(false)), PROBE_MS);
+    socket.once("connect", () => settle(true)).once("error", () => settle(false));
+  });
+}
+
+type Found = Awaited<ReturnType<LiveHost["discover"]>>;
+
+export class ArchicadHost implements LiveHost {
+  readonly name = "archicad";
+  readonly #instances = new Map<number, Instance>();
+  /** A script names its document in every call, and all its calls share one signal. */
+  readonly #searches = new WeakMap<AbortSignal, Promise<Found>>();
+
+  constructor(private readonly surroundings: Surroundings) {}
+
+  discover({ signal, confined }: Call): Promise<Found> {
+    const search = this.#searches.get(signal) ?? this.#search();
+    if (confined) this.#searches.set(signal, search);
+    return search;
+  }
+
+  async #search(): Promise<Found> {
+    const ports = portsOf(this.surroundings.settings().archicadPorts);
+    const found = (await Promise.all(ports.map((port) => this.#visit(port)))).filter((one) => one !== undefined);
+    return { programs: found.map(({ program }) => program), documents: found.map(({ document }) => document) };
+  }
+
+  async #visit(port: number): Promise<{ program: Answer; document: Document } | undefined> {
+    if (!this.#instances.get(port)?.connection.working && !(await isOpen(port))) return undefined;
+    const { Instance } = await import("./instance.ts");
+    const instance = this.#instances.get(port) ?? new Instance(port, this.surroundings);
+    this.#instances.set(port, instance);
+    return instance.visit();
+  }
+}

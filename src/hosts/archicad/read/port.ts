@@ -1,0 +1,89 @@
+import type { BuildingPort, HostScope } from "../../../building/port.ts";
+import { TAPIR_ADDS } from "../wire/client.ts";
+import { idOf, isGuid } from "../wire/shapes.ts";
+import { READERS } from "./attributes.ts";
+import { statedFigures } from "./figures.ts";
+import { categoryOf, MODEL_TYPES } from "./inventory.ts";
+import { definitionsFor, propertySets } from "./properties.ts";
+import type { Reader } from "./reader.ts";
+import { related, sideRooms } from "./relations.ts";
+import { bounds, frames, meshes } from "./shapes.ts";
+import { attributeOf } from "./structures.ts";
+
+async function select(reader: Reader, { categories, levelIds, ids }: HostScope): Promise<string[]> {
+  const wanted = (type: string): boolean => categories?.includes(categoryOf(type)) ?? (!!ids || type !== "Opening");
+  let found: string[];
+  if (ids) {
+    const types = await reader.types(ids);
+    found = ids.filter((_, row) => types[row] && wanted(types[row]));
+  } else {
+    found = await reader.inventory.ofTypes(...MODEL_TYPES.filter(wanted));
+    if (categories?.includes("Level")) found = [...(await reader.levels()).keys(), ...found];
+  }
+  if (!levelIds) return found;
+  const levels = await reader.homeLevels(found);
+  return found.filter((_, row) => levelIds.includes(levels[row]?.id ?? ""));
+}
+
+export function buildingPort(reader: Reader): BuildingPort {
+  const { client, inventory, project, structures } = reader;
+  return {
+    parametric: true,
+    typeless: ["Door", "Window"],
+    describe: async () => ({
+      project: project.name ?? null,
+      project_type: project.kind,
+      archicad: client.release.archicad,
+      tapir: client.release.tapir ?? null,
+      not_counted: "Parts of stairs, railings and curtain walls, 2D elements and native MEP elements.",
+      ...(!client.has() && { without_tapir: TAPIR_ADDS }),
+    }),
+    levels: async () => [...(await reader.levels()).values()],
+    async categories() {
+      const counts = [...(await inventory.byType())].map(([type, { length }]) => [type, length] as const);
+      return [...counts, ["Story", (await reader.levels()).size] as const].map(([type, count]) => ({
+        name: categoryOf(type),
+        aliases: [type],
+        count,
+      }));
+    },
+    select: (scope) => select(reader, scope),
+    async identify(given) {
+      const ids = given.map((id) => (isGuid(id) ? id.toUpperCase() : id));
+      const types = await reader.types(ids);
+      return ids.map((id, row) => (types[row] ? [id] : []));
+    },
+    attribute: async (ids, name) => (ids.length > 0 ? READERS[name](reader, ids) : []),
+    properties: (ids, names) => propertySets(reader, ids, names),
+    propertyNames: async () => (await reader.definitions()).named.map(({ set, name }) => ({ set, name })),
+    definitions: ({ category }) => definitionsFor(reader, category),
+    stated: (ids) => statedFigures(reader, ids),
+    related: (ids, relation) => related(reader, ids, relation),
+    async materials(ids) {
+      if (!client.has("1.5.8")) reader.warn("Materials need Tapir 1.5.8 or later, so some may be missing here.");
+      const typeIds = (await reader.typeIds(ids)).map((type, row) => type ?? (ids[row] as string));
+      const [elements, layered, names] = [
+        await inventory.details(ids),
+        await structures.layered(),
+        await structures.materials(),
+      ];
+      return elements.map((element, row) => {
+        const attribute = element && attributeOf(element);
+        const name = attribute && names.get(idOf(attribute));
+        return name ? [{ name }] : (layered.get(typeIds[row] as string)?.parts ?? []);
+      });
+    },
+    classifications: (ids) => reader.classifications.of(ids),
+    async types() {
+      const layered = [...(await structures.layered()).values()];
+      return [
+        ...layered.map(({ id, name, category }) => ({ id, name, category })),
+        ...(await structures.libraryParts()),
+      ];
+    },
+    bounds: (ids) => bounds(reader, ids),
+    meshes: (ids) => meshes(reader, ids),
+    frames: (ids) => frames(reader, ids),
+    sideRooms: (ids) => sideRooms(reader, ids),
+  };
+}

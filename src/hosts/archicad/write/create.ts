@@ -1,0 +1,270 @@
+// New elements. What a request leaves out, such as the layer, comes from the user's current tool settings.
+import type { BuildingChanges, NewFilling, NewMember, NewPlate, Placed } from "../../../building/changes.ts";
+import { groupBy } from "../../../core/collections.ts";
+import { type Change, sameValue } from "../../../core/write/change.ts";
+import { distance, type Outline, RADIANS } from "../../../geometry/outline.ts";
+import { encodeTyped } from "../read/cells.ts";
+import type { TypeDetails } from "../read/inventory.ts";
+import { storyIndex } from "../read/stories.ts";
+import { opensOneAtATime } from "../wire/hazards.ts";
+import { SAME_M, xy } from "../wire/shapes.ts";
+import { materialIds, materialWarnings } from "./attributes.ts";
+import { type Edit, type Handler, type Site, unsupported } from "./handler.ts";
+
+/** Tapir takes no pitch of zero. This one, in radians, rises a thousandth of a millimetre in a kilometre. */
+const LEVEL = 1e-9;
+const TOOL_DEFAULTS =
+  "New elements take their layer, classification and other settings from Archicad's current tool defaults.";
+
+/** The parameters used here are those of Tapir 1.5.8, and an older one refuses what it does not know. */
+function creating<Args>({ review, run }: Pick<Handler<Edit<Args>>, "review" | "run">): Handler<Edit<Args>> {
+  return {
+    tapir: "1.5.8",
+    review: async (...given) => [TOOL_DEFAULTS, ...((await review?.(...given)) ?? [])],
+    run,
+    reverse: (_, id) => ({ operation: "elements.delete", args: { ids: [id] } }),
+  };
+}
+
+const itemsOf = <Args>(
+  changes: readonly Edit<Args>[],
+  itemOf: (args: Args, id: string) => object,
+): [Change, object][] => changes.map((change) => [change, itemOf(change.args, change.id)]);
+
+const made = <Args>(changes: readonly Edit<Args>[], site: Site): Edit<Args>[] =>
+  changes.filter(({ id }) => site.created[id]);
+
+const home = ({ level }: Placed, site: Site): object => ({ floorIndex: storyIndex(site.real(level)) });
+
+/** With no type it must still be basic, since a composite in the tool's defaults would override the thickness. */
+async function structures(site: Site): Promise<(args: Placed) => object> {
+  const layered = await site.reader.structures.layered();
+  return ({ type }) => (type && layered.get(site.real(type))?.parameters) || { structureType: "Basic" };
+}
+
+/** Tapir 1.5.8 declares one name for a hole's corners and requires another. Later ones take either. */
+const polygon = ({ outline, holes }: Outline): object => ({
+  polygonCoordinates: outline.map(xy),
+  ...(holes.length > 0 && {
+    holes: holes.map((hole) => ({ polygonOutline: hole.map(xy), polygonCoordinates: hole.map(xy) })),
+  }),
+});
+
+export const createWall = creating<BuildingChanges["create_wall"]>({
+  async run(changes, site) {
+    const structure = await structures(site);
+    const items = itemsOf(changes, (wall) => ({
+      ...home(wall, site),
+      ...structure(wall),
+      begCoordinate: xy(wall.start),
+      endCoordinate: xy(wall.end),
+      // With a floorIndex, a wall's z is above that story. That of every other element stays absolute.
+      zCoordinate: wall.z - wall.levelZ,
+      height: wall.height,
+      thickness: wall.thickness,
+      arcAngle: wall.arc * RADIANS,
+      referenceLineLocation: "Center",
+      offset: 0,
+    }));
+    await site.editEach("CreateWalls", "wallsData", items);
+  },
+});
+
+export const createSlab = creating<NewPlate>({
+  async review(changes) {
+    if (changes.some(({ args }) => args.slope))
+      throw unsupported("An Archicad slab is level. Make a sloping one as a roof.");
+    return [];
+  },
+  async run(changes, site) {
+    const structure = await structures(site);
+    const top = ({ z, thickness }: NewPlate): object => ({
+      level: z + thickness,
+      thickness,
+      referencePlaneLocation: "Top",
+    });
+    const slabs = itemsOf(changes, (slab) => ({ ...home(slab, site), ...top(slab), ...polygon(slab) }));
+    await site.editEach("CreateSlabs", "slabsData", slabs);
+    const built = itemsOf(made(changes, site), (slab, id) => ({
+      elementId: { guid: site.real(id) },
+      thickness: slab.thickness,
+      ...structure(slab),
+    }));
+    await site.editEach("ModifySlabs", "slabsWithDetails", built);
+  },
+});
+
+export const createRoof = creating<NewPlate>({
+  async review(changes, { structures: known }) {
+    const layered = await known.layered();
+    if (!changes.some(({ args }) => layered.get(args.type ?? "")?.parts.some(({ thickness }) => !thickness))) return [];
+    throw unsupported(
+      "A roof's building material cannot be read back. Give a composite as its type, or only a thickness.",
+    );
+  },
+  async run(changes, site) {
+    const structure = await structures(site);
+    const items = itemsOf(changes, (roof) => {
+      const [begCoordinate, endCoordinate] = (roof.slope?.pivot ?? roof.outline).map(xy);
+      const pitch = { pivotLine: { begCoordinate, endCoordinate }, angle: (roof.slope?.angle ?? 0) * RADIANS || LEVEL };
+      return {
+        ...home(roof, site),
+        ...structure(roof),
+        ...polygon(roof),
+        ...pitch,
+        level: roof.z,
+        thickness: roof.thickness,
+      };
+    });
+    await site.editEach("CreateRoofs", "roofsData", items);
+  },
+});
+
+const runOf = ({ start, end }: NewMember): number => distance([start[0], start[1]], [end[0], end[1]]);
+
+function member(
+  [name, listKey]: readonly [string, string],
+  objection: (args: NewMember) => string | false,
+  itemOf: (args: NewMember) => object,
+): Handler<Edit<NewMember>> {
+  const materialsOf = (changes: readonly Edit<NewMember>[]): string[] =>
+    changes.flatMap(({ args }) => args.material ?? []);
+  return creating<NewMember>({
+    async review(changes, reader) {
+      const reason = changes.map(({ args }) => objection(args)).find(Boolean);
+      if (reason) throw unsupported(reason);
+      return materialWarnings(materialsOf(changes), reader);
+    },
+    async run(changes, site) {
+      const materials = await materialIds(materialsOf(changes), site);
+      const items = itemsOf(changes, (args) => ({
+        ...home(args, site),
+        ...itemOf(args),
+        width: args.section.width,
+        isWidthAndHeightLinked: false,
+        buildingMaterialId: materials.get(args.material ?? ""),
+      }));
+      await site.editEach(name, listKey, items);
+    },
+  });
+}
+
+export const createColumn = member(
+  ["CreateColumns", "columnsData"],
+  (column) =>
+    runOf(column) > SAME_M && "Tapir creates only upright columns. Slant one afterwards with its ModifyColumns.",
+  ({ start, end, section, angle }) => ({
+    coordinates: { ...xy(start), z: start[2] },
+    height: end[2] - start[2],
+    depth: section.depth,
+    circleBased: section.shape === "circle",
+    axisRotationAngle: angle * RADIANS,
+    coreAnchor: "Center",
+  }),
+);
+
+export const createBeam = member(
+  ["CreateBeams", "beamsData"],
+  (beam) =>
+    (beam.section.shape === "circle" || runOf(beam) < SAME_M) &&
+    "Tapir creates only rectangular beams that are not upright.",
+  (beam) => ({
+    begCoordinate: xy(beam.start),
+    endCoordinate: xy(beam.end),
+    zCoordinate: beam.start[2],
+    slantAngle: Math.atan2(beam.end[2] - beam.start[2], runOf(beam)),
+    height: beam.section.depth,
+    anchorPoint: "Center",
+    offset: 0,
+  }),
+);
+
+export const createFilling = (name: "CreateDoors" | "CreateWindows", listKey: string): Handler<Edit<NewFilling>> =>
+  creating<NewFilling>({
+    review: async () => [
+      "A door or window is the tool's current library part. The side that it opens to is neither set nor read back.",
+    ],
+    async run(changes, site) {
+      const items = itemsOf(changes, ({ host, along, sill, width, height }) => ({
+        ownerWallId: { guid: site.real(host) },
+        centerOffset: along,
+        sillHeight: sill,
+        width,
+        height,
+      }));
+      await site.editEach(name, listKey, items, opensOneAtATime(site.reader.client.release) ? 1 : undefined);
+      await checkDetails(
+        changes,
+        site,
+        ({ along, sill }) => [along, sill],
+        ({ centerOffset, sillHeight }) => [centerOffset, sillHeight],
+      );
+    },
+  });
+
+/** Compares figures that Archicad stores for new elements, where their box would show a miss only roughly or not at all. */
+async function checkDetails<Args>(
+  changes: readonly Edit<Args>[],
+  site: Site,
+  planned: (args: Args) => number[],
+  stored: (details: TypeDetails) => (number | undefined)[],
+): Promise<void> {
+  const present = made(changes, site);
+  const elements = await site.reader.inventory.details(present.map(({ id }) => site.real(id)));
+  for (const [row, change] of present.entries()) {
+    const details = elements[row]?.details;
+    const [due, found] = [planned(change.args), details && stored(details).map((figure) => figure ?? null)];
+    if (found && !sameValue(due, found, { margin: SAME_M })) site.differs.set(change, `It is at ${found}, not ${due}.`);
+  }
+}
+
+export const createRoom = creating<BuildingChanges["create_room"]>({
+  async review(changes) {
+    if (changes.every(({ args }) => Math.abs(args.z - args.levelZ) < SAME_M)) return [];
+    throw unsupported("A new zone starts at its story. Move it afterwards.");
+  },
+  async run(changes, site) {
+    const zones = itemsOf(changes, (room) => ({
+      ...home(room, site),
+      name: room.name,
+      numberStr: room.number ?? "",
+      stampPosition: xy(room.inside),
+      geometry: polygon(room),
+    }));
+    await site.editEach("CreateZones", "zonesData", zones);
+    // CreateZones takes no height.
+    const height = (await site.reader.definitions()).builtIn("General_Height");
+    if (!height) return;
+    const heights = itemsOf(made(changes, site), (room, id) => ({
+      elementId: { guid: site.real(id) },
+      propertyId: { guid: height.guid },
+      propertyValue: encodeTyped(room.height, height),
+    }));
+    await site.editEach("API.SetPropertyValuesOfElements", "elementPropertyValues", heights);
+  },
+});
+
+const PLACING: Readonly<Record<string, readonly [name: string, listKey: string]>> = {
+  Object: ["CreateObjects", "objectsData"],
+  LightFixture: ["CreateLamps", "lampsData"],
+};
+
+export const createInstance = creating<BuildingChanges["create_instance"]>({
+  async run(changes, site) {
+    for (const [category, alike] of groupBy(changes, ({ expected }) => String(expected.category))) {
+      const items = itemsOf(alike, (instance) => ({
+        ...home(instance, site),
+        libraryPartName: instance.type.slice(category.length + 1),
+        coordinates: { ...xy(instance.at), z: instance.at[2] },
+        angle: instance.angle * RADIANS,
+      }));
+      await site.editEach(...(PLACING[category] as [string, string]), items);
+    }
+    await checkDetails(
+      changes,
+      site,
+      ({ at }) => [at[0], at[1]],
+      ({ origin }) => [origin?.x, origin?.y],
+    );
+  },
+});
