@@ -1,0 +1,68 @@
+// The real schemas, against which the stand-in checks every request and its own answers.
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { Ajv } from "ajv";
+
+const FOLDER = resolve("../shared/api/archicad");
+const load = (path) => JSON.parse(readFileSync(path, "utf8"));
+
+/** Without the upstream files, the shapes that the product ships stand in. */
+function families() {
+  if (!existsSync(FOLDER)) return load("src/hosts/archicad/catalogue/commands.generated.json");
+  const upstream = (name) => load(`${FOLDER}/${name}.json`);
+  return {
+    tapir: { commands: upstream("tapir-commands").commands, definitions: upstream("tapir-definitions") },
+    builtIn: { commands: upstream("builtin-commands").commands, definitions: upstream("builtin-definitions").$defs },
+  };
+}
+
+const { tapir, builtIn } = families();
+
+/** The options of later releases that the notes describe. */
+const LATER = [
+  ["1.5.9", "GetDetailsOfElements", { fields: { type: "array", items: { type: "string" } } }],
+  ["2.0.0", "GetPropertyValuesOfElements", { useSIUnits: { type: "boolean" } }],
+];
+
+export const isBefore = (version, other) => version.localeCompare(other, "en", { numeric: true }) < 0;
+
+export function tapirCommands(version) {
+  return tapir.commands.map((command) => {
+    const [, , added] = LATER.find(([since, name]) => name === command.name && !isBefore(version, since)) ?? [];
+    return added
+      ? { ...command, input: { ...command.input, properties: { ...command.input.properties, ...added } } }
+      : command;
+  });
+}
+
+export const tapirDefinitions = tapir.definitions;
+export const builtInCommand = (name) => builtIn.commands.find((command) => command.name === name);
+
+const ajv = new Ajv({ strict: false, validateSchema: false, validateFormats: false });
+const validators = new Map();
+
+/** `Hole2D` requires a key that it forbids, so no hole could pass it strictly, and answers never have that key. */
+function definitionsFor({ name }, side) {
+  const { definitions } = name.startsWith("API.") ? builtIn : tapir;
+  const hole = definitions.Hole2D && {
+    ...definitions.Hole2D,
+    additionalProperties: true,
+    ...(side === "output" && { required: [] }),
+  };
+  return { ...definitions, Hole2D: hole };
+}
+
+/** What is wrong with a command's `input` or `output`. It is stricter than Archicad, which overlooks some unknown keys. */
+export function faultIn(command, side, value) {
+  if (!command[side]) return undefined;
+  const key = JSON.stringify([command.name, side, Object.keys(command[side].properties ?? {})]);
+  if (!validators.has(key)) {
+    const text = JSON.stringify({ ...command[side], $defs: definitionsFor(command, side) });
+    validators.set(
+      key,
+      ajv.compile(JSON.parse(text.replace(/"#\/(?!\$defs)/g, '"#/$defs/').replaceAll('"oneOf"', '"anyOf"'))),
+    );
+  }
+  const validate = validators.get(key);
+  return validate(value) ? undefined : ajv.errorsText(validate.errors.slice(0, 3));
+}
