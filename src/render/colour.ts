@@ -27,4 +27,4 @@ export const DISTINCT: readonly Colour[] = [
 ];
 
 /** From low to high. */
-export const GRADED: readonly Colour[] = ["#fde68a", "#a5d86b", "#41b6a4", "#2c7fb8", "#4a4aa8", "#6b1f7c"];
+export const GRADED: readonly Colour[] = ["#fdf0a6", "#bfe28a", "#74cbb0", "#5aabd6", "#7b86d0", "#a566b8"];

@@ -7,6 +7,8 @@ import { element, FAINT, fitted, INK, path, text } from "./svg.ts";
 export interface LegendEntry {
   readonly label: string;
   readonly color: Colour;
+  /** Where it is cut, if that differs. */
+  readonly cut_color?: Colour;
   readonly count: number;
 }
 
@@ -80,10 +82,11 @@ export class Sheet {
 
   legend(heading: string, entries: readonly LegendEntry[]): string {
     const [x, y] = [this.width - LEGEND + 16, TOP + 22];
-    const rows = entries.map(({ label, color, count }, row) => {
+    const rows = entries.map(({ label, color, cut_color = color, count }, row) => {
       const base = y + (row + 1) * LEGEND_ROW + 4;
       return (
         element("rect", { x, y: base - 12, width: 16, height: 14, fill: color, stroke: INK, "stroke-width": 0.6 }) +
+        element("rect", { x: x + 0.3, y: base - 11.7, width: 8, height: 13.4, fill: cut_color }) +
         text(fitted(label, 12, LEGEND - 100), [x + 23, base], 12) +
         text(String(count), [this.width - LEFT, base], 12, { "text-anchor": "end", fill: FAINT })
       );

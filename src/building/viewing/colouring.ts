@@ -6,7 +6,7 @@ import { readFields } from "../../core/query/select.ts";
 import { provenance, shownColumn, unitsOf } from "../../core/query/table.ts";
 import type { ViewRequest } from "../../core/view-input.ts";
 import { type Colour, DISTINCT, GRADED } from "../../render/colour.ts";
-import type { Paint, Scene, Thing } from "./scene.ts";
+import { type Paint, plain, type Scene, type Thing } from "./scene.ts";
 
 /** Surface and cut colours, and the categories that share them. */
 const USUAL: readonly (readonly [label: string, surface: Colour, cut: Colour, others?: string])[] = [
@@ -33,7 +33,6 @@ const BY_CATEGORY = new Map(
   }),
 );
 
-const plain = (label: string, colour: Colour, order: number): Paint => ({ label, surface: colour, cut: colour, order });
 const BACKGROUND: Paint = { label: "", surface: "#f1f1f0", cut: "#a4a8ad" };
 const BACKGROUND_ROOM: Paint = { label: "", surface: "#fbfbfa", cut: "#fbfbfa" };
 const HIGHLIGHTED = plain("Highlighted", "#e8452c", 0);

@@ -10,7 +10,7 @@ import type { Sheet } from "../../render/sheet.ts";
 import { path } from "../../render/svg.ts";
 import { isMissing } from "../geometry/shapes.ts";
 import type { Body, BuildingPort, NoGeometry } from "../port.ts";
-import type { Camera } from "./camera.ts";
+import { type Camera, heightOf } from "./camera.ts";
 import type { Colouring } from "./colouring.ts";
 import type { Paint, Scene, Thing } from "./scene.ts";
 
@@ -29,7 +29,7 @@ export interface Figure {
 
 /** In m above a room's floor: over its finishes, and under its furniture. */
 const ROOM_FILL_HEIGHT = 0.12;
-const HIDDEN_OPACITY = 0.45;
+const [HIDDEN_OPACITY, GHOST_OPACITY] = [0.45, 0.65];
 
 export async function figuresOf(
   camera: Camera,
@@ -79,12 +79,14 @@ async function paintLayer(figures: Figure[], near: number, opacity: number, canv
     { left, top, scale: scale * OVERSAMPLING, width: width * OVERSAMPLING, height: height * OVERSAMPLING },
     near,
   );
+  // A shaft that starts further down is filled at this level's floor.
+  const floor = camera.level ? heightOf(camera.level) - camera.frame.origin[2] : -Infinity;
   // Of two surfaces in one plane the first stays, so what was asked for goes first.
   figures.sort((a, b) => Number(!a.thing.subject) - Number(!b.thing.subject));
   for (const [owner, { mesh, isArea, cuts, extent }] of figures.entries()) {
     if (owner % 4000 === 3999) await breathe(call, "Drawing", owner / figures.length);
     const loops = isArea ? cuts.flatMap((cut) => cut.loops) : undefined;
-    const depth = camera.kind === "plan" ? Math.min(near, extent[2] + ROOM_FILL_HEIGHT) : -0.01;
+    const depth = camera.kind === "plan" ? Math.min(near, Math.max(extent[2], floor) + ROOM_FILL_HEIGHT) : -0.01;
     if (loops) buffer.drawSheet(loops, depth, owner);
     else buffer.drawMesh(mesh, owner);
   }
@@ -110,13 +112,14 @@ export async function paintSurfaces(
   const seen = new Set(await paintLayer(solid, cuts ? 0 : Infinity, 1, canvas));
   const hidden = figures.filter((figure) => {
     const { thing, isArea } = figure;
-    return (
-      thing.ghost || (thing.subject && !isArea && figure.cuts.length === 0 && !(kind === "plan" && seen.has(figure)))
-    );
+    if (!thing.subject || thing.ghost || isArea || figure.cuts.length > 0) return false;
+    return kind !== "plan" || !seen.has(figure);
   });
   // A plan also shows what was asked for and hangs above its cut.
-  for (const figure of await paintLayer(hidden, kind === "section" ? 0 : Infinity, HIDDEN_OPACITY, canvas))
-    seen.add(figure);
+  const near = kind === "section" ? 0 : Infinity;
+  const ghosts = figures.filter(({ thing }) => thing.ghost);
+  for (const figure of await paintLayer(hidden, near, HIDDEN_OPACITY, canvas)) seen.add(figure);
+  for (const figure of await paintLayer(ghosts, near, GHOST_OPACITY, canvas)) seen.add(figure);
   return seen;
 }
 
@@ -128,7 +131,10 @@ function spread({ loops, strands }: Cut): number {
 /** The cut faces, as markup. What was asked for comes last, so that nothing covers it. */
 export function cutMarkup(figures: readonly Figure[], sheet: Sheet): string {
   const rank = ({ thing, paint }: Figure): number =>
-    (thing.subject ? 4 : 0) + (paint.order === undefined ? 0 : 2) + (/^(Wall|Column)$/.test(thing.category) ? 1 : 0);
+    (thing.ghost ? 8 : 0) +
+    (thing.subject ? 4 : 0) +
+    (paint.order === undefined ? 0 : 2) +
+    (/^(Wall|Column)$/.test(thing.category) ? 1 : 0);
   const cut = figures.filter(({ cuts, isArea }) => cuts.length > 0 && !isArea).sort((a, b) => rank(a) - rank(b));
   const inPixels = (lines: Cut["loops"]): Cut["loops"] => lines.map((line) => line.map(sheet.pixelOf));
   const drawn = cut.flatMap(({ cuts, paint, thing: { subject, ghost } }) => {
@@ -138,7 +144,7 @@ export function cutMarkup(figures: readonly Figure[], sheet: Sheet): string {
       "stroke-linejoin": "bevel",
       "stroke-dasharray": ghost ? "5 3" : undefined,
     };
-    const fill = { fill: paint.cut, "fill-rule": "evenodd", "fill-opacity": ghost ? 0.3 : undefined };
+    const fill = { fill: paint.cut, "fill-rule": "evenodd", "fill-opacity": ghost ? GHOST_OPACITY : undefined };
     // An outline of a pixel or two, such as that of a hinge, adds nothing to what is around it.
     const visible = cuts.filter((cut, place) => place === 0 || spread(cut) * sheet.viewport.scale > 2);
     const faces = visible.map(({ loops }) => path(inPixels(loops), { ...line, ...fill }, true));

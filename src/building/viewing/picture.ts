@@ -78,15 +78,20 @@ function legendOf(seen: readonly Figure[]): LegendEntry[] {
   return [...groupBy(seen, ({ paint }) => paint)]
     .filter(([{ order }]) => order !== undefined)
     .sort(([a], [b]) => (a.order as number) - (b.order as number))
-    .map(([{ label, surface, cut }, figures]) => ({
-      label,
-      color: figures.filter(({ cuts }) => cuts.length > 0).length * 2 >= figures.length ? cut : surface,
-      count: new Set(figures.map(({ thing }) => thing.subject ?? thing.id)).size,
-    }));
+    .map(([{ label, surface, cut }, figures]) => {
+      const cutCount = figures.filter(({ cuts }) => cuts.length > 0).length;
+      return {
+        label,
+        color: cutCount === figures.length ? cut : surface,
+        ...(cutCount > 0 && cutCount < figures.length && cut !== surface && { cut_color: cut }),
+        count: new Set(figures.map(({ thing }) => thing.subject ?? thing.id)).size,
+      };
+    });
 }
 
+const isUpright = ({ kind }: Camera): boolean => kind === "section" || kind === "elevation";
+
 async function orientation({ scene, camera: { kind, frame }, sheet }: Drawn): Promise<string> {
-  if (kind === "section" || kind === "elevation") return "";
   const degrees = await scene.port.north?.();
   const angle = ((degrees ?? 0) * Math.PI) / 180;
   const north: Vector = [-Math.sin(angle), Math.cos(angle), 0];
@@ -116,73 +121,69 @@ function listed(failures: Scene["failures"]): Answer {
   return { not_drawn: { total: failures.length, elements: some } };
 }
 
+/** Everything that is drawn as lines and text, over the surfaces. */
+async function linework(drawn: Drawn, coloured: boolean): Promise<{ markup: string; notes: string[] }> {
+  const { camera, sheet, figures } = drawn;
+  const labels = await roomLabels(drawn);
+  const markup = [
+    camera.kind === "plan" ? (await gridLines(drawn)) + (await openingSymbols(drawn, coloured)) : "",
+    cutMarkup(figures, sheet),
+    labels.markup,
+    sheet.margins(),
+    isUpright(camera) ? await levelLines(drawn) : await orientation(drawn),
+    sheet.scaleBar(),
+  ];
+  return { markup: markup.join(""), notes: labels.notes };
+}
+
+/** How the picture maps onto the model. */
+function frameOfPicture({ sheet, camera }: Drawn, all: readonly Figure[]): Answer {
+  const { viewport, corner, width, height } = sheet;
+  const [x, y] = camera.frame.origin;
+  const topLeft = [x + viewport.left - corner[0] / viewport.scale, y + viewport.top + corner[1] / viewport.scale];
+  const built = all.filter(({ thing }) => thing.category !== "Room");
+  return {
+    pixels: [width, height],
+    pixels_per_metre: Number(viewport.scale.toPrecision(7)),
+    ...(camera.kind === "plan" && { top_left: topLeft.map(coordinate) }),
+    bounds: boxAround((built.length > 0 ? built : all).map(({ thing }) => thing.box)).map(coordinate),
+    units: { length: "m" },
+  };
+}
+
 export async function picture(request: ViewRequest, context: ReadContext<"building">): Promise<Answer> {
   check(request);
-  const { call, document } = context;
+  const { call, document, model } = context;
   // It loads while the elements are being meshed.
   overlay ??= newOverlay();
   overlay.catch(() => {});
-  const scene =
-    request.token === undefined ? await sceneOf(context.model, request, call) : await previewScene(request, context);
+  const previews = request.token !== undefined;
+  const scene = previews ? await previewScene(request, context) : await sceneOf(model, request, call);
   const camera = await cameraFor(scene, request);
   const colouring = await colouringOf(camera.things, request, scene, call);
-  const projected = await figuresOf(camera, colouring, call);
-  const onLevel = scene.failures.filter(
-    ({ levelId }) => !camera.level || (levelId ?? camera.level.id) === camera.level.id,
-  );
-  const failures = [...onLevel, ...projected.failures];
-  const extent = extentOf(projected.figures, camera, request);
-  if (projected.figures.length === 0 || !extent.every(Number.isFinite)) {
+  const { figures: all, failures: unmeshed } = await figuresOf(camera, colouring, call);
+  const level = camera.level?.id;
+  const failures = [...scene.failures.filter(({ levelId }) => !level || !levelId || levelId === level), ...unmeshed];
+  const extent = extentOf(all, camera, request);
+  if (all.length === 0 || !extent.every(Number.isFinite)) {
     return { drawn: 0, ...listed(failures), notes: [...scene.notes, "There is nothing to draw in this view."] };
   }
 
-  const upright = camera.kind === "section" || camera.kind === "elevation";
-  const sheet = new Sheet(request.width ?? WIDTH, extent, upright ? LEVEL_GUTTER : 0);
-  const figures = projected.figures.filter((figure) => isInside(figure, sheet));
+  const sheet = new Sheet(request.width ?? WIDTH, extent, isUpright(camera) ? LEVEL_GUTTER : 0);
+  const figures = all.filter((figure) => isInside(figure, sheet));
   const { width, height } = sheet;
   const bitmap = { width, height, rgb: new Uint8Array(width * height * 3).fill(255) };
-  const coloured = !!(request.color_by ?? request.highlight ?? request.token);
+  const coloured = previews || !!(request.color_by ?? request.highlight);
   const surfaces = await paintSurfaces(figures, coloured, { camera, sheet, bitmap, call });
   const seen = figures.filter((figure) => surfaces.has(figure) || (!figure.isArea && figure.cuts.length > 0));
-  const legend = legendOf(seen);
-
   const drawn = { scene, camera, sheet, figures, call };
-  const title = request.token === undefined ? camera.title : `Preview: ${camera.title}`;
-  const labels = await roomLabels(drawn);
-  const symbols = camera.kind === "plan" ? (await gridLines(drawn)) + (await openingSymbols(drawn, coloured)) : "";
-  const caption =
-    failures.length > 0 ? `${count(failures.length, "element")} not drawn · ${document.title}` : document.title;
-  const markup = [
-    symbols + cutMarkup(figures, sheet) + labels.markup,
-    sheet.margins(),
-    upright ? await levelLines(drawn) : "",
-    sheet.title(title, caption),
-    sheet.legend(colouring.heading, legend),
-    sheet.scaleBar(),
-    await orientation(drawn),
-  ];
-  (await overlay)(element("g", { fill: INK }, markup.join("")), bitmap);
+  const lines = await linework(drawn, coloured);
+  const [title, legend] = [`${previews ? "Preview: " : ""}${camera.title}`, legendOf(seen)];
+  const caption = `${failures.length > 0 ? `${count(failures.length, "element")} not drawn · ` : ""}${document.title}`;
+  const markup = lines.markup + sheet.title(title, caption) + sheet.legend(colouring.heading, legend);
+  (await overlay)(element("g", { fill: INK }, markup), bitmap);
 
-  const built = projected.figures.filter(({ thing }) => thing.category !== "Room");
-  const notes = [
-    ...scene.notes,
-    ...camera.notes,
-    ...colouring.notes,
-    ...shortfalls(scene, figures, seen),
-    ...labels.notes,
-  ];
-  const [left, top] = sheet.pixelOf([-camera.frame.origin[0], -camera.frame.origin[1]]);
-  return {
-    title,
-    pixels: [width, height],
-    pixels_per_metre: Number(sheet.viewport.scale.toPrecision(7)),
-    ...(camera.kind === "plan" && { origin_pixel: [left, top].map((part) => Number(part.toFixed(1))) }),
-    drawn: figures.length,
-    bounds: boxAround((built.length > 0 ? built : projected.figures).map(({ thing }) => thing.box)).map(coordinate),
-    units: { bounds: "m" },
-    legend,
-    ...listed(failures),
-    ...(notes.length > 0 && { notes }),
-    png: encodePng(bitmap),
-  };
+  const notes = [scene.notes, camera.notes, colouring.notes, shortfalls(scene, figures, seen), lines.notes].flat();
+  const about = { title, ...frameOfPicture(drawn, all), drawn: figures.length, legend, ...listed(failures) };
+  return { ...about, ...(notes.length > 0 && { notes }), png: encodePng(bitmap) };
 }

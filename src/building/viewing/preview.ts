@@ -1,16 +1,15 @@
 import { unique } from "../../core/collections.ts";
 import type { ReadContext } from "../../core/operation.ts";
 import type { ViewRequest } from "../../core/view-input.ts";
-import { type Change, isNewId, sameValue } from "../../core/write/change.ts";
+import { type Change, isNewId } from "../../core/write/change.ts";
 import type { Box } from "../../geometry/box.ts";
 import type { Body, BuildingPort } from "../port.ts";
-import { type Paint, type Scene, sceneOf, type Thing, thingsOf, withParts } from "./scene.ts";
+import { plain, type Scene, sceneOf, type Thing, thingsOf, withParts } from "./scene.ts";
 
-const paint = (label: string, colour: string, order: number): Paint => ({ label, surface: colour, cut: colour, order });
-const ADDED = paint("Added", "#1a9850", 0);
-const CHANGED = paint("Changed", "#f0a202", 1);
-const FORMERLY = paint("Former shape or place", "#9a86c9", 2);
-const REMOVED = paint("Removed", "#d7263d", 3);
+const ADDED = plain("Added", "#1a9850", 0);
+const CHANGED = plain("Changed", "#f0a202", 1);
+const FORMERLY = plain("Former shape or place", "#9a86c9", 2);
+const REMOVED = plain("Removed", "#d7263d", 3);
 
 /** Of a box whose corners are numbered with x in the lowest bit and z in the highest. */
 const BOX_FACES = "021 123 456 576 014 154 263 367 042 246 135 375";
@@ -63,8 +62,7 @@ export async function previewScene(request: ViewRequest, context: ReadContext<"b
   const ghosts = (await thingsOf(port, [...subjects.keys()], subjects, call)).things
     .filter(
       ({ id, box }) =>
-        gone.has(id) ||
-        (now.has(id) && !sameValue(box, now.get(id) as Box, 1e-9 + 1e-4 / Math.max(1, ...box.map(Math.abs)))),
+        gone.has(id) || now.get(id)?.some((side, place) => Math.abs(side - (box[place] as number)) > 1e-3),
     )
     .map((thing) => ({ ...thing, ghost: true, paint: gone.has(thing.id) ? REMOVED : FORMERLY }));
 

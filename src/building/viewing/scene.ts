@@ -19,6 +19,13 @@ export interface Paint {
   readonly order?: number;
 }
 
+export const plain = (label: string, colour: Colour, order: number): Paint => ({
+  label,
+  surface: colour,
+  cut: colour,
+  order,
+});
+
 /** Something that has a shape, and so may be drawn. */
 export interface Thing {
   readonly id: string;
