@@ -33,6 +33,8 @@ export type Link = Relation | RoomLink;
 const isRoomLink = (name: string): name is RoomLink => Object.hasOwn(ROOM_LINKS, name);
 export const isLink = (name: string): name is Link => Object.hasOwn(RELATIONS, name) || isRoomLink(name);
 
+const UNBOUNDED: Cell = { value: null, note: "the model states no space boundaries; in_rooms goes by geometry" };
+
 /** One read of some elements. Fields that need the same data fetch it once. */
 export class Batch {
   #stated: Promise<StatedFigures[]> | undefined;
@@ -59,7 +61,33 @@ export class Batch {
 
   /** The ids that a field such as `host.name` or `to_room.area` goes on to. */
   async follow(link: Link): Promise<(readonly string[])[]> {
-    return isRoomLink(link) ? (await this.rooms(link)).map(({ rooms }) => rooms) : this.port.related(this.ids, link);
+    if (isRoomLink(link)) return (await this.rooms(link)).map(({ rooms }) => rooms);
+    return (await this.related(link)).map(({ value }) => (value ?? []) as string[]);
+  }
+
+  /** Ids. Many models have no space boundaries, so a door or window that bounds no room gets those at its sides. */
+  async related(relation: Relation): Promise<Cell[]> {
+    const { port, ids, call } = this;
+    const stated = await port.related(ids, relation);
+    const cells: Cell[] = stated.map((value) => ({ value }));
+    if (relation !== "rooms" && relation !== "boundaries") return cells;
+    if (stated.flat().length === 0) {
+      const rooms = await port.select({ categories: ["Room"] });
+      if (rooms.length > 0 && (await port.related(rooms, "boundaries")).flat().length === 0) cells.fill(UNBOUNDED);
+    }
+    if (relation === "boundaries") return cells;
+    const rows = stated.flatMap(({ length }, row) => (length === 0 ? [row] : []));
+    const bare = new Batch(
+      port,
+      rows.map((row) => ids[row] as string),
+      call,
+    );
+    const [from, to] = [await bare.rooms("from_room"), await bare.rooms("to_room")];
+    for (const [place, row] of rows.entries()) {
+      const value = unique([from[place]?.rooms ?? [], to[place]?.rooms ?? []].flat());
+      if (value.length > 0) cells[row] = { value, source: "from_room and to_room" };
+    }
+    return cells;
   }
 
   boxes(): Promise<(Box | NoGeometry)[]> {
@@ -88,12 +116,17 @@ const MEASURE_DESCRIPTIONS: Record<Measure, string> = {
 function relationField(relation: Relation): Field {
   return {
     description: `${RELATIONS[relation]} Ids; ${relation}.name and the like read their fields.`,
-    async read({ port, ids }) {
-      const related = await port.related(ids, relation);
+    async read(batch) {
+      const { port } = batch;
+      const cells = await batch.related(relation);
+      const related = cells.map(({ value }) => (value ?? []) as string[]);
       const others = unique(related.flat());
       const [names, numbers] = [await textsOf(port, others, "name"), await textsOf(port, others, "number")];
       const aliases = new Map(others.map((id, row) => [id, [names[row], numbers[row]].filter((text) => text != null)]));
-      return related.map((value) => ({ value, aliases: value.flatMap((id) => aliases.get(id) ?? []) }));
+      return related.map((ids, row) => ({
+        ...(cells[row] as Cell),
+        aliases: ids.flatMap((id) => aliases.get(id) ?? []),
+      }));
     },
   };
 }

@@ -20,6 +20,8 @@ export interface BuildingPort {
    * position and extent, not by volume.
    */
   readonly parametric?: true;
+  /** The categories for which the host stores no types. A plan may still define one, as a name for a size. */
+  readonly typeless?: readonly string[];
   /** The project's name, where it came from, and whatever else belongs in a summary. */
   describe(): Promise<Answer>;
   /** Lowest first. */

@@ -10,7 +10,7 @@ const FOREIGN =
   /(?:[^\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Armenian}\p{sc=Georgian}\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Common}\p{sc=Inherited}]|[\u3000-\u30ff\u{1f000}-\u{1ffff}])+/gu;
 
 /** Text as it can be drawn: on one line, and with an ellipsis for letters that the font lacks. */
-export const drawable = (text: string): string =>
+const drawable = (text: string): string =>
   text
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[\p{Cc}\p{Cs}\p{Cn}]/gu, " ")

@@ -102,6 +102,15 @@ test.for(["left", "right"])("a door that opens to the %s goes from one room to t
   expect(rows.map(Object.values)).toEqual(opens === "left" ? northwards : northwards.map((pair) => pair.toReversed()));
 });
 
+test("in a model without space boundaries, a room's doors are still found, and its walls are said to be unknown", async () => {
+  const model = await site();
+  await model.change(wall([0, 0], [6, 0]), door("$1", 1), door("$1", 5), room("Kitchen", rectangle(0, 0.1, 3, 3)));
+  const where = [{ field: "rooms", op: "=", value: "Kitchen" }];
+  expect(await model.rows({ category: "Door", where, fields: ["x"] })).toEqual([{ x: 1 }]);
+  const { rows, notes } = await model.call("query", { category: "Wall", fields: ["rooms"] });
+  expect([rows, notes.join()]).toEqual([[[null]], expect.stringMatching(/no space boundaries/)]);
+});
+
 test("the host's own rooms are taken without probing", async () => {
   const port = { attribute: async () => [{ value: "Door" }], sideRooms: async () => [{ from: null, to: "hall" }] };
   expect(await sidesOf(port, ["door"], undefined)).toEqual([

@@ -22,12 +22,11 @@ test("a room's name is its LongName and its number its Name; its area is net whe
 
 test("a wall's area is one face: 63.46 m² is not used for a wall of 8.2 × 3.85 m", async (context) => {
   const model = await opened(context, "revit2021-building.ifc");
-  const walls = await model.rows({
-    category: "Wall",
-    fields: ["area", "measured_area", "length", "height", "BaseQuantities.NetSideArea"],
-  });
-  const [misstated] = walls.filter((wall) => Math.abs(wall["BaseQuantities.NetSideArea"] - 63.46) < 0.01);
-  expect(misstated.area).toBeLessThan(8.2 * 3.85);
+  const wall = await model.read("elements.get", { id: "1F6umJ5H50aeL3A1As_wTm" });
+  expect(wall.properties).toContainEqual(["BaseQuantities", "NetSideArea", expect.closeTo(63.46), "m²"]);
+  expect(wall).toMatchObject(about({ length: 8.2, height: 3.85, area: 28.221 }));
+  expect(wall.notes.join()).toMatch(/NetSideArea is impossible/);
+  const walls = await model.rows({ category: "Wall", fields: ["area", "measured_area"] });
   for (const { area, measured_area } of walls) expect(area / measured_area).toBeCloseTo(1, 1);
 });
 

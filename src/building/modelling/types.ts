@@ -11,13 +11,6 @@ import type { MaterialPart } from "../port.ts";
 import { invalid, label, metres, size, TOUCHING } from "./input.ts";
 import { type KnownType, Layout } from "./layout.ts";
 
-declare module "../port.ts" {
-  interface BuildingPort {
-    /** The categories for which the host stores no types. A plan may still define one, as a name for a size. */
-    readonly typeless?: readonly string[];
-  }
-}
-
 /** Where a host files the unused types of a category, having no class of type for it. */
 const FILED_UNDER: Readonly<Record<string, string>> = { Roof: "Slab", Ceiling: "Covering" };
 

@@ -38,7 +38,7 @@ export const takeOff = defineRead({
   }),
   example: { category: "Wall", by: ["material"] },
   async run(args, context) {
-    const { port, model } = context;
+    const { port } = context;
     const pager = new Pager(args, context);
     const { ids: selected, notes } = await select(args, context);
     const categories = await textsOf(port, selected, "category");
@@ -49,6 +49,6 @@ export const takeOff = defineRead({
     }
     const ids = built.filter((id) => !twice.has(id));
     const query = { group_by: args.by, sum: args.sum };
-    return totals({ query, ids, notes: [...model.caveats, ...notes], pager }, context);
+    return totals({ query, ids, notes, pager }, context);
   },
 });

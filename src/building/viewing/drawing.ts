@@ -130,11 +130,14 @@ function spread({ loops, strands }: Cut): number {
 
 /** The cut faces, as markup. What was asked for comes last, so that nothing covers it. */
 export function cutMarkup(figures: readonly Figure[], sheet: Sheet): string {
-  const rank = ({ thing, paint }: Figure): number =>
-    (thing.ghost ? 8 : 0) +
-    (thing.subject ? 4 : 0) +
-    (paint.order === undefined ? 0 : 2) +
-    (/^(Wall|Column)$/.test(thing.category) ? 1 : 0);
+  // A wall that is only approximated has no openings, so its doors and windows must lie on top of it.
+  const isBlind = ({ body, thing }: Figure): boolean => !!body.approximation && thing.category === "Wall";
+  const rank = (figure: Figure): number => {
+    const { ghost, subject, category } = figure.thing;
+    const structural = /^(Wall|Column)$/.test(category);
+    const marks = [ghost, !isBlind(figure), subject, isKeyed(figure), structural];
+    return marks.reduce<number>((sum, mark) => sum * 2 + (mark ? 1 : 0), 0);
+  };
   const cut = figures.filter(({ cuts, isArea }) => cuts.length > 0 && !isArea).sort((a, b) => rank(a) - rank(b));
   const inPixels = (lines: Cut["loops"]): Cut["loops"] => lines.map((line) => line.map(sheet.pixelOf));
   const drawn = cut.flatMap(({ cuts, paint, thing: { subject, ghost } }) => {

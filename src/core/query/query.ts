@@ -9,7 +9,7 @@ export async function runQuery(query: Query, reading: Reading): Promise<Answer> 
   const pager = new Pager(query, reading);
   const { ids, notes } = await select(query, reading);
   const answer = query.group_by?.length || query.sum?.length ? totals : listed;
-  return answer({ query, ids, notes: [...reading.model.caveats, ...notes], pager }, reading);
+  return answer({ query, ids, notes, pager }, reading);
 }
 
 export async function sortIds(ids: string[], sort: readonly string[] | undefined, reading: Reading): Promise<string[]> {
@@ -25,5 +25,10 @@ async function listed({ query, ids, notes, pager }: Selected, reading: Reading):
   const columns = await readFields(reached, fields, reading);
   const page = pager.fit(transpose(columns.map(shownColumn), reached.length), ids.length, fields);
   const shown = columns.map((cells) => cells.slice(0, page.rows.length));
-  return { total: ids.length, columns: fields, ...page, ...provenance(fields, shown, notes) };
+  return {
+    total: ids.length,
+    columns: fields,
+    ...page,
+    ...provenance(fields, shown, [...reading.model.caveats, ...notes]),
+  };
 }

@@ -106,7 +106,7 @@ export async function totals(selected: Selected, reading: Reading): Promise<Answ
     ...sumColumns.map((cells) => members.map((some) => sumOf(some, cells, wholeRows))),
   ];
   const { total, ...page } = pager.of(sorted(fields, columns, query.sort?.length ? query.sort : keyFields));
-  const about = provenance([...keyFields, ...sumFields], read, notes);
+  const about = provenance([...keyFields, ...sumFields], read, [...reading.model.caveats, ...notes]);
   return { total, elements: ids.length, columns: fields, ...page, ...about };
 }
 

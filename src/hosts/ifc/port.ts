@@ -35,7 +35,7 @@ import { Problems } from "./problems.ts";
 import { kindOf } from "./property-sets.ts";
 import { related } from "./relations.ts";
 import { standardProperties } from "./schema/standard-sets.ts";
-import { gridLinesOf, hingesOf, trueNorth } from "./setting-out.ts";
+import { gridLinesOf, hingesOf, northOf } from "./setting-out.ts";
 import { statedFigures } from "./stated.ts";
 
 const SUMMARISED_PROBLEMS = 5;
@@ -189,7 +189,7 @@ export class IfcPort implements BuildingPort {
   }
 
   async north(): Promise<number | undefined> {
-    return trueNorth(this.file.entities);
+    return northOf(this.file);
   }
 
   async hinges(ids: readonly string[]): Promise<(Hinges | undefined)[]> {

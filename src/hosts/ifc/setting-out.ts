@@ -1,6 +1,8 @@
 import type { GridLine, Hinges } from "../../building/port.ts";
 import { add, scale, turn } from "../../geometry/transform.ts";
 import type { Entities, Maybe } from "./entities.ts";
+import { georeference, trueNorth } from "./georeference.ts";
+import type { IfcFile } from "./ifc-file.ts";
 import { worldFrame } from "./placement.ts";
 import { typeOf } from "./relations.ts";
 
@@ -15,18 +17,12 @@ export function hingesOf(entities: Entities, door: number): Hinges | undefined {
   return HINGES.get(own && own !== "NOTDEFINED" ? own : inherited);
 }
 
-/** In degrees anticlockwise from the y axis. */
-export function trueNorth(entities: Entities): number | undefined {
-  const degrees = (y: number, x: number): number => Math.round((Math.atan2(y, x) * 180e6) / Math.PI) / 1e6 + 0;
-  const [conversion] = entities.all("IfcMapConversion");
-  const [abscissa, ordinate] = ["XAxisAbscissa", "XAxisOrdinate"].map((name) => entities.number(conversion, name));
-  // A map conversion rules over TrueNorth. Where the x axis points north of east, north lies clockwise of y.
-  if (abscissa !== undefined && ordinate !== undefined) return degrees(-ordinate, abscissa);
-  for (const context of entities.refs(entities.all("IfcProject")[0], "RepresentationContexts")) {
-    const [x, y] = entities.numbers(entities.ref(context, "TrueNorth"), "DirectionRatios");
-    if (x !== undefined && y !== undefined && (x || y)) return degrees(-x, y);
-  }
-  return undefined;
+/** In degrees anticlockwise from the y axis. A map conversion that turns the model rules over TrueNorth. */
+export function northOf(file: IfcFile): number | undefined {
+  const turned = (georeference(file).map_conversion as { x_axis_deg_from_east: number } | undefined)
+    ?.x_axis_deg_from_east;
+  const clockwise = turned || (trueNorth(file) ?? turned);
+  return clockwise && -clockwise;
 }
 
 function pointsOf(entities: Entities, curve: Maybe): number[][] {
