@@ -103,8 +103,14 @@ test.for(["left", "right"])("a door that opens to the %s goes from one room to t
 });
 
 test("in a model without space boundaries, a room's doors are still found, and its walls are said to be unknown", async () => {
-  const model = await site();
-  await model.change(wall([0, 0], [6, 0]), door("$1", 1), door("$1", 5), room("Kitchen", rectangle(0, 0.1, 3, 3)));
+  const unbounded = (text) => text.replace(/^#\d+= ?IFCRELSPACEBOUNDARY.*\n/gm, "");
+  const model = await altered(
+    unbounded,
+    wall([0, 0], [6, 0]),
+    door("$1", 1),
+    door("$1", 5),
+    room("Kitchen", rectangle(0, 0.1, 3, 3)),
+  );
   const where = [{ field: "rooms", op: "=", value: "Kitchen" }];
   expect(await model.rows({ category: "Door", where, fields: ["x"] })).toEqual([{ x: 1 }]);
   const { rows, notes } = await model.call("query", { category: "Wall", fields: ["rooms"] });
