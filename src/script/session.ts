@@ -28,6 +28,7 @@ export class ScriptSession {
   readonly #stop = new AbortController();
   /** Fires when there is no use in running the script any further. */
   readonly stopped = this.#stop.signal;
+  readonly #ids = new Map<string | undefined, string>();
   #stale = false;
 
   constructor(
@@ -68,7 +69,9 @@ export class ScriptSession {
       const path = paths.resolve(reference);
       if (operation === CREATE_DOCUMENT || path === this.target) return path;
     }
-    return (await this.workspace.documents.find(reference, paths, call)).id;
+    const id = this.#ids.get(reference) ?? (await this.workspace.documents.find(reference, paths, call)).id;
+    this.#ids.set(reference, id);
+    return id;
   }
 
   #collect(named: readonly Operation[], step: Collected, document: string | undefined): string {

@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -5,7 +7,8 @@ import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { portsOf as parsePorts } from "../../src/hosts/archicad/host.ts";
-import { start } from "../support/server.ts";
+import { scratch } from "../support/folders.ts";
+import { CLI, isolated, start } from "../support/server.ts";
 import { BUSY } from "./stand-in/archicad.ts";
 import { Project } from "./stand-in/project.ts";
 import { TOKEN } from "./stand-in/tapir-reads.ts";
@@ -122,6 +125,31 @@ test.skipIf(process.platform === "win32").for(["SIGTERM", "SIGINT"])(
     expect(app.faults).toEqual([]);
   },
 );
+
+test("a client that goes away does not end the request under way", async () => {
+  const app = await standIn();
+  const release = hold(app, "GetAddOnVersion");
+  const server = spawn(process.execPath, [CLI], { env: { ...isolated(scratch()), ...portsOf(app) } });
+  onTestFinished(() => server.kill("SIGKILL"));
+  const send = (id, method, params) =>
+    server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
+  send(1, "initialize", {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "test", version: "1" },
+  });
+  send(2, "tools/call", { name: "status", arguments: {} });
+  await vi.waitUntil(() => app.sent("GetAddOnVersion").length > 0, 10_000);
+  server.stdout.destroy();
+  // Its answer meets the closed pipe.
+  send(3, "ping");
+  server.stdin.end();
+  await setTimeout(500);
+  expect(server.exitCode).toBe(null);
+  release();
+  await once(server, "exit");
+  expect(app.faults).toEqual([]);
+});
 
 test.for([
   ["a saved project", {}, { path: "/projects/Copy.pln" }],

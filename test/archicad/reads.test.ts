@@ -157,7 +157,7 @@ test("an answer says so when another window hides the model", async () => {
   });
 });
 
-test.skip("without Tapir, what needs it says what installing it adds", async () => {
+test("without Tapir, what needs it says what installing it adds", async () => {
   const { model, id } = await archicad({ tapir: null });
   expect((await model.call("summary")).without_tapir).toContain("creating, moving and deleting");
   expect((await model.call("query", { category: "Door", fields: ["host"] })).notes).toEqual([
@@ -238,4 +238,21 @@ test("colouring by a property gives each value a colour and a legend", async () 
   expect(app.project.highlight.get(element("D3"))).toEqual([0xe6, 0x19, 0x4b, 255]);
   await model.read("archicad.highlight", { ids: [] });
   expect(app.project.highlight.size).toBe(0);
+});
+
+test("a material total splits a composite by its skins", async () => {
+  const { model } = await archicad();
+  const query = { category: "Wall", level: "Ground Floor", group_by: ["material"], sum: ["volume"] };
+  const face = 32 * 3 - 0.9 * 2.1 - 1.8 * 2.1 - 0.9 * 1.2;
+  expect((await model.rows(query)).map(({ material, volume }) => [material, volume])).toEqual([
+    ["Brick", expect.closeTo(face * 0.28, 5)],
+    ["Plaster", expect.closeTo(face * 0.02, 5)],
+  ]);
+});
+
+test("a door's rooms are Archicad's own", async () => {
+  const { model, id } = await archicad();
+  expect(await model.rows({ ids: [id("D1")], fields: ["from_room", "to_room"] })).toEqual([
+    { from_room: null, to_room: expect.stringContaining("Hall") },
+  ]);
 });

@@ -88,7 +88,10 @@ export class Catalogue {
 
   /** The searched texts in which a word of this search occurs as it is spelt. */
   matchedIn(command: Command, text: string): string[] {
-    const words = text.toLowerCase().split(/\W+/).filter(Boolean);
+    const words = text
+      .toLowerCase()
+      .split(/\W+/)
+      .filter(({ length }) => length > 2);
     return Object.entries(this.#weights())
       .filter(([, [, textOf]]) => words.some((word) => textOf(command).toLowerCase().includes(word)))
       .map(([field]) => field);

@@ -21,10 +21,9 @@ async function strayProperty({ elements, properties = [] }: Parameters, reader: 
     custom.map(({ guid }) => guid),
     ids,
   );
-  const place = having.findIndex(({ length }) => length < ids.length);
+  const place = having.findIndex((each) => each.includes(false));
   if (place < 0) return undefined;
-  const able = new Set(having[place]);
-  const strays = listSome(ids.filter((id) => !able.has(id)));
+  const strays = listSome(ids.filter((_, row) => !having[place]?.[row]));
   return `${custom[place]?.name} is not available for ${strays}, and asking for it can crash this Archicad. query avoids that`;
 }
 

@@ -108,8 +108,8 @@ export class Classifications {
     return all;
   }
 
-  /** For each of these user-defined properties, the elements among `ids` that have it. */
-  async having(properties: readonly string[], ids: readonly string[]): Promise<string[][]> {
+  /** For each of these user-defined properties, whether each element has it. */
+  async having(properties: readonly string[], ids: readonly string[]): Promise<boolean[][]> {
     if (properties.length === 0) return [];
     const availability = await this.client.each<string, Availability>(
       "API.GetPropertyDefinitionAvailability",
@@ -125,7 +125,7 @@ export class Classifications {
       const items = new Set<string | undefined>(
         available.map(({ classificationItemId }) => idOf(classificationItemId)),
       );
-      return ids.filter((_, row) => assigned[row]?.some((item) => items.has(item)));
+      return assigned.map((own) => own.some((item) => items.has(item)));
     });
   }
 }

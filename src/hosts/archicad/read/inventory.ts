@@ -102,7 +102,9 @@ export class Inventory {
 
   /** Only type and story, where Tapir can leave out the rest, which is most of the work. */
   readonly headers = perElement((ids) =>
-    this.client.has("1.5.9") ? this.#ask(ids, { fields: ["type", "floorIndex"] }) : this.details(ids),
+    this.client.has("1.5.9")
+      ? this.#ask(ids, { fields: ["type", "floorIndex"] })
+      : this.details(ids).then((all) => [...all]),
   );
 
   get hasDetails(): boolean {

@@ -1,5 +1,3 @@
-import { unique } from "../../../core/collections.ts";
-
 /** Work that runs at most once, on first use. */
 export function once<T>(work: () => Promise<T>): () => Promise<T> {
   let result: Promise<T> | undefined;
@@ -9,16 +7,36 @@ export function once<T>(work: () => Promise<T>): () => Promise<T> {
   };
 }
 
+/** What has been read of each element. Most is never asked for again, so it is indexed only when some is. */
+export class Seen<T> {
+  readonly #byId = new Map<string, T>();
+  readonly #unindexed: (readonly [ids: readonly string[], values: readonly T[]])[] = [];
+
+  add(ids: readonly string[], values: readonly T[]): void {
+    this.#unindexed.push([ids, values]);
+  }
+
+  index(): ReadonlyMap<string, T> {
+    for (const [ids, values] of this.#unindexed.splice(0)) {
+      for (const [row, id] of ids.entries()) this.#byId.set(id, values[row] as T);
+    }
+    return this.#byId;
+  }
+}
+
 /** A read of many elements that asks only about those it has not seen. `fetch` answers in their order. */
 export function perElement<T>(
-  fetch: (ids: string[]) => Promise<readonly T[]>,
-): (ids: readonly string[]) => Promise<T[]> {
-  const known = new Map<string, T>();
+  fetch: (ids: readonly string[]) => Promise<T[]>,
+): (ids: readonly string[]) => Promise<readonly T[]> {
+  const seen = new Seen<T>();
   return async (ids) => {
-    const missing = unique(ids.filter((id) => !known.has(id)));
-    if (missing.length > 0)
-      for (const [row, value] of (await fetch(missing)).entries()) known.set(missing[row] as string, value);
-    return ids.map((id) => known.get(id) as T);
+    const known = seen.index();
+    const missing = known.size === 0 ? ids : ids.filter((id) => !known.has(id));
+    const values = missing.length > 0 ? await fetch(missing) : [];
+    seen.add(missing, values);
+    if (missing.length === ids.length) return values;
+    const all = seen.index();
+    return ids.map((id) => all.get(id) as T);
   };
 }
 

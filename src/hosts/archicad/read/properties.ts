@@ -1,5 +1,5 @@
 import type { Property, PropertyDefinition, PropertySet } from "../../../building/port.ts";
-import { groupBy } from "../../../core/collections.ts";
+import { cached, groupBy } from "../../../core/collections.ts";
 import { count } from "../../../core/names.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { type Definition, kindOf, type Named } from "./definitions.ts";
@@ -38,19 +38,23 @@ export async function propertySets(
   );
   const described = wanted.map((one, place) => ({ ...one, ...kindOf(one.definition), cells: columns[place] ?? [] }));
   const sets = [...groupBy(described, ({ set }) => set)];
-  return ids.map((_, row) => {
-    const held: PropertySet[] = [];
-    for (const [set, members] of sets) {
-      const properties: Property[] = [];
-      for (const { name, cells, kind, unit, options, list, dataType, readOnly } of members) {
-        const cell = cells[row];
-        if (cell)
-          properties.push({ name, value: cell.value, note: cell.note, kind, unit, options, list, dataType, readOnly });
-      }
-      if (properties.length > 0) held.push({ name: set, inherited: false, properties });
-    }
-    return held;
-  });
+  const setsOf = (row: number): PropertySet[] =>
+    sets.flatMap(([set, members]) => {
+      const properties = members.flatMap(
+        ({ name, cells, kind, unit, options, list, dataType, readOnly }): Property[] => {
+          const cell = cells[row];
+          return cell
+            ? [{ name, value: cell.value, note: cell.note, kind, unit, options, list, dataType, readOnly }]
+            : [];
+        },
+      );
+      return properties.length > 0 ? [{ name: set, inherited: false, properties }] : [];
+    });
+  const [only, another] = columns;
+  if (!only || another) return ids.map((_, row) => setsOf(row));
+  // The usual question is one property of very many elements, most of which share their value.
+  const byValue = new Map<unknown, PropertySet[]>();
+  return only.map((cell, row) => cached(byValue, cell?.note ? cell : cell?.value, () => setsOf(row)));
 }
 
 /** Whether a built-in property is one of this category's, as the start of its name in no language tells. */

@@ -1,6 +1,6 @@
-import { append, cached, groupBy, unique } from "../../../core/collections.ts";
+import { cached, unique } from "../../../core/collections.ts";
 import type { Cell } from "../../../core/model.ts";
-import { BATCH, type Client } from "../wire/client.ts";
+import { BATCH, batchesOf, type Client } from "../wire/client.ts";
 import { CODES, type ErrorBody, explain, type OrError } from "../wire/errors.ts";
 import { strayPropertiesAreSafe } from "../wire/hazards.ts";
 import { elementItems, propertyItems } from "../wire/shapes.ts";
@@ -8,6 +8,7 @@ import { decodeText, decodeTyped, type TypedValue } from "./cells.ts";
 import type { Classifications } from "./classifications.ts";
 import type { Definition } from "./definitions.ts";
 import type { Inventory } from "./inventory.ts";
+import { Seen } from "./memo.ts";
 
 const VALUES_PER_REQUEST = 4 * BATCH;
 
@@ -15,15 +16,26 @@ const VALUES_PER_REQUEST = 4 * BATCH;
 export type Reading = Cell & { readonly asText?: true };
 
 type Row<T> = OrError<{ readonly propertyValues: readonly OrError<{ readonly propertyValue: T }>[] }>;
-/** The elements to read, for each property. */
-type Wanted = Map<Definition, string[]>;
+
+/** One property of the elements of one read. */
+interface Column {
+  readonly definition: Definition;
+  readonly cells: (Reading | undefined)[];
+  /** The rows still to be asked of the built-in command, and of Tapir's. */
+  typed: number[];
+  asText: number[];
+}
+
+type Take<T> = (column: Column, row: number, cell: OrError<{ propertyValue: T }>, wholeRow: boolean) => void;
 
 const unreadable = (error: ErrorBody): Cell => ({ value: null, note: explain(error) });
 
+const sameRows = (a: readonly number[], b: readonly number[]): boolean =>
+  a.length === b.length && a.every((row, place) => row === b[place]);
+
 /** Property values: raw ones from the built-in command and, for what that refuses, Tapir's text. It lasts for one call. */
 export class Values {
-  /** Null where the element does not have the property. */
-  readonly #known = new Map<Definition, Map<string, Reading | null>>();
+  readonly #seen = new Map<Definition, Seen<Reading | undefined>>();
 
   constructor(
     private readonly client: Client,
@@ -34,98 +46,87 @@ export class Values {
   /** A column for each property. Undefined where an element does not have it. */
   async read(ids: readonly string[], definitions: readonly Definition[]): Promise<(Reading | undefined)[][]> {
     const listed = await this.inventory.listed();
-    const typed: Wanted = new Map();
-    const asText: Wanted = new Map();
-    for (const definition of unique(definitions)) {
-      const known = this.#column(definition);
-      for (const id of ids) {
-        if (known.has(id)) continue;
-        append(definition.typed && listed.has(id) ? typed : asText, definition, id);
-      }
-    }
-    await this.#dropStrays(typed);
-    await this.#readTyped(typed, asText);
-    await this.#readText(asText);
-    return definitions.map((definition) => {
-      const known = this.#column(definition);
-      return ids.map((id) => known.get(id) ?? undefined);
+    const whole = ids.map((id) => listed.has(id));
+    const columns = unique(definitions).map((definition) => {
+      const known = cached(this.#seen, definition, () => new Seen<Reading | undefined>()).index();
+      const column: Column = { definition, cells: new Array(ids.length).fill(undefined), typed: [], asText: [] };
+      ids.forEach((id, row) => {
+        if (known.size > 0 && known.has(id)) column.cells[row] = known.get(id);
+        else (definition.typed && whole[row] ? column.typed : column.asText).push(row);
+      });
+      return column;
     });
+    await this.#dropStrays(ids, columns);
+    await this.#readTyped(ids, columns);
+    await this.#readText(ids, columns);
+    for (const { definition, cells } of columns) this.#seen.get(definition)?.add(ids, cells);
+    const byDefinition = new Map(columns.map(({ definition, cells }) => [definition, cells]));
+    return definitions.map((definition) => byDefinition.get(definition) ?? []);
   }
 
-  #column(definition: Definition): Map<string, Reading | null> {
-    return cached(this.#known, definition, () => new Map());
-  }
-
-  async #dropStrays(wanted: Wanted): Promise<void> {
+  async #dropStrays(ids: readonly string[], columns: readonly Column[]): Promise<void> {
     if (strayPropertiesAreSafe(this.client.release)) return;
-    const custom = [...wanted.keys()].filter(({ origin }) => origin === "Custom");
-    const guids = custom.map(({ guid }) => guid);
-    const having = await this.classifications.having(guids, unique(custom.flatMap((one) => wanted.get(one) ?? [])));
-    for (const [place, definition] of custom.entries()) wanted.set(definition, having[place] ?? []);
+    const custom = columns.filter(({ definition, typed }) => definition.origin === "Custom" && typed.length > 0);
+    const guids = custom.map(({ definition }) => definition.guid);
+    const having = await this.classifications.having(guids, ids);
+    for (const [place, column] of custom.entries()) column.typed = column.typed.filter((row) => having[place]?.[row]);
   }
 
   /** Properties that are wanted of the same elements share their requests. */
   async #ask<T>(
-    name: string,
-    wanted: Wanted,
+    way: "typed" | "asText",
+    ids: readonly string[],
+    columns: readonly Column[],
     options: object,
-    take: (definition: Definition, id: string, cell: OrError<{ propertyValue: T }>, wholeRow: boolean) => void,
+    take: Take<T>,
   ): Promise<void> {
-    const sameElements = (definition: Definition): string => (wanted.size > 1 ? String(wanted.get(definition)) : "");
-    for (const definitions of groupBy(wanted.keys(), sameElements).values()) {
-      const ids = wanted.get(definitions[0] as Definition) ?? [];
-      const properties = propertyItems(definitions.map(({ guid }) => guid));
-      const rows = await this.client.each<string, Row<T>>(
-        name,
-        "propertyValuesForElements",
-        ids,
-        (batch) => ({ elements: elementItems(batch), properties, ...options }),
-        Math.min(BATCH, Math.ceil(VALUES_PER_REQUEST / definitions.length)),
-      );
-      for (const [place, definition] of definitions.entries()) {
-        for (const [at, row] of rows.entries()) {
-          const cell = row.error ? row : row.propertyValues[place];
-          if (cell) take(definition, ids[at] as string, cell, row.error !== undefined);
-        }
+    const name = way === "typed" ? "API.GetPropertyValuesOfElements" : "GetPropertyValuesOfElements";
+    for (let left = columns.filter((column) => column[way].length > 0); left[0]; ) {
+      const rows = left[0][way];
+      const together = left.filter((column) => sameRows(column[way], rows));
+      left = left.filter((column) => !together.includes(column));
+      const properties = propertyItems(together.map(({ definition }) => definition.guid));
+      const size = Math.min(BATCH, Math.ceil(VALUES_PER_REQUEST / together.length));
+      for (const [place, batch] of batchesOf(rows, size).entries()) {
+        if (rows.length > size) this.client.call.progress(name, (place * size) / rows.length);
+        const entries = await this.client.each<number, Row<T>>(name, "propertyValuesForElements", batch, () => ({
+          elements: elementItems(batch.map((row) => ids[row] as string)),
+          properties,
+          ...options,
+        }));
+        together.forEach((column, at) => {
+          entries.forEach((entry, line) => {
+            const cell = entry.error ? entry : entry.propertyValues[at];
+            if (cell) take(column, batch[line] as number, cell, entry.error !== undefined);
+          });
+        });
       }
     }
   }
 
-  #readTyped(wanted: Wanted, refused: Wanted): Promise<void> {
-    return this.#ask<TypedValue>("API.GetPropertyValuesOfElements", wanted, {}, (definition, id, cell) => {
+  #readTyped(ids: readonly string[], columns: readonly Column[]): Promise<void> {
+    return this.#ask<TypedValue>("typed", ids, columns, {}, ({ definition, cells, asText }, row, cell) => {
       const code = cell.error?.code;
-      if (code === CODES.unsupportedDefinition || code === CODES.unsupportedElement) append(refused, definition, id);
-      else {
-        const reading = cell.error ? unreadable(cell.error) : decodeTyped(cell.propertyValue, definition);
-        this.#column(definition).set(id, reading ?? null);
-      }
+      if (code === CODES.unsupportedDefinition || code === CODES.unsupportedElement) asText.push(row);
+      else cells[row] = cell.error ? unreadable(cell.error) : decodeTyped(cell.propertyValue, definition);
     });
   }
 
-  async #readText(wanted: Wanted): Promise<void> {
-    for (const [definition, ids] of wanted) {
-      const types = await this.inventory.types(ids);
-      const elements = ids.filter((_, row) => types[row]);
-      wanted.set(definition, elements);
-      if (this.client.has()) continue;
-      for (const id of elements) this.#column(definition).set(id, { value: null, note: "only Tapir can read it" });
+  async #readText(ids: readonly string[], columns: readonly Column[]): Promise<void> {
+    if (columns.every(({ asText }) => asText.length === 0)) return;
+    const types = await this.inventory.types(ids);
+    for (const column of columns) column.asText = column.asText.filter((row) => types[row]);
+    if (!this.client.has()) {
+      for (const { cells, asText } of columns)
+        for (const row of asText) cells[row] = { value: null, note: "only Tapir can read it" };
+      return;
     }
-    if (!this.client.has()) return;
     const exact = this.client.has("2.0.0");
-    const options = exact ? { useSIUnits: true } : {};
-    await this.#ask<{ value: string }>(
-      "GetPropertyValuesOfElements",
-      wanted,
-      options,
-      (definition, id, cell, wholeRow) => {
-        // Tapir answers an error in a cell for a property that the element does not have.
-        if (cell.error) this.#column(definition).set(id, wholeRow ? unreadable(cell.error) : null);
-        else
-          this.#column(definition).set(id, {
-            ...decodeText(cell.propertyValue.value, definition, exact),
-            asText: true,
-          });
-      },
-    );
+    const take: Take<{ value: string }> = ({ definition, cells }, row, cell, wholeRow) => {
+      // Tapir answers an error in a cell for a property that the element does not have.
+      if (cell.error) cells[row] = wholeRow ? unreadable(cell.error) : undefined;
+      else cells[row] = { ...decodeText(cell.propertyValue.value, definition, exact), asText: true };
+    };
+    await this.#ask("asText", ids, columns, exact ? { useSIUnits: true } : {}, take);
   }
 }

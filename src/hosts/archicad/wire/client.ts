@@ -73,11 +73,10 @@ export class Client {
     key: string,
     items: readonly Item[],
     parametersOf: (batch: Item[]) => object,
-    size = BATCH,
   ): Promise<Entry[]> {
     const entries: Entry[] = [];
-    for (const batch of batchesOf(items, size)) {
-      if (items.length > size) this.call.progress(name, entries.length / items.length);
+    for (const batch of batchesOf(items)) {
+      if (items.length > BATCH) this.call.progress(name, entries.length / items.length);
       const list = (await this.send<Record<string, Entry[] | undefined>>(name, parametersOf(batch)))[key];
       if (list?.length !== batch.length) {
         throw new Refusal("internal_error", `${name} answered for ${list?.length ?? 0} of ${batch.length} items.`);
