@@ -85,9 +85,9 @@ function sweep(hinge: number, reach: number, face: number): Point[] {
 /** Swings where the model says how a door is hung, and a block of colour in doors and windows that have one to show. */
 export async function openingSymbols(drawn: Drawn, coloured: boolean): Promise<string> {
   const { port } = drawn.scene;
-  const fillings = drawn.figures.filter(
-    ({ thing, cuts }) => /^(Door|Window)$/.test(thing.category) && cuts.length > 0 && thing.shape === port,
-  );
+  const hasSymbol = ({ thing: { category }, paint }: Figure): boolean =>
+    category === "Door" || (category === "Window" && coloured && paint.order !== undefined);
+  const fillings = drawn.figures.filter((one) => hasSymbol(one) && one.cuts.length > 0 && one.thing.shape === port);
   const ids = fillings.map(({ thing }) => thing.id);
   const [frames, hinges, stated] = [await port.frames?.(ids), await port.hinges?.(ids), await port.stated(ids)];
   const symbols = fillings.map(({ body, paint }, row) => {

@@ -29,6 +29,8 @@ export interface Figure {
 
 /** In m above a room's floor: over its finishes, and under its furniture. */
 const ROOM_FILL_HEIGHT = 0.12;
+/** In pixels per metre. */
+const FINE_SCALE = 40;
 const [HIDDEN_OPACITY, GHOST_OPACITY] = [0.45, 0.65];
 
 export async function figuresOf(
@@ -150,7 +152,9 @@ export function cutMarkup(figures: readonly Figure[], sheet: Sheet): string {
     const fill = { fill: paint.cut, "fill-rule": "evenodd", "fill-opacity": ghost ? GHOST_OPACITY : undefined };
     // An outline of a pixel or two, such as that of a hinge, adds nothing to what is around it.
     const visible = cuts.filter((cut, place) => place === 0 || spread(cut) * sheet.viewport.scale > 2);
-    const faces = visible.map(({ loops }) => path(inPixels(loops), { ...line, ...fill }, true));
+    // A stroke is the dearest part of a path, and the outline of a door's small pieces would only blur them.
+    const detail = !subject && !ghost && cuts.length > 1 && sheet.viewport.scale < FINE_SCALE;
+    const faces = visible.map(({ loops }) => path(inPixels(loops), detail ? fill : { ...line, ...fill }, true));
     return [...faces, path(inPixels(visible.flatMap(({ strands }) => strands)), line)];
   });
   return drawn.join("");

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
 import { bundledFile } from "../../core/bundled.ts";
 import { groupBy, tally, unique } from "../../core/collections.ts";
 import type { Answer } from "../../core/model.ts";
@@ -14,6 +15,7 @@ import { encodePng } from "../../render/png.ts";
 import { type LegendEntry, Sheet } from "../../render/sheet.ts";
 import { element, INK } from "../../render/svg.ts";
 import { coordinate } from "../geometry/measured.ts";
+import type { BuildingPort } from "../port.ts";
 import { type Drawn, gridLines, LEVEL_GUTTER, levelLines, openingSymbols, roomLabels } from "./annotations.ts";
 import { type Camera, cameraFor, kindOf } from "./camera.ts";
 import { colouringOf } from "./colouring.ts";
@@ -23,6 +25,7 @@ import { type Scene, sceneOf } from "./scene.ts";
 
 const WIDTH = 1400;
 const FAILURES_LISTED = 30;
+const MOST_READ_AHEAD = 1000;
 /** In m: what is shown around the elements that a picture zooms to. */
 const SURROUNDINGS = 2;
 
@@ -32,6 +35,13 @@ async function newOverlay(): Promise<Overlay> {
   const read = (name: string): Promise<Buffer> => readFile(bundledFile(name));
   const [wasm, font] = await Promise.all([read("index_bg.wasm"), read("DejaVuSansCondensed.ttf")]);
   return startUnhurried(() => loadOverlay(wasm, font));
+}
+
+/** A file host keeps what it has read, so the figures for a plan's labels and swings are read while workers mesh. */
+async function readAhead(port: BuildingPort): Promise<void> {
+  if (port.parametric) return;
+  await setImmediate();
+  await port.stated((await port.select({ categories: ["Room", "Door"] })).slice(0, MOST_READ_AHEAD));
 }
 
 /** Refuses arguments that would otherwise be ignored. */
@@ -158,7 +168,10 @@ export async function picture(request: ViewRequest, context: ReadContext<"buildi
   overlay ??= newOverlay();
   overlay.catch(() => {});
   const previews = request.token !== undefined;
-  const scene = previews ? await previewScene(request, context) : await sceneOf(model, request, call);
+  const [scene] = await Promise.all([
+    previews ? previewScene(request, context) : sceneOf(model, request, call),
+    kindOf(request) === "plan" && !previews && readAhead(context.port),
+  ]);
   const camera = await cameraFor(scene, request);
   const colouring = await colouringOf(camera.things, request, scene, call);
   const { figures: all, failures: unmeshed } = await figuresOf(camera, colouring, call);
