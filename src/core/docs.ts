@@ -1,5 +1,5 @@
 import MiniSearch from "minisearch";
-import { groupBy } from "./collections.ts";
+import { cached, groupBy } from "./collections.ts";
 import type { Answer } from "./model.ts";
 import { isRead, type Operation } from "./operation.ts";
 import { profileFor } from "./policy/rules.ts";
@@ -58,13 +58,18 @@ export function searchIndex<T>(
   return (text) => index.search(text).map(({ id }) => items[id] as T);
 }
 
+/** One for each set of operations that a policy and a kind of document leave on offer. */
+const indexes = new Map<string, (text: string) => Operation[]>();
+
 /** The best few in full, so that no second call is needed, and the next ones in a line each. */
 export function searchOperations(operations: readonly Operation[], text: string): Answer[] {
-  const search = searchIndex(operations, {
-    name: [4, ({ name }) => name],
-    description: [1, ({ description }) => description],
-    parameters: [0.3, ({ name, input }) => signatureOf(name, input)],
-  });
+  const search = cached(indexes, operations.map(({ name, port }) => `${port} ${name}`).join(), () =>
+    searchIndex(operations, {
+      name: [4, ({ name }) => name],
+      description: [1, ({ description }) => description],
+      parameters: [0.3, ({ name, input }) => signatureOf(name, input)],
+    }),
+  );
   return search(text)
     .slice(0, LISTED_HITS)
     .map((operation, rank) =>

@@ -2,6 +2,7 @@
 import type { Call } from "./call.ts";
 import { unique } from "./collections.ts";
 import { describeOperation, indexOfOperations, searchOperations } from "./docs.ts";
+import type { Document } from "./document.ts";
 import type { Answer } from "./model.ts";
 import { isRead, type Operation, portOf, type ReadContext } from "./operation.ts";
 import { asRefusal, Refusal } from "./refusal.ts";
@@ -17,13 +18,24 @@ export interface ReadRequest {
   readonly args?: unknown;
 }
 
+/** The document of the plan that a read names by its `token`. It may be a file that the plan has yet to create. */
+function previewed(workspace: Workspace, { document, args }: ReadRequest, call: Call): Document | undefined {
+  const token = (args as { token?: unknown } | undefined)?.token;
+  if (typeof token !== "string") return undefined;
+  const planned = workspace.tokens.peek(token).document;
+  const same =
+    document === undefined || document === planned.id || workspace.paths(call).resolve(document) === planned.path;
+  return same ? planned : undefined;
+}
+
 export async function read(workspace: Workspace, request: ReadRequest, call: Call): Promise<Answer> {
   const { operation: name } = request;
   return workspace.audited(name, call, async (entry) => {
     const named = workspace.admit(name);
     if (!named.some(isRead))
       throw new Refusal("invalid_input", `${name} changes something. Pass it as a step to plan.`);
-    const document = await workspace.documentFor(request.document, named, call);
+    const document =
+      previewed(workspace, request, call) ?? (await workspace.documentFor(request.document, named, call));
     entry.document = document.identity || undefined;
     const planned = (token: string): readonly Change[] => {
       const pending = workspace.tokens.peek(token);

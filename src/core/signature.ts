@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cached } from "./collections.ts";
 import { Refusal } from "./refusal.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -13,8 +14,10 @@ function portable(key: string, node: unknown): unknown {
   return Array.isArray(type) ? { anyOf: type.map((one) => ({ type: one })), ...rest } : node;
 }
 
+const published = new Map<z.ZodType, JsonSchema>();
+
 export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
-  return JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io: "input" }), portable));
+  return cached(published, schema, () => JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io: "input" }), portable)));
 }
 
 /** A JSON schema as a TypeScript type, with its descriptions and defaults as comments. */
@@ -25,8 +28,8 @@ export function typeText(schema: JsonSchema | boolean | undefined): string {
   if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
   if (schema.const !== undefined) return JSON.stringify(schema.const);
   if (schema.type === "array") {
-    const item = typeText(schema.items as JsonSchema | undefined);
-    return item.includes(" | ") && !item.startsWith("{") ? `(${item})[]` : `${item}[]`;
+    const item = schema.items as JsonSchema | undefined;
+    return (item?.anyOf ?? item?.oneOf ?? item?.enum) ? `(${typeText(item)})[]` : `${typeText(item)}[]`;
   }
   if (schema.properties) {
     const members = Object.entries(schema.properties).map(

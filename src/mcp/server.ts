@@ -52,15 +52,11 @@ function callOf(server: Server, context: ServerContext): ToolCall {
   };
 }
 
-const schemas = new WeakMap<Tool, ListedTool["inputSchema"]>();
-
 async function listing(tool: Tool, services: Services, call: Call): Promise<ListedTool> {
-  const inputSchema = schemas.get(tool) ?? (jsonSchemaOf(tool.input) as ListedTool["inputSchema"]);
-  schemas.set(tool, inputSchema);
   return {
     name: tool.name,
     description: typeof tool.description === "string" ? tool.description : await tool.description(services, call),
-    inputSchema,
+    inputSchema: jsonSchemaOf(tool.input) as ListedTool["inputSchema"],
     annotations: { readOnlyHint: !tool.changes, ...(tool.changes && { destructiveHint: true }), openWorldHint: false },
   };
 }

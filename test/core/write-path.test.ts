@@ -231,3 +231,24 @@ test.for([
   expect([readFileSync(path, "utf8"), readdirSync(dirname(path))]).toEqual([ifcText(), ["small.ifc"]]);
   await expect(model.plan(["document.undo"])).rejects.toMatchObject({ code: "not_found" });
 });
+
+test("a plan can be previewed before its file exists", async () => {
+  const path = join(scratch(), "new.ifc");
+  const model = await open(path);
+  const wall = {
+    level: "$2",
+    points: [
+      [0, 0],
+      [4, 0],
+    ],
+    thickness: 0.2,
+    height: 3,
+  };
+  const { token } = await model.plan(
+    ["document.create"],
+    ["levels.create", { name: "Ground", elevation: 0 }],
+    ["walls.create", wall],
+  );
+  expect((await model.call("view", { token })).legend).toMatchObject([{ count: 1 }]);
+  expect(existsSync(path)).toBe(false);
+});
