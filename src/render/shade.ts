@@ -69,6 +69,12 @@ export function shade({ buffer, colours, opacity }: Layer, bitmap: Bitmap, left:
       if (plain && here === 0) continue;
       seen[here] = 1;
       const a = plain ? (lit[here] as number) : sample(pixel, x, y);
+      if (plain && opacity === 1) {
+        rgb[at] = a >> 16;
+        rgb[at + 1] = a >> 8;
+        rgb[at + 2] = a;
+        continue;
+      }
       const b = plain ? a : sample(pixel + 1, x + 1, y);
       const c = plain ? a : sample(pixel + width, x, y + 1);
       const d = plain ? a : sample(pixel + width + 1, x + 1, y + 1);

@@ -84,7 +84,8 @@ async function paintLayer(figures: Figure[], near: number, opacity: number, canv
   // A shaft that starts further down is filled at this level's floor.
   const floor = camera.level ? heightOf(camera.level) - camera.frame.origin[2] : -Infinity;
   // Of two surfaces in one plane the first stays, so what was asked for goes first.
-  figures.sort((a, b) => Number(!a.thing.subject) - Number(!b.thing.subject));
+  // Then rooms, which spares painting the floors under them.
+  figures.sort((a, b) => Number(!a.thing.subject) - Number(!b.thing.subject) || Number(b.isArea) - Number(a.isArea));
   for (const [owner, { mesh, isArea, cuts, extent }] of figures.entries()) {
     if (owner % 4000 === 3999) await breathe(call, "Drawing", owner / figures.length);
     const loops = isArea ? cuts.flatMap((cut) => cut.loops) : undefined;
@@ -142,7 +143,7 @@ export function cutMarkup(figures: readonly Figure[], sheet: Sheet): string {
   };
   const cut = figures.filter(({ cuts, isArea }) => cuts.length > 0 && !isArea).sort((a, b) => rank(a) - rank(b));
   const inPixels = (lines: Cut["loops"]): Cut["loops"] => lines.map((line) => line.map(sheet.pixelOf));
-  const drawn = cut.flatMap(({ cuts, paint, thing: { subject, ghost } }) => {
+  const drawn = cut.flatMap(({ cuts, paint, thing: { subject, ghost, category } }) => {
     const line = {
       stroke: subject ? paint.cut : mix(paint.cut, "#000000", 0.35),
       "stroke-width": subject ? 1.6 : 0.7,
@@ -152,8 +153,8 @@ export function cutMarkup(figures: readonly Figure[], sheet: Sheet): string {
     const fill = { fill: paint.cut, "fill-rule": "evenodd", "fill-opacity": ghost ? GHOST_OPACITY : undefined };
     // An outline of a pixel or two, such as that of a hinge, adds nothing to what is around it.
     const visible = cuts.filter((cut, place) => place === 0 || spread(cut) * sheet.viewport.scale > 2);
-    // A stroke is the dearest part of a path, and the outline of a door's small pieces would only blur them.
-    const detail = !subject && !ghost && cuts.length > 1 && sheet.viewport.scale < FINE_SCALE;
+    // A stroke is the dearest part of a path, and at a small scale it adds nothing to a wall or a door's pieces.
+    const detail = !subject && !ghost && (cuts.length > 1 || category === "Wall") && sheet.viewport.scale < FINE_SCALE;
     const faces = visible.map(({ loops }) => path(inPixels(loops), detail ? fill : { ...line, ...fill }, true));
     return [...faces, path(inPixels(visible.flatMap(({ strands }) => strands)), line)];
   });
