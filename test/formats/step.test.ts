@@ -15,7 +15,7 @@ async function indexed(records, encoding = "utf8") {
 /** The literal's value, having checked that the record after it was not lost. */
 async function read(literal, encoding?) {
   const file = await indexed(`#1=A(${literal},#2);\n#2=B();\n`, encoding);
-  expect([[...file.index.ids], file.references(0), file.faults]).toEqual([[1, 2], [2], []]);
+  expect([file.idsOfTypes(() => true), file.references(0), file.faults]).toEqual([[1, 2], [2], []]);
   return parseValue(file.bytes, file.open(0))[0];
 }
 

@@ -141,3 +141,15 @@ test("a file with seeded damage gives an answer or a clear refusal, never an int
   }
   expect(answered).toBeGreaterThan(600);
 });
+
+test.for([1, 30_000_000])(
+  "of two records with one number the later counts, and the other is listed (numbers × %i)",
+  async (factor) => {
+    const text = ifcText(`${RECORDS}#20=IFCWALL('${gid("wall")}',$,'Later',$,$,$,$,$,$);\n`);
+    const model = await open(smallIfc(text.replace(/#(\d+)/g, (_, id) => `#${id * factor}`)));
+    expect(await model.rows({ category: "Wall", fields: ["name"] })).toEqual([{ name: "Later" }]);
+    expect((await model.read("ifc.problems")).rows).toMatchObject([
+      { problem: expect.stringContaining("same number"), count: 1 },
+    ]);
+  },
+);

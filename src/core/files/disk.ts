@@ -1,5 +1,5 @@
 import type { BigIntStats } from "node:fs";
-import { open, stat } from "node:fs/promises";
+import { type FileHandle, open, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { asRefusal, Refusal } from "../refusal.ts";
 
@@ -49,6 +49,13 @@ export function checkSize(name: string, bytes: number, limit: number): void {
   throw new Refusal("too_large", `${name} is ${Math.ceil(bytes / 1e6)} MB; the limit is ${limit / 1e6} MB.`);
 }
 
+/** Reads a stretch of a file into the same stretch of the buffer. False if the file ends first. */
+async function fill(file: FileHandle, bytes: Buffer, start: number, end: number): Promise<boolean> {
+  if (start === end) return true;
+  const { bytesRead } = await file.read(bytes, start, end - start, start);
+  return bytesRead > 0 && fill(file, bytes, start + bytesRead, end);
+}
+
 /** A whole file and the stamp of exactly that content. No handle stays open. */
 export async function readWhole(path: string, limit: number): Promise<{ bytes: Buffer; stamp: Stamp }> {
   try {
@@ -57,12 +64,11 @@ export async function readWhole(path: string, limit: number): Promise<{ bytes: B
     const stats = await file.stat({ bigint: true });
     checkSize(basename(path), Number(stats.size), limit);
     const bytes = Buffer.allocUnsafeSlow(Number(stats.size));
-    let filled = 0;
-    for (let got = 1; got > 0 && filled < bytes.length; filled += got) {
-      got = (await file.read(bytes, filled, bytes.length - filled, filled)).bytesRead;
-    }
+    // Most of the time goes into touching fresh memory, which two threads do in half.
+    const half = bytes.length >> 1;
+    const whole = await Promise.all([fill(file, bytes, 0, half), fill(file, bytes, half, bytes.length)]);
     const stamp = stampFrom(stats);
-    if (filled < bytes.length || stampFrom(await file.stat({ bigint: true })) !== stamp) {
+    if (whole.includes(false) || stampFrom(await file.stat({ bigint: true })) !== stamp) {
       throw new Refusal("busy", `Another program is writing ${path}. Try again when it has finished.`);
     }
     return { bytes, stamp };

@@ -1,4 +1,4 @@
-import type { Fault, StepIndex } from "./scan.ts";
+import { type Fault, HIDDEN, type StepIndex } from "./scan.ts";
 import { digitsAt, HASH, OPEN, SLASH, skipBlank, statementEnd } from "./syntax.ts";
 import { parseValue, referencesBetween, type StepValue } from "./values.ts";
 
@@ -35,6 +35,7 @@ export class StepFile {
   readonly faults: Fault[];
   /** The row of a record number, or -1. */
   readonly rowOf: (id: number) => number;
+  readonly records: number;
   readonly #words: DataView;
 
   constructor(
@@ -42,28 +43,20 @@ export class StepFile {
     readonly index: StepIndex,
   ) {
     this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.records = index.starts.length;
     this.faults = [...index.faults];
-    this.rowOf = index.maxId <= index.ids.length * 16 + 1e6 ? this.#directLookup() : this.#sortedLookup();
-  }
-
-  #directLookup(): (id: number) => number {
-    const { ids, maxId } = this.index;
-    const rows = new Uint32Array(maxId + 1);
-    for (let row = 0; row < ids.length; row++) {
-      const id = ids[row] as number;
-      if (rows[id] !== 0) this.#hidden((rows[id] as number) - 1);
-      rows[id] = row + 1;
-    }
-    return (id) => (id <= maxId ? (rows[id] as number) - 1 : -1);
+    const { rows } = index;
+    this.rowOf = rows ? (id) => (id < rows.length ? (rows[id] as number) - 1 : -1) : this.#sortedLookup();
   }
 
   /** For files whose numbers are too far apart for a table. */
   #sortedLookup(): (id: number) => number {
-    const { ids } = this.index;
+    const ids = this.index.starts.map((_, row) => this.idAt(row));
     const rows = ids.map((_, row) => row).sort((a, b) => (ids[a] as number) - (ids[b] as number) || a - b);
     const idAt = (place: number): number => ids[rows[place] as number] as number;
     for (let place = 1; place < rows.length; place++) {
-      if (idAt(place) === idAt(place - 1)) this.#hidden(rows[place - 1] as number);
+      if (idAt(place) === idAt(place - 1))
+        this.faults.push({ offset: this.start(rows[place - 1] as number), problem: HIDDEN });
     }
     return (id) => {
       const place = upperBound(rows.length, idAt, id) - 1;
@@ -71,13 +64,13 @@ export class StepFile {
     };
   }
 
-  #hidden(row: number): void {
-    this.faults.push({ offset: this.start(row), problem: "a later record has the same number" });
-  }
-
   header(keyword: string): readonly StepValue[] {
     const open = this.index.header.get(keyword);
     return open !== undefined && this.bytes[open] === OPEN ? (parseValue(this.bytes, open) as StepValue[]) : [];
+  }
+
+  idAt(row: number): number {
+    return digitsAt(this.bytes, this.start(row) + 1);
   }
 
   start(row: number): number {
@@ -104,12 +97,12 @@ export class StepFile {
 
   /** The numbers of the records of these types, in file order. */
   idsOfTypes(wanted: (typeCode: number) => boolean): number[] {
-    const { ids, types, typeNames } = this.index;
+    const { types, typeNames } = this.index;
     const mask = Uint8Array.from(typeNames, (_, code) => Number(wanted(code)));
     const found: number[] = [];
     if (!mask.includes(1)) return found;
     for (let row = 0; row < types.length; row++) {
-      if (mask[types[row] as number] === 1 && this.rowOf(ids[row] as number) === row) found.push(ids[row] as number);
+      if (mask[types[row] as number] === 1 && this.rowOf(this.idAt(row)) === row) found.push(this.idAt(row));
     }
     return found;
   }
@@ -118,7 +111,7 @@ export class StepFile {
   referrers(targets: ReadonlySet<number>): number[] {
     if (targets.size === 0) return [];
     const { bytes } = this;
-    const { ids, starts } = this.index;
+    const { starts } = this.index;
     // A coarse filter in front of the Set; rows that pass it are then read properly, strings and comments aside.
     const sieve = new Uint8Array(SIEVE_MASK + 1);
     for (const id of targets) sieve[id & SIEVE_MASK] = 1;
@@ -127,7 +120,7 @@ export class StepFile {
       if (!targets.has(digitsAt(bytes, at + 1))) continue;
       const row = upperBound(starts.length, (place) => starts[place] as number, at) - 1;
       if (row < 0 || starts[row] === at) continue;
-      if (this.references(row).some((reference) => targets.has(reference))) found.push(ids[row] as number);
+      if (this.references(row).some((reference) => targets.has(reference))) found.push(this.idAt(row));
       at = Math.max(at, this.end(row) - 1);
     }
     return found;

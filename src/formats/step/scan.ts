@@ -3,13 +3,14 @@ import { CLOSE, EQUALS, HASH, isDigit, isNameByte, OPEN, skipBlank, skipName, st
 
 /** Where every record is, in file order. Typed arrays, since a 1 GB file has more records than a Map can hold. */
 export interface StepIndex {
-  readonly ids: Uint32Array;
-  /** The offset of each record's `#`. */
+  /** The offset of each record's `#`. Its number is read from there, which saves a quarter of the index. */
   readonly starts: Uint32Array;
   /** Each record's place in `typeNames`. */
   readonly types: Uint16Array;
   readonly typeNames: readonly string[];
   readonly maxId: number;
+  /** One more than the row of each record number. Undefined when the numbers are too far apart for a table. */
+  readonly rows: Uint32Array | undefined;
   /** The opening bracket of each header entry, by keyword. */
   readonly header: ReadonlyMap<string, number>;
   /** The offset of the ENDSEC that closes the data. */
@@ -49,6 +50,15 @@ export async function scan(bytes: Buffer, pause: (fraction: number) => Promise<v
   return scanner.finish();
 }
 
+export const HIDDEN = "a later record has the same number";
+
+/** A copy with room well past this place. */
+function grown<Table extends Uint32Array | Uint16Array>(table: Table, place: number): Table {
+  const larger = new (table.constructor as new (length: number) => Table)(2 * place);
+  larger.set(table);
+  return larger;
+}
+
 class Scanner {
   readonly #bytes: Buffer;
   readonly #words: DataView;
@@ -58,9 +68,9 @@ class Scanner {
   /** Open addressing from a type name's hash to its code, so that no string is made per record. */
   readonly #slotHashes = new Int32Array(TYPE_SLOTS);
   readonly #slotCodes = new Int32Array(TYPE_SLOTS).fill(-1);
-  readonly #ids: Uint32Array;
-  readonly #starts: Uint32Array;
-  readonly #types: Uint16Array;
+  #starts: Uint32Array;
+  #types: Uint16Array;
+  #rows: Uint32Array | undefined;
   #count = 0;
   #maxId = 0;
   #inData = false;
@@ -69,9 +79,9 @@ class Scanner {
   constructor(bytes: Buffer) {
     this.#bytes = bytes;
     this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    // The shortest record is `#1=A();`. Pages that are never written cost no memory.
-    const capacity = Math.ceil(bytes.length / 7);
-    this.#ids = new Uint32Array(capacity);
+    // Enough for most files. Pages that are never written cost no memory.
+    const capacity = Math.ceil(bytes.length / 40) + 16;
+    this.#rows = new Uint32Array(capacity);
     this.#starts = new Uint32Array(capacity);
     this.#types = new Uint16Array(capacity);
   }
@@ -112,11 +122,25 @@ class Scanner {
       this.#fault(start, "its brackets are not closed");
     }
     const row = this.#count++;
-    this.#ids[row] = id;
+    if (row === this.#starts.length) {
+      this.#starts = grown(this.#starts, row);
+      this.#types = grown(this.#types, row);
+    }
     this.#starts[row] = start;
     this.#types[row] = this.#typeCode(hash, nameStart, at);
-    if (id > this.#maxId) this.#maxId = id;
+    this.#number(id, row);
     return end;
+  }
+
+  #number(id: number, row: number): void {
+    if (id > this.#maxId) this.#maxId = id;
+    if (this.#rows && id >= this.#rows.length) {
+      this.#rows = id < this.#bytes.length / 4 + 1e6 ? grown(this.#rows, id) : undefined;
+    }
+    if (!this.#rows) return;
+    const earlier = this.#rows[id] as number;
+    if (earlier !== 0) this.#fault(this.#starts[earlier - 1] as number, HIDDEN);
+    this.#rows[id] = row + 1;
   }
 
   #typeCode(hash: number, start: number, end: number): number {
@@ -159,11 +183,11 @@ class Scanner {
       throw new Refusal("invalid_file", "Its DATA section is missing or never ends; a comment may be left open.");
     }
     return {
-      ids: this.#ids.subarray(0, this.#count),
       starts: this.#starts.subarray(0, this.#count),
       types: this.#types.subarray(0, this.#count),
       typeNames: this.#typeNames,
       maxId: this.#maxId,
+      rows: this.#rows,
       header: this.#header,
       dataEnd: this.#dataEnd,
       faults: this.#faults,

@@ -16,8 +16,9 @@ const CAPITAL_S = 83;
 
 export const isDigit = (byte: number): boolean => byte >= 48 && byte <= 57;
 
-export const isNameByte = (byte: number): boolean =>
-  (byte >= 65 && byte <= 90) || isDigit(byte) || byte === 95 || (byte >= 97 && byte <= 122);
+const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
+
+export const isNameByte = (byte: number): boolean => NAME_BYTES[byte] === 1;
 
 /** Past white space, control characters and comments. */
 export function skipBlank(bytes: Buffer, from: number): number {

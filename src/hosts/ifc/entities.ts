@@ -60,9 +60,11 @@ export class Entities {
     const position =
       row < 0 ? undefined : this.classes[file.index.types[row] as number]?.attributes.get(attribute)?.position;
     if (position === undefined) return -1;
-    const seek = (): number => itemOffset(file.bytes, file.open(row), position);
-    const long = file.start(row + 1) - file.start(row) > LONG_RECORD_BYTES;
-    return long ? cached(this.#farOffsets, row * MAX_ATTRIBUTES + position, seek) : seek();
+    const key = row * MAX_ATTRIBUTES + position;
+    const long = row + 1 === file.records || file.start(row + 1) - file.start(row) > LONG_RECORD_BYTES;
+    const offset = (long && this.#farOffsets.get(key)) || itemOffset(file.bytes, file.open(row), position);
+    if (offset - file.start(row) > LONG_RECORD_BYTES) this.#farOffsets.set(key, offset);
+    return offset;
   }
 
   /** Null also when the class has no such attribute, which lets one reader serve every schema. */

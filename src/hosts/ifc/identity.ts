@@ -1,13 +1,17 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { cached } from "../../core/collections.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Entities } from "./entities.ts";
 
+const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$";
 
-/** 128 random bits in IFC's base 64, whose first digit holds two. */
+/** A random UUID in IFC's base 64: two digits for its first byte, then four for every three bytes. */
 export function newGlobalId(): string {
-  return Array.from(randomBytes(22), (byte, place) => DIGITS[byte & (place === 0 ? 3 : 63)]).join("");
+  const digits = Buffer.from(`0000${randomUUID().replaceAll("-", "")}`, "hex")
+    .toString("base64")
+    .slice(2);
+  return digits.replace(/./g, (digit) => DIGITS[BASE64.indexOf(digit)] as string);
 }
 
 /** The ids of a file's objects: the GlobalId, or `#123` where that is missing or not unique. `#123` works for any. */

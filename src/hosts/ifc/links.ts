@@ -28,8 +28,9 @@ export const relationships = (entities: Entities, id: Maybe, [relationship, from
   entities.inverse(id, relationship, from);
 
 export function follow(entities: Entities, id: Maybe, link: Link): number[] {
-  const found = relationships(entities, id, link);
-  return found.length === 1
-    ? entities.refs(found[0] as number, link[2])
-    : found.flatMap((one) => entities.refs(one, link[2]));
+  const found: number[] = [];
+  for (const relationship of relationships(entities, id, link)) {
+    for (const other of entities.mentioned(relationship, link[2])) if (entities.classOf(other)) found.push(other);
+  }
+  return found;
 }

@@ -129,7 +129,7 @@ const problems = defineRead({
   async run(args, context) {
     const { entities } = context.port;
     const found = new Problems(entities);
-    const { length } = entities.file.index.ids;
+    const length = entities.file.records;
     for (let row = 0; row < length; row++) {
       if (row % ROWS_PER_BREATH === 0) await breathe(context.call, "Checking records", row / length);
       found.checkRow(row);

@@ -69,7 +69,7 @@ export class IfcPort implements BuildingPort {
       exporter: unique([exporter, entities.file.header("FILE_NAME")[5]])
         .filter(Boolean)
         .join("; "),
-      records: entities.file.index.ids.length,
+      records: entities.file.records,
       stored_units: units.describe(),
       georeference: georeference(this.file),
       ...(problems.length > 0 && {

@@ -32,7 +32,7 @@ export class Problems {
   checkRow(row: number): void {
     const { file, classes, schema } = this.entities;
     const { name, attributes, standard } = classes[file.index.types[row] as number] as IfcClass;
-    const record = `#${file.index.ids[row]}`;
+    const record = `#${file.idAt(row)}`;
     const offsets = itemOffsets(file.bytes, file.open(row));
     if (!standard) this.#add(`${name} is not a class of ${schema.name}`, record);
     else if (offsets.length !== attributes.size) {

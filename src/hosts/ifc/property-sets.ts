@@ -64,7 +64,7 @@ function plain(value: StepValue, factor: number): Value {
 /** Reads properties and quantities in the port's units. Each record is parsed once, however many elements share it. */
 export class PropertySets {
   readonly #sets = new Map<number, PropertySet>();
-  readonly #properties = new Map<number, readonly Property[]>();
+  readonly #properties = new Map<number, Property | Property[]>();
   readonly #ofObject = new Map<number, readonly PropertySet[]>();
   /** Names repeat by the million in a large file, so equal ones share a string. */
   readonly #names = new Map<string, string>();
@@ -119,12 +119,14 @@ export class PropertySets {
   }
 
   #members(id: number, depth: number): Property[] {
-    const properties: Property[] = [];
-    for (const member of this.entities.mentioned(id, membersAttribute(this.entities, id))) {
-      const read = this.#properties.get(member) ?? cached(this.#properties, member, () => this.#read(member, depth));
-      for (const property of read) properties.push(property);
-    }
-    return properties;
+    const members = this.entities.mentioned(id, membersAttribute(this.entities, id)).map((member) => {
+      const known = this.#properties.get(member);
+      if (known) return known;
+      const read = this.#read(member, depth);
+      return cached(this.#properties, member, () => (read.length === 1 ? (read[0] as Property) : read));
+    });
+    // Nearly every member is one property, and flattening would cost more than all the rest.
+    return members.some(Array.isArray) ? members.flat() : (members as Property[]);
   }
 
   /** Door linings and the like hold their values as attributes. */

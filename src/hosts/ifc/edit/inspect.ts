@@ -108,9 +108,9 @@ export function inspect(
     expected: "whole",
     found: "dangling",
   }));
-  const records = was.file.index.ids.length + added.size - removed.size;
-  if (is.file.index.ids.length !== records)
-    damage.push({ id: "file", field: "records", expected: records, found: is.file.index.ids.length });
+  const records = was.file.records + added.size - removed.size;
+  if (is.file.records !== records)
+    damage.push({ id: "file", field: "records", expected: records, found: is.file.records });
   return {
     changed: unique([...changed, ...reshaped.filter((id) => was.classOf(id))]).map((id) => before.identities.idOf(id)),
     damage,
