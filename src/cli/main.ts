@@ -1,13 +1,9 @@
 #!/usr/bin/env node
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import { Refusal } from "../core/refusal.ts";
 import { Services } from "../mcp/services.ts";
 import { COMMAND_FLAGS, type CommandName, SETTING_FLAGS, settingsOf } from "./options.ts";
 import { serve } from "./serve.ts";
-
-// Left alone, V8 grows its nursery to 48 MB on the first large file. Ours holds short-lived values only, and works as fast small.
-setFlagsFromString("--semi-space-growth-factor=1");
 
 const argv = process.argv.slice(2);
 const COMMON = {

@@ -1,7 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import { IfcAPI, type PlacedGeometry } from "web-ifc";
 import { bundledFile } from "../../../core/bundled.ts";
-import { startUnhurried } from "../../../core/wasm.ts";
+import { startUnhurried } from "../../../core/v8.ts";
 import { joinMeshes, type Mesh, weld } from "../../../geometry/mesh.ts";
 import type { Delivered, Delivery, Order } from "./messages.ts";
 

@@ -1,3 +1,4 @@
+// The two places where V8's own tuning is overruled.
 import { setFlagsFromString } from "node:v8";
 
 /** About how many bytes of a function's code V8 runs before it optimises that function. */
@@ -15,4 +16,11 @@ export async function startUnhurried<T>(start: () => Promise<T>): Promise<T> {
   } finally {
     setFlagsFromString(`--wasm-tiering-budget=${USUAL_BUDGET}`);
   }
+}
+
+const LARGE_FILE_BYTES = 8e6;
+
+/** On a large file V8 would grow its nursery to 48 MB, which costs a third more memory at 10 MB and gains no time. */
+export function prepareHeapFor(fileBytes: number): void {
+  if (fileBytes > LARGE_FILE_BYTES) setFlagsFromString("--semi-space-growth-factor=1");
 }
