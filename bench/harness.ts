@@ -109,3 +109,6 @@ export function against(work: string, ours: number, name: string, theirs: number
   const measured = `${duration(ours)} against ${duration(theirs)}: ${(theirs / ours).toFixed(1)}×`;
   return { work, measured, target: `${times}× ${name}`, met: theirs / ours >= times };
 }
+
+export const median = (times: readonly number[]): number =>
+  times.toSorted((a, b) => a - b)[times.length >> 1] as number;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import {
   against,
   duration,
+  median,
   peer,
   type Result,
   type Served,
@@ -124,18 +125,25 @@ async function* growth(job: Job): AsyncIterable<Result> {
   };
 }
 
-function furtherQueries(document: string): Promise<Result[]> {
-  return withServer(async ({ call }) => {
-    const time = async (query: object): Promise<number> =>
-      (await timed(1, () => call("query", { document, ...query }))).ms;
-    await time({ category: "Wall", group_by: ["level"] });
-    const plain = await time({ category: "Door", group_by: ["type", "level"] });
-    const first = await time({ category: "Room", group_by: ["level"], sum: ["area"] });
-    return [
-      within("A further grouped query: doors by type and level", plain, 50),
-      { work: "The first query that needs properties: room area by level", measured: duration(first), target: "none" },
-      within("A further one: doors by fire rating", await time({ category: "Door", group_by: ["FireRating"] }), 50),
-    ];
+const FURTHER = [
+  ["A further grouped query: doors by type and level", { category: "Door", group_by: ["type", "level"] }, true],
+  ["The first to read the doors' properties: by fire rating", { category: "Door", group_by: ["FireRating"] }, false],
+  ["A further one: by another property", { category: "Door", group_by: ["IsExternal"] }, true],
+] as const;
+
+/** Each is asked once of a server that has counted the walls. The figure is the median of several servers. */
+async function furtherQueries(document: string): Promise<Result[]> {
+  const times = FURTHER.map((): number[] => []);
+  for (let run = 0; run < RUNS; run++) {
+    await withServer(async ({ call }) => {
+      await call("query", { document, category: "Wall", group_by: ["level"] });
+      for (const [place, [, query]] of FURTHER.entries())
+        times[place]?.push((await timed(1, () => call("query", { document, ...query }))).ms);
+    });
+  }
+  return FURTHER.map(([work, , held], place) => {
+    const ms = median(times[place] ?? []);
+    return held ? within(work, ms, 50) : { work, measured: duration(ms), target: "none" };
   });
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Answer } from "../../src/core/model.ts";
-import { duration, type Suite, timed, WORK, within, withServer } from "../harness.ts";
+import { duration, median, type Suite, timed, WORK, within, withServer } from "../harness.ts";
 
 const ROOMS = 500;
 const LEVEL = [
@@ -41,7 +41,7 @@ async function build(steps: readonly unknown[], wallCount: number): Promise<numb
       times.push(ms);
     });
   }
-  return times.sort((a, b) => a - b)[1] as number;
+  return median(times);
 }
 
 export const suite: Suite = async function* () {

@@ -1,5 +1,5 @@
 import type { Answer } from "../../src/core/model.ts";
-import { against, corpus, peer, type Suite, scaled, timed, within, withServer } from "../harness.ts";
+import { against, corpus, median, peer, type Suite, scaled, timed, within, withServer } from "../harness.ts";
 
 interface Meshed {
   readonly ms: number;
@@ -7,7 +7,6 @@ interface Meshed {
   readonly threads: number;
 }
 
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] as number;
 const meshedByPeer = (path: string): Meshed => peer("mesh.py", path) as Meshed;
 const peerName = ({ threads }: Meshed): string => `IfcOpenShell meshing on ${threads} threads`;
 

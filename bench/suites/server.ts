@@ -4,10 +4,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { countTokens } from "gpt-tokenizer";
-import { CLI, duration, type Suite, scaled, timed, WORK, within, withServer } from "../harness.ts";
+import { CLI, duration, median, type Suite, scaled, timed, WORK, within, withServer } from "../harness.ts";
 
 const RUNS = 31;
-const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1] as number;
 
 /** Speaks the protocol directly, so that no client's own start-up is counted. */
 async function spawnToToolList(env: NodeJS.ProcessEnv): Promise<number> {

@@ -20,7 +20,9 @@ export async function startUnhurried<T>(start: () => Promise<T>): Promise<T> {
 
 const LARGE_FILE_BYTES = 8e6;
 
-/** On a large file V8 would grow its nursery to 48 MB, which costs a third more memory at 10 MB and gains no time. */
+/** On a large file V8 would grow its nursery to 48 MB and let garbage pile up to several times what is in use. */
 export function prepareHeapFor(fileBytes: number): void {
-  if (fileBytes > LARGE_FILE_BYTES) setFlagsFromString("--semi-space-growth-factor=1");
+  if (fileBytes < LARGE_FILE_BYTES) return;
+  setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--heap-growing-percent=30");
 }

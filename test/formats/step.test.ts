@@ -63,7 +63,8 @@ test("any real round-trips, in the standard's form", async () => {
 test("no two IFC class names share the hash by which the scanner tells them apart", async () => {
   const schemas = await Promise.all(["IFC2X3", "IFC4", "IFC4X3"].map(IfcSchema.load));
   const names = [...new Set(schemas.flatMap(({ classNames }) => classNames.map((name) => name.toUpperCase())))];
-  expect((await indexed(names.map((name, place) => `#${place + 1}=${name}();\n`).join(""))).index.typeNames).toEqual(
-    names,
-  );
+  expect((await indexed(names.map((name, place) => `#${place + 1}=${name}();\n`).join(""))).index).toMatchObject({
+    typeNames: names,
+    types: Uint16Array.from(names.keys()),
+  });
 });

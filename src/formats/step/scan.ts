@@ -6,7 +6,7 @@ export interface StepIndex {
   /** The offset of each record's `#`. Its number is read from there, which saves a quarter of the index. */
   readonly starts: Uint32Array;
   /** Each record's place in `typeNames`. */
-  readonly types: Uint16Array;
+  readonly types: Uint8Array | Uint16Array;
   readonly typeNames: readonly string[];
   readonly maxId: number;
   /** One more than the row of each record number. Undefined when the numbers are too far apart for a table. */
@@ -53,7 +53,7 @@ export async function scan(bytes: Buffer, pause: (fraction: number) => Promise<v
 export const HIDDEN = "a later record has the same number";
 
 /** A copy with room well past this place. */
-function grown<Table extends Uint32Array | Uint16Array>(table: Table, place: number): Table {
+function grown<Table extends Uint32Array | Uint16Array | Uint8Array>(table: Table, place: number): Table {
   const larger = new (table.constructor as new (length: number) => Table)(2 * place);
   larger.set(table);
   return larger;
@@ -69,7 +69,7 @@ class Scanner {
   readonly #slotHashes = new Int32Array(TYPE_SLOTS);
   readonly #slotCodes = new Int32Array(TYPE_SLOTS).fill(-1);
   #starts: Uint32Array;
-  #types: Uint16Array;
+  #types: Uint8Array | Uint16Array;
   #rows: Uint32Array | undefined;
   #count = 0;
   #maxId = 0;
@@ -83,7 +83,7 @@ class Scanner {
     const capacity = Math.ceil(bytes.length / 40) + 16;
     this.#rows = new Uint32Array(capacity);
     this.#starts = new Uint32Array(capacity);
-    this.#types = new Uint16Array(capacity);
+    this.#types = new Uint8Array(capacity);
   }
 
   /** Reads whole statements until one starts at or after `until`, and returns where that is. */
@@ -127,7 +127,8 @@ class Scanner {
       this.#types = grown(this.#types, row);
     }
     this.#starts[row] = start;
-    this.#types[row] = this.#typeCode(hash, nameStart, at);
+    const code = this.#typeCode(hash, nameStart, at);
+    this.#types[row] = code;
     this.#number(id, row);
     return end;
   }
@@ -155,6 +156,8 @@ class Scanner {
         `It names over ${TYPE_SLOTS / 2} kinds of record, so it is damaged or not IFC.`,
       );
     }
+    // Few files use more classes than fit a byte.
+    if (this.#typeNames.length === 256) this.#types = new Uint16Array(this.#types);
     this.#slotHashes[slot] = hash;
     this.#slotCodes[slot] = this.#typeNames.length;
     return this.#typeNames.push(this.#bytes.toString("latin1", start, end).toUpperCase()) - 1;

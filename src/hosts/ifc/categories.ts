@@ -1,5 +1,5 @@
 import type { Category } from "../../building/port.ts";
-import { cached, tally, unique } from "../../core/collections.ts";
+import { cached, groupBy, unique } from "../../core/collections.ts";
 import type { Entities } from "./entities.ts";
 import { typeOf } from "./relations.ts";
 
@@ -31,7 +31,7 @@ export function classesOfCategory(category: string): string[] {
   return [...renamed, category === "Ceiling" ? "IfcCovering" : `Ifc${category}`];
 }
 
-interface Kind {
+export interface Kind {
   readonly category: string;
   /** Every category that includes it. */
   readonly within: ReadonlySet<string>;
@@ -41,6 +41,7 @@ interface Kind {
 export class Categories {
   readonly #kinds = new Map<string, Kind>();
   #all: Category[] | undefined;
+  #members: Map<Kind, number[]> | undefined;
 
   constructor(private readonly entities: Entities) {}
 
@@ -68,13 +69,26 @@ export class Categories {
     return type && type.name !== general && type.lineage.has(general) ? occurrenceClass(type.name) : undefined;
   }
 
+  #byKind(): Map<Kind, number[]> {
+    this.#members ??= groupBy(this.entities.all("IfcObjectDefinition"), (id) => this.of(id));
+    return this.#members;
+  }
+
+  /** The objects of the kinds that pass the test, in file order. */
+  select(test: (kind: Kind) => boolean): number[] {
+    const { rowOf } = this.entities.file;
+    const groups = [...this.#byKind()].flatMap(([kind, ids]) => (test(kind) ? [ids] : []));
+    return ([] as number[]).concat(...groups).sort((a, b) => rowOf(a) - rowOf(b));
+  }
+
   /** Types can be selected like any object, but are not counted among the model's elements. */
   all(): readonly Category[] {
     if (this.#all) return this.#all;
     const { entities } = this;
-    const counts = tally(
-      entities.all("IfcObject").map((id) => (entities.is(id, "IfcProject") ? undefined : this.of(id).category)),
-    );
+    const counts: Record<string, number> = {};
+    for (const [{ category, within }, { length }] of this.#byKind()) {
+      if (within.has("IfcObject") && category !== "Project") counts[category] = (counts[category] ?? 0) + length;
+    }
     const borrowed = entities.classes
       .filter(({ lineage }) => lineage.has("IfcObjectDefinition"))
       .flatMap(({ lineage }) => [...lineage]);

@@ -5,14 +5,14 @@ import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Change } from "../../core/write/change.ts";
 import { StepFile } from "../../formats/step/file.ts";
-import { applyPatch } from "../../formats/step/patch.ts";
+import { applyPatch, type StepPatch } from "../../formats/step/patch.ts";
 import { scan } from "../../formats/step/scan.ts";
 import { blankText } from "./blank.ts";
 import { MAX_BYTES, pack, type Unpacked, unpack } from "./container.ts";
 import { inspect } from "./edit/inspect.ts";
 import { sweep } from "./edit/sweep.ts";
 import { Entities } from "./entities.ts";
-import { runHandlers } from "./handlers/index.ts";
+import { runHandlers, takeDraft } from "./handlers/index.ts";
 import { IfcFile } from "./ifc-file.ts";
 import { IfcPort } from "./port.ts";
 import { IfcSchema, schemaOfLabel } from "./schema/schema.ts";
@@ -39,14 +39,18 @@ async function load({ name, bytes, revision }: FileContent, call: Call): Promise
   };
 }
 
-function edit(file: IfcFile, changes: readonly Change[], archive: Unpacked["archive"]): Edit {
-  const { draft, created } = runHandlers(file, changes);
+/** Apart from `edit`, so that the draft is not held in memory while the result is read back. */
+function patchFor(file: IfcFile, changes: readonly Change[]): Pick<Edit, "created"> & { patch: StepPatch } {
+  const { draft, created } = takeDraft(file, changes);
   sweep(draft);
-  const patch = draft.toPatch();
+  const ids = [...created].map(([name, record]) => [name, draft.text(record, "GlobalId") ?? `#${record}`]);
+  return { created: Object.fromEntries(ids), patch: draft.toPatch() };
+}
+
+function edit(file: IfcFile, changes: readonly Change[], archive: Unpacked["archive"]): Edit {
+  const { created, patch } = patchFor(file, changes);
   return {
-    created: Object.fromEntries(
-      [...created].map(([name, record]) => [name, draft.text(record, "GlobalId") ?? `#${record}`]),
-    ),
+    created,
     encode: (name) => pack(applyPatch(file.entities.file, patch), name, archive),
     inspect: (after) => inspect(file, after.ports.ifc as IfcFile, patch),
   };

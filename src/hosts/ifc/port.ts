@@ -26,7 +26,7 @@ import { boundsOf } from "../../geometry/mesh.ts";
 import { type Frame, scale } from "../../geometry/transform.ts";
 import { classificationsOf, materialsOf } from "./associations.ts";
 import { familyOf, READERS } from "./attributes.ts";
-import { categoryOfClass, classesOfCategory, occurrenceClass } from "./categories.ts";
+import { categoryOfClass, classesOfCategory, type Kind, occurrenceClass } from "./categories.ts";
 import { georeference } from "./georeference.ts";
 import type { IfcFile } from "./ifc-file.ts";
 import { Mesher } from "./meshing/mesher.ts";
@@ -88,18 +88,15 @@ export class IfcPort implements BuildingPort {
 
   async select({ categories, levelIds, ids }: HostScope): Promise<string[]> {
     const { file } = this;
-    const { entities, identities } = file;
+    const { identities } = file;
     const storeys = levelIds && this.#each(levelIds, (record) => record);
-    const wanted = (record: number): boolean => {
-      if (categories) return categories.some((name) => file.categories.of(record).within.has(name));
-      return (
-        !!ids ||
-        entities.is(record, "IfcSpace") ||
-        (entities.is(record, "IfcElement") && !entities.is(record, "IfcFeatureElement"))
-      );
+    const wanted = ({ within }: Kind): boolean => {
+      if (categories) return categories.some((name) => within.has(name));
+      return !!ids || within.has("Room") || (within.has("Element") && !within.has("FeatureElement"));
     };
-    return (ids ? this.#each(ids, (record) => record) : entities.all("IfcObjectDefinition"))
-      .filter((record) => wanted(record) && (!storeys || storeys.includes(file.storeyOf(record) as number)))
+    const named = ids && this.#each(ids, (record) => record).filter((record) => wanted(file.categories.of(record)));
+    return (named ?? file.categories.select(wanted))
+      .filter((record) => !storeys || storeys.includes(file.storeyOf(record) as number))
       .map((record) => identities.idOf(record));
   }
 

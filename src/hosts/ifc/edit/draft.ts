@@ -25,7 +25,6 @@ export class Draft extends Entities {
   /** Since the last sweep: records removed, and records that lost a referrer. */
   #unswept = { removed: new Set<number>(), loosened: new Set<number>() };
   #nextId: number;
-  #swept = false;
 
   constructor(readonly base: Entities) {
     super(base.file, base.schema, base.classes);
@@ -148,13 +147,7 @@ export class Draft extends Entities {
     this.#unswept.removed.add(id);
   }
 
-  /** Whether it is on its way to becoming a file, after which it is not to be used again. */
-  get swept(): boolean {
-    return this.#swept;
-  }
-
   takeUnswept(): { removed: Set<number>; loosened: Set<number> } {
-    this.#swept = true;
     const taken = this.#unswept;
     this.#unswept = { removed: new Set(), loosened: new Set() };
     return taken;

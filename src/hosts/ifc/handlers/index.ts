@@ -73,8 +73,15 @@ const lastDrafts = new WeakMap<IfcFile, { readonly asked: string; readonly edito
 export function runHandlers(file: IfcFile, changes: readonly Change[]): Editor {
   const asked = JSON.stringify(changes.map(({ kind, id, args }) => [kind, id, args]));
   const last = lastDrafts.get(file);
-  const editor = last?.asked === asked && !last.editor.draft.swept ? last.editor : draftOf(file, changes);
+  const editor = last?.asked === asked ? last.editor : draftOf(file, changes);
   lastDrafts.set(file, { asked, editor });
+  return editor;
+}
+
+/** The same, for the one caller that goes on to alter the draft. */
+export function takeDraft(file: IfcFile, changes: readonly Change[]): Editor {
+  const editor = runHandlers(file, changes);
+  lastDrafts.delete(file);
   return editor;
 }
 
