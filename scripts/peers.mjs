@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 
-const PACKAGES = { ifcopenshell: "ifcopenshell=0.8.4", openpyxl: "openpyxl", pytest: "pytest", ruff: "ruff" };
+const PACKAGES = { ifcopenshell: "ifcopenshell=0.8.4", openpyxl: "openpyxl", pytest: "pytest", ruff: "ruff=0.16.9" };
 
 const present = spawnSync(".peers/bin/python", ["-c", `import ${Object.keys(PACKAGES).join(", ")}`]).status === 0;
 if (!present) {

@@ -3,10 +3,7 @@
 import json
 import sys
 
-import ifcopenshell.util.classification as classification
-import ifcopenshell.util.element as element
-import ifcopenshell.util.placement as placement
-
+from ifcopenshell.util import classification, element, placement
 from opening import open_ifc
 
 

@@ -4,9 +4,7 @@ import json
 import sys
 
 import ifcopenshell.geom
-import ifcopenshell.util.element as element
-import ifcopenshell.util.shape as shape
-
+from ifcopenshell.util import element, shape
 from opening import open_ifc
 
 model = open_ifc(sys.argv[1])

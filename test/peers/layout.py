@@ -6,7 +6,6 @@ import sys
 import ifcopenshell.geom
 import numpy
 from ifcopenshell.util import element, placement, representation, unit
-
 from opening import open_ifc
 
 model = open_ifc(sys.argv[1])

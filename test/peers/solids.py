@@ -8,7 +8,6 @@ import sys
 
 import ifcopenshell.geom
 import numpy
-
 from opening import open_ifc
 
 model = open_ifc(sys.argv[1])

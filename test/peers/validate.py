@@ -4,7 +4,6 @@ import json
 import sys
 
 import ifcopenshell.validate
-
 from opening import open_ifc
 
 logger = ifcopenshell.validate.json_logger()
