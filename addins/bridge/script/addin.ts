@@ -1,0 +1,27 @@
+// What an add-in's bundle is written against. It exports `start`.
+import type { Effect } from "../../../src/core/operation.ts";
+import type { Bulk } from "./clr.ts";
+
+/** One call, on the program's main thread. */
+export interface AddinCall<Context> {
+  /** What the program passed to `Pump`. */
+  readonly Context: Context;
+  /** The arrays that came with the call. */
+  readonly Arrays: Iterable<Bulk>;
+  /** Sends an array with the answer. */
+  Attach(numbers: Bulk): void;
+  /** Throws unless policy allows this too. For a handler whose effect depends on its arguments. */
+  Require(name: string, effect: Effect): void;
+  /** Compiles and runs the permitted `source`, which sees `context`. The transaction must be open, and this call's. */
+  RunCode(transaction: object | null, context: object): unknown;
+}
+
+export interface Handler<Context> {
+  /** The least that it does. Policy is checked against it before `run`. */
+  readonly effect: Effect;
+  /** Synchronous. Returns plain data, or throws a `Refusal`. */
+  run(args: never, call: AddinCall<Context>): unknown;
+}
+
+/** Runs once. What it opens or subscribes to lasts until the bridge stops. */
+export type Start<Context> = (context: Context) => Readonly<Record<string, Handler<Context>>>;

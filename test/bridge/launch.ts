@@ -1,0 +1,73 @@
+// Starts the stand-in program. The benchmark uses this too, so it knows nothing of the test runner.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import type { BridgeCall, Reply } from "../../src/bridge/messages.ts";
+import { LocalPrograms } from "../../src/bridge/programs.ts";
+
+export const RUNTIMES = ["net8.0", "net48"] as const;
+/** Without it, the net8.0 build runs on the SDK's own runtime. */
+export const DOTNET_8 = resolve("out/dotnet8/lib/dotnet/dotnet");
+
+interface Options {
+  readonly script?: string;
+  readonly env?: Record<string, string>;
+  /** Further assemblies for it to offer as its API. */
+  readonly api?: readonly string[];
+}
+
+export async function launch(
+  runtime: (typeof RUNTIMES)[number],
+  home: string,
+  { env, api = [], script = "out/stand-in/addin.js" }: Options = {},
+) {
+  // By default Mono ignores versions, where .NET Framework loads two of a strong-named assembly side by side.
+  const [command, ...args] =
+    runtime === "net48"
+      ? ["mono", "--assembly-loader=strict", "out/stand-in/net48/StandIn.exe"]
+      : [existsSync(DOTNET_8) ? DOTNET_8 : "dotnet", "out/stand-in/net8.0/StandIn.dll"];
+  const child = spawn(command as string, [...args, `out/bridge/${runtime}/core`, script, ...api], {
+    env: { ...process.env, PLUMBLINE_HOME: home, ...env },
+  });
+  const exited = once(child, "close");
+  let errors = "";
+  child.stderr.on("data", (text) => {
+    errors += text;
+  });
+  child.stdin.on("error", () => {});
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const programs = new LocalPrograms(home);
+  const id = `standin:${child.pid}`;
+  while (!(await programs.list()).some((program) => program.id === id)) {
+    if (errors || child.exitCode !== null) {
+      child.kill();
+      throw new Error(`The stand-in did not start: ${errors}`);
+    }
+    await setTimeout(20);
+  }
+  const send = (call: Partial<BridgeCall> & { method: string }, signal?: AbortSignal): Promise<Reply> =>
+    programs.call(id, { client: "test", timeoutMs: 100_000, ...call }, signal);
+  return {
+    id,
+    home,
+    programs,
+    exited,
+    send,
+    call: async (method: string, args?: unknown, head: Partial<BridgeCall> = {}) =>
+      (await send({ method, args, ...head })).value,
+    /** Acts as the person at the program, and returns what they then see. */
+    async user(...words: string[]) {
+      child.stdin.write(`${words.join("\t")}\n`);
+      const [status, on, question, latest, asked, holding] = String((await lines.next()).value).split("\t");
+      return { status, on, question, latest, asked: Number(asked), holding: holding === "True" };
+    },
+    async stop() {
+      await programs.close();
+      child.stdin.end("release\n");
+      await exited;
+    },
+  };
+}
