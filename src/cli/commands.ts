@@ -57,24 +57,28 @@ function selectionOf({ category, ids, where }: Flags): Answer {
   return { category: list(category), ids: list(ids), where: (where as string[] | undefined)?.map(parseCondition) };
 }
 
-/** Prints a read's answer. A picture in it goes to the file that `--out` names. */
-async function deliver(terminal: Terminal, { png, ...answer }: Answer): Promise<void> {
-  const { services, flags } = terminal;
-  if (!(png instanceof Uint8Array)) return terminal.print(answer);
+/** Writes the file that `--out` names. */
+async function writeOut(
+  { services, flags }: Terminal,
+  kind: string,
+  extension: string,
+  bytes: Buffer,
+): Promise<Answer> {
   const workspace = await services.workspace();
   workspace.policy().check({ name: "files.write", effect: "output" });
   const request = {
-    path: required(flags.out as string | undefined, "--out PICTURE.png"),
+    path: required(flags.out as string | undefined, `--out ${kind.toUpperCase()}${extension}`),
     overwrite: !!flags.overwrite,
-    extensions: [".png"],
+    extensions: [extension],
   };
-  const { output } = await planOutput({ kind: "picture", verb: "write", ...request }, { paths: workspace.paths({}) });
-  terminal.print({
-    ...answer,
-    ...(await writeOutput(output, Buffer.from(png), {
-      call: { signal: new AbortController().signal },
-    })),
-  });
+  const { output } = await planOutput({ kind, verb: "write", ...request }, { paths: workspace.paths({}) });
+  return writeOutput(output, bytes, { call: { signal: new AbortController().signal } });
+}
+
+/** Prints a read's answer. A picture in it goes to a file. */
+async function deliver(terminal: Terminal, { png, ...answer }: Answer): Promise<void> {
+  if (!(png instanceof Uint8Array)) return terminal.print(answer);
+  terminal.print({ ...answer, ...(await writeOut(terminal, "picture", ".png", Buffer.from(png))) });
 }
 
 const run: Command = async (terminal, [name, ...rest]) => {
@@ -142,6 +146,12 @@ const COMMANDS: Record<Exclude<CommandName, "serve">, Command> = {
     const code = await source(terminal, required(file, "a script file"));
     return terminal.conclude(await terminal.call("script", { document: document ?? terminal.flags.document, code }));
   },
+  async addins(terminal, operands) {
+    const { askAddins } = await import("./addins.ts");
+    const found = await askAddins(terminal.services.settings().home, operands, terminal.flags);
+    terminal.print(Buffer.isBuffer(found) ? await writeOut(terminal, "index", ".gz", found) : found);
+  },
+  relay: async ({ services, flags }) => (await import("./relay.ts")).relay(services.settings, flags),
   async token({ services, flags }) {
     const { storedToken } = await import("../mcp/http/token.ts");
     process.stdout.write(`${storedToken(services.settings().home, !!flags.rotate)}\n`);

@@ -21,6 +21,12 @@ plumbline run OPERATION [FILE] [JSON]
 plumbline plan FILE STEPS.json   Plan several steps, and ask.
 plumbline script CODE.ts [FILE]  Run a sandboxed script. Its writes are one plan.
 plumbline token [--rotate]       Print or replace the token for HTTP.
+plumbline addins [PROGRAM [TYPE]]
+                                 Running add-ins, or a type in one program's API.
+    --out INDEX.jsonl.gz  --via ssh://USER@HOST | http://HOST:PORT | folder:DIR
+plumbline relay --stdio | --http | --folder DIR
+                                 Offer this computer's add-ins to another.
+    --host 127.0.0.1  --port 8001  --allow-host NAME
 
 For writes:   --yes applies without asking; --dry-run only shows the plan.
 Everywhere:   --json  --profile read|edit|standard|full  --read-only  --root DIR

@@ -64,6 +64,8 @@ export const COMMAND_FLAGS = {
   plan: WRITING,
   script: { document: text, ...WRITING },
   token: { rotate: on },
+  addins: { via: text, out: text, overwrite: on },
+  relay: { stdio: on, http: on, folder: text, host: text, port: text, "allow-host": texts },
 } satisfies Record<string, ParseArgsConfig["options"]>;
 
 export type CommandName = keyof typeof COMMAND_FLAGS;
