@@ -1,0 +1,20 @@
+// npm run api -- USAGE.json [INDEXES] [STUBS]: writes api.generated.ts beside the usage list, and each year's stubs and keys.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { declarations } from "./api/declarations.ts";
+import { Selection } from "./api/selection.ts";
+import { keys, stubs } from "./api/stubs.ts";
+
+const [usage, indexes = "../shared/api", target] = process.argv.slice(2);
+if (!usage) throw new Error("Name a usage list, such as addins/revit/api.json.");
+const folder = resolve(dirname(usage));
+const out = target ?? join("out/stubs", basename(folder));
+const selection = new Selection(JSON.parse(readFileSync(usage, "utf8")), (name) => join(indexes, `${name}.jsonl.gz`));
+
+const clrModule = relative(folder, "addins/bridge/script/clr.ts").replaceAll("\\", "/");
+writeFileSync(join(folder, "api.generated.ts"), declarations(selection, clrModule));
+mkdirSync(out, { recursive: true });
+for (const year of selection.usage.years) {
+  writeFileSync(join(out, `${year}.cs`), stubs(selection, year));
+  writeFileSync(join(out, `${year}.keys.json`), JSON.stringify(keys(selection, year)));
+}
