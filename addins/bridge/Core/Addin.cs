@@ -101,7 +101,7 @@ internal sealed class Call(Control control, Request request, Scope scope, object
 
     internal List<object> Attached { get; } = [];
 
-    public void Attach(Array numbers) => Attached.Add(numbers is byte[] or int[] or double[] ? numbers : throw new ArgumentException("Only bytes, ints and doubles can be attached."));
+    public void Attach(Array numbers) => Attached.Add(Frame.CanHold(numbers) ? numbers : throw new ArgumentException("Only bytes, ints and doubles can be attached."));
 
     public void Require(string name, string effect) => control.Call("demand", request, name, effect);
 

@@ -8,7 +8,7 @@ export interface AddinCall<Context> {
   readonly Context: Context;
   /** The arrays that came with the call. */
   readonly Arrays: Iterable<Bulk>;
-  /** Sends an array with the answer. */
+  /** Sends an array with the answer. It is not copied, so it must not change afterwards. */
   Attach(numbers: Bulk): void;
   /** Throws unless policy allows this too. For a handler whose effect depends on its arguments. */
   Require(name: string, effect: Effect): void;

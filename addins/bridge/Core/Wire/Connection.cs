@@ -10,14 +10,14 @@ internal sealed class Connection(Stream stream, string pipe, byte[] secret)
     public const int Protocol = 1;
     private const int HandshakeBytes = 256;
     private const int HandshakeMs = 10_000;
-    private readonly BlockingCollection<byte[]> outbox = [];
+    private readonly BlockingCollection<Array[]> outbox = [];
 
     public void Send(Frame frame)
     {
-        var bytes = frame.Encode();
+        var pieces = frame.Encode();
         lock (outbox)
         {
-            if (!outbox.IsAddingCompleted) outbox.Add(bytes);
+            if (!outbox.IsAddingCompleted) outbox.Add(pieces);
         }
     }
 
@@ -61,7 +61,7 @@ internal sealed class Connection(Stream stream, string pipe, byte[] secret)
     {
         using (stream)
         {
-            foreach (var bytes in outbox.GetConsumingEnumerable()) stream.Write(bytes, 0, bytes.Length);
+            foreach (var pieces in outbox.GetConsumingEnumerable()) Frame.Write(stream, pieces);
         }
     }
 

@@ -16,6 +16,7 @@ internal enum Kind : byte
 internal sealed class Frame(Kind kind, uint id, params object[] parts)
 {
     public const int MaxBytes = 256 << 20;
+    private const int SliceBytes = 1 << 20;
     private const int MaxParts = byte.MaxValue;
     private static readonly Type[] PartTypes = [typeof(string), typeof(byte[]), typeof(int[]), typeof(double[])];
     private static readonly int[] ItemBytes = [1, 1, 4, 8];
@@ -30,6 +31,8 @@ internal sealed class Frame(Kind kind, uint id, params object[] parts)
 
     public static Refusal Malformed(string fault) => new("invalid_input", $"The message {fault}.");
 
+    public static bool CanHold(object part) => PartTypes.Contains(part.GetType());
+
     public T Part<T>(int at) => at < Parts.Length && Parts[at] is T part ? part : throw Malformed($"lacks its part {at + 1}");
 
     /// <summary>Sizes are checked before anything is allocated. A stream that ends throws, so half a frame is never acted on.</summary>
@@ -43,27 +46,36 @@ internal sealed class Frame(Kind kind, uint id, params object[] parts)
         return new Frame((Kind)head[0], BitConverter.ToUInt32(head, 2), [.. sizes.Select(size => Decode(size.Type, Fill(stream, (int)size.Bytes)))]);
     }
 
-    public byte[] Encode()
+    /// <summary>The pieces to give to <see cref="Write"/>. Arrays are not copied.</summary>
+    public Array[] Encode()
     {
         var payloads = Parts.Select(part => part is string text ? Encoding.UTF8.GetBytes(text) : (Array)part).ToList();
-        var size = payloads.Sum(payload => (long)Buffer.ByteLength(payload));
-        if (size > MaxBytes) throw TooLarge(MaxBytes);
+        if (payloads.Sum(payload => (long)Buffer.ByteLength(payload)) > MaxBytes) throw TooLarge(MaxBytes);
         if (Parts.Length > MaxParts) throw Malformed($"has more than {MaxParts} parts");
-        var offset = 6 + Parts.Length * 5;
-        var bytes = new byte[offset + size];
-        bytes[0] = (byte)Kind;
-        bytes[1] = (byte)Parts.Length;
-        BitConverter.GetBytes(Id).CopyTo(bytes, 2);
+        List<byte> head = [(byte)Kind, (byte)Parts.Length, .. BitConverter.GetBytes(Id)];
         for (var at = 0; at < Parts.Length; at++)
         {
-            var type = Array.IndexOf(PartTypes, Parts[at].GetType());
-            var length = Buffer.ByteLength(payloads[at]);
-            bytes[6 + at * 5] = type >= 0 ? (byte)type : throw Malformed($"cannot hold a {Parts[at].GetType().Name}");
-            BitConverter.GetBytes(length).CopyTo(bytes, 7 + at * 5);
-            Buffer.BlockCopy(payloads[at], 0, bytes, offset, length);
-            offset += length;
+            head.Add(checked((byte)Array.IndexOf(PartTypes, Parts[at].GetType())));
+            head.AddRange(BitConverter.GetBytes(Buffer.ByteLength(payloads[at])));
         }
-        return bytes;
+        return [head.ToArray(), .. payloads];
+    }
+
+    public static void Write(Stream stream, Array[] pieces)
+    {
+        var slice = new byte[Math.Min(pieces.Sum(Buffer.ByteLength), SliceBytes)];
+        var filled = 0;
+        foreach (var piece in pieces)
+        {
+            for (int offset = 0, count; offset < Buffer.ByteLength(piece); offset += count)
+            {
+                count = Math.Min(Buffer.ByteLength(piece) - offset, slice.Length - filled);
+                Buffer.BlockCopy(piece, offset, slice, filled, count);
+                filled = (filled + count) % slice.Length;
+                if (filled == 0) stream.Write(slice, 0, slice.Length);
+            }
+        }
+        if (filled > 0) stream.Write(slice, 0, filled);
     }
 
     private static object Decode(byte type, byte[] bytes)

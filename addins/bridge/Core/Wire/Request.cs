@@ -30,7 +30,12 @@ internal sealed class Request(Connection connection, Frame frame)
     public long AgeMs => age.ElapsedMilliseconds;
 
     /// <summary>Covers the arguments and the arrays.</summary>
-    public string Digest() => Secrets.Hash(new Frame(Kind.Call, 0, [.. frame.Parts.Skip(1)]).Encode());
+    public string Digest()
+    {
+        using var bytes = new MemoryStream();
+        Frame.Write(bytes, new Frame(Kind.Call, 0, [.. frame.Parts.Skip(1)]).Encode());
+        return Secrets.Hash(bytes.ToArray());
+    }
 
     public void Answer(string json) => Settle(new Frame(Kind.Answer, Id, json));
 
