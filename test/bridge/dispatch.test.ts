@@ -82,7 +82,7 @@ onRuntimes(({ shared, own }) => {
     await expect.poll(() => closing.call("bridge.status"), patiently).toMatchObject({ waiting: 1 });
     await closing.stop();
     await queued;
-    expect(logOf(closing)).toMatchObject([{ operation: "write", outcome: "cancelled" }]);
+    expect(logOf(closing).filter(({ operation }) => operation === "write")).toMatchObject([{ outcome: "cancelled" }]);
     expect(readdirSync(join(closing.home, "programs")).filter((name) => name.endsWith(".json"))).toEqual([]);
   });
 

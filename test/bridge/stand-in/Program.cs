@@ -11,7 +11,7 @@ public sealed class Program(string script, Assembly[] api) : Host
     private IBridge? bridge;
     private volatile string? dialog;
     private volatile Panel? panel;
-    private volatile bool editing;
+    private bool editing;
     private bool agrees;
     private int asked;
 
@@ -34,10 +34,10 @@ public sealed class Program(string script, Assembly[] api) : Host
         program.bridge?.Dispose();
     }
 
-    public override void Wake()
+    public override void Wake() => messages.Add(() =>
     {
-        if (!editing) messages.Add(() => bridge!.Pump(model));
-    }
+        if (!editing) bridge!.Pump(model);
+    });
 
     public override string? Obstacle() => dialog;
 
@@ -69,7 +69,10 @@ public sealed class Program(string script, Assembly[] api) : Host
                 dialog = words.ElementAtOrDefault(1);
                 break;
             case "edit":
-                editing = words[1] == "on";
+                var entered = new ManualResetEventSlim();
+                messages.Add(() => editing = words[1] == "on");
+                messages.Add(entered.Set);
+                entered.Wait();
                 break;
             case "release":
                 model.Gate.Release();
