@@ -1,5 +1,11 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], maxWorkers: "100%", testTimeout: 300_000, hookTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/announce.ts",
+    maxWorkers: "100%",
+    testTimeout: 300_000,
+    hookTimeout: 120_000,
+  },
 });

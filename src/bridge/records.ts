@@ -2,7 +2,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { errorCode } from "../core/files/disk.ts";
+import { isRunning } from "../core/processes.ts";
 import { Refusal } from "../core/refusal.ts";
 import { readJsonFile } from "../core/settings/json-file.ts";
 
@@ -27,14 +27,6 @@ export function requirePrivate(folder: string): void {
   const { uid, mode } = statSync(folder);
   if (process.platform === "win32" || (uid === process.getuid?.() && !(mode & 0o077))) return;
   throw new Refusal("permission_denied", `${folder} is open to other accounts. Make it yours alone (chmod 700).`);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
 }
 
 /** The programs that are running. The record of one that has crashed is removed. */

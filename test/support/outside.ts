@@ -6,17 +6,20 @@ import { join, resolve } from "node:path";
 const SHARED = resolve("../shared");
 const PYTHON = process.env.PLUMBLINE_PYTHON ?? resolve(".peers/bin/python");
 
-function need(context, path, hint) {
+const NEEDS = { [SHARED]: "the corpus in ../shared", [PYTHON]: "IfcOpenShell, which npm run peers installs" };
+export const MISSING = Object.entries(NEEDS).flatMap(([path, what]) => (existsSync(path) ? [] : what));
+
+function need(context, path) {
   if (existsSync(path)) return;
   if (process.env.CI) throw new Error(`${path} is missing, and CI skips nothing.`);
-  context.skip(hint);
+  context.skip(`needs ${NEEDS[path]}`);
 }
 
 export const hasShared = existsSync(SHARED);
 export const shared = (...parts) => join(SHARED, ...parts);
 export const corpus = (name) => shared("corpus/ifc", name);
-export const needShared = (context) => need(context, SHARED, "needs the corpus in ../shared");
-export const needPython = (context) => need(context, PYTHON, "needs IfcOpenShell: run npm run peers");
+export const needShared = (context) => need(context, SHARED);
+export const needPython = (context) => need(context, PYTHON);
 
 /** Runs a script in test/peers with the independent tools, and parses the JSON that it prints last. */
 export function python(script, ...args) {

@@ -3,8 +3,9 @@ import { access, constants, mkdir, open, readdir, rename, rm, stat, writeFile } 
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { isRunning } from "../processes.ts";
 import { Refusal } from "../refusal.ts";
-import { diskRefusal, errorCode, readWhole, type Stamp, sameContent, stampOf } from "./disk.ts";
+import { diskRefusal, readWhole, type Stamp, sameContent, stampOf } from "./disk.ts";
 
 const WAIT_MS = 30_000;
 /** A writer on another machine cannot be asked whether it is alive, and a process id may have been reused. */
@@ -14,14 +15,6 @@ const shortHash = (text: string): string => createHash("sha256").update(text).di
 
 export const changedMeanwhile = (path: string): Refusal =>
   new Refusal("stale_plan", `Another program changed ${path} meanwhile. Nothing was written. Plan again.`);
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
-}
 
 /**
  * The next content of a file, in a sibling temporary file that is also the lock. Each writer creates its own and
