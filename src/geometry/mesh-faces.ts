@@ -1,6 +1,7 @@
 import { type Box, boxOf, sizeOf } from "./box.ts";
 import { eachTriangle, type Mesh, positionsIn, vertexOf } from "./mesh.ts";
-import { crossingsAt, type Point } from "./slice.ts";
+import type { Point } from "./outline.ts";
+import { crossingsAt } from "./slice.ts";
 import { cross, dot, type Frame, frameOf, normalize, scale, subtract, type Vector } from "./transform.ts";
 
 /** The triangles of a mesh that face the same way. */

@@ -1,6 +1,5 @@
 import { type Mesh, solidsOf } from "./mesh.ts";
-
-export type Point = readonly [x: number, y: number];
+import { distance, type Point } from "./outline.ts";
 
 /** Where a plane cuts one solid. */
 export interface Cut {
@@ -12,8 +11,6 @@ export interface Cut {
 
 /** In m. Ends that are nearer to each other than this are joined. */
 const GAP = 1e-3;
-
-export const distance = (a: Point, b: Point): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 
 /** Where the triangles cross the height. A vertex at exactly that height counts as below it. */
 function crossings(positions: Float64Array, indices: Uint32Array, height: number): Point[][] {

@@ -1,4 +1,5 @@
-import { type Cut, type Point, spansAt } from "../geometry/slice.ts";
+import type { Point } from "../geometry/outline.ts";
+import { type Cut, spansAt } from "../geometry/slice.ts";
 import { element, text, textWidth } from "./svg.ts";
 
 /** A place for text inside an outline: its middle, and how much room there is around that. */

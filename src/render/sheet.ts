@@ -1,5 +1,5 @@
 import type { Box } from "../geometry/box.ts";
-import type { Point } from "../geometry/slice.ts";
+import type { Point } from "../geometry/outline.ts";
 import type { Colour } from "./colour.ts";
 import type { Viewport } from "./depth.ts";
 import { element, FAINT, fitted, INK, path, text } from "./svg.ts";

@@ -1,4 +1,4 @@
-import { distance, type Point } from "../geometry/slice.ts";
+import { distance, type Point } from "../geometry/outline.ts";
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
 

@@ -3,7 +3,7 @@ import { groupBy, unique } from "../../core/collections.ts";
 import { count } from "../../core/names.ts";
 import { boxOf } from "../../geometry/box.ts";
 import { positionsIn } from "../../geometry/mesh.ts";
-import type { Point } from "../../geometry/slice.ts";
+import type { Point } from "../../geometry/outline.ts";
 import { add, subtract, turn, type Vector } from "../../geometry/transform.ts";
 import { channelsOf } from "../../render/colour.ts";
 import { labelIn } from "../../render/labels.ts";
