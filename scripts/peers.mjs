@@ -2,7 +2,16 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 
-const PACKAGES = { ifcopenshell: "ifcopenshell=0.8.4", openpyxl: "openpyxl", pytest: "pytest", ruff: "ruff=0.16.9" };
+const PACKAGES = {
+  ezdxf: "ezdxf",
+  ifcopenshell: "ifcopenshell=0.8.4",
+  lxml: "lxml",
+  openpyxl: "openpyxl",
+  pytest: "pytest",
+  ruff: "ruff=0.16.9",
+  scipy: "scipy",
+  shapely: "shapely",
+};
 
 const present = spawnSync(".peers/bin/python", ["-c", `import ${Object.keys(PACKAGES).join(", ")}`]).status === 0;
 if (!present) {
