@@ -59,6 +59,17 @@ export interface BuildingPort {
   /** How each swinging door is hung, where the model says. */
   hinges?(ids: readonly string[]): Promise<(Hinges | undefined)[]>;
   gridLines?(): Promise<readonly GridLine[]>;
+  /** What the host itself finds wrong with the model, such as the warnings that Revit keeps. */
+  warnings?(call: Call): Promise<readonly HostWarning[]>;
+}
+
+export interface HostWarning {
+  /** In the host's words. Equal messages are counted together. */
+  readonly message: string;
+  /** The elements that it is about, if any. */
+  readonly ids: readonly string[];
+  /** Left out: a warning. */
+  readonly severity?: "error" | "warning";
 }
 
 /** As seen when looking the way that the door opens. */
