@@ -1,0 +1,163 @@
+// Tags to bytes and back, as text or binary, in any code page.
+import iconv from "iconv-lite";
+import { Refusal } from "../../core/refusal.ts";
+import { kindOf, type Tag, type Tags } from "./tags.ts";
+
+const SENTINEL = "AutoCAD Binary DXF\r\n\x1a\0";
+const SIZES = { double: 8, int64: 8, int32: 4, int16: 2, flag: 1 };
+const [LINE_FEED, RETURN, ZERO] = [10, 13, 48];
+
+export interface Dialect {
+  /** How many bytes a group code takes in a binary file. 0 for text. */
+  readonly codeBytes: 0 | 1 | 2;
+  readonly newline: string;
+  readonly encoding: string;
+  /** Where the first tag is. */
+  readonly start: number;
+}
+
+export const TEXT_2018: Dialect = { codeBytes: 0, newline: "\r\n", encoding: "utf8", start: 0 };
+
+/** All but the encoding, which the header names. */
+export function dialectOf(bytes: Buffer): Dialect {
+  const start = SENTINEL.length;
+  if (bytes.toString("latin1", 0, start) === SENTINEL)
+    return { codeBytes: bytes[start + 1] === 0 ? 2 : 1, newline: "", encoding: "cp1252", start };
+  const newline = bytes[bytes.indexOf(LINE_FEED) - 1] === RETURN ? "\r\n" : "\n";
+  return { codeBytes: 0, newline, encoding: "cp1252", start: bytes.toString("utf8", 0, 3) === "\ufeff" ? 3 : 0 };
+}
+
+/** Steps through the tags without decoding them. */
+export class Cursor {
+  code = 0;
+  /** Where the tag begins, and where its value begins and ends. */
+  begin = 0;
+  from = 0;
+  to = 0;
+
+  constructor(
+    private readonly bytes: Buffer,
+    private readonly dialect: Dialect,
+    public position: number,
+  ) {}
+
+  next(): void {
+    this.begin = this.position;
+    if (this.dialect.codeBytes === 0) this.#nextLines();
+    else this.#nextBinary();
+  }
+
+  #nextLines(): void {
+    const { bytes } = this;
+    const { length } = bytes;
+    let [at, code, digits] = [this.position, 0, 0];
+    for (; at < length && bytes[at] !== LINE_FEED; at++) {
+      const digit = (bytes[at] as number) - ZERO;
+      if (digit >= 0 && digit <= 9) {
+        code = code * 10 + digit;
+        digits++;
+      } else if ((bytes[at] as number) > 32) throw this.fault("a group code was due");
+    }
+    if (digits === 0 || at >= length) throw this.fault(at >= length ? "it is cut short" : "a group code was due");
+    this.from = ++at;
+    while (at < length && bytes[at] !== LINE_FEED) at++;
+    this.code = code;
+    this.to = bytes[at - 1] === RETURN ? at - 1 : at;
+    this.position = Math.min(at + 1, length);
+  }
+
+  #nextBinary(): void {
+    const { bytes } = this;
+    let at = this.position;
+    if (at + 3 > bytes.length) throw this.fault("it is cut short");
+    const wide = this.dialect.codeBytes === 2 || bytes[at] === 255;
+    if (wide && this.dialect.codeBytes === 1) at++;
+    this.code = wide ? bytes.readUInt16LE(at) : (bytes[at] as number);
+    at += wide ? 2 : 1;
+    const kind = kindOf(this.code);
+    this.from = kind === "chunk" ? at + 1 : at;
+    if (kind === "text") this.to = bytes.indexOf(0, at);
+    else this.to = this.from + (kind === "chunk" ? (bytes[at] as number) : SIZES[kind]);
+    if (this.to < 0 || this.to > bytes.length) throw this.fault("it is cut short");
+    this.position = kind === "text" ? this.to + 1 : this.to;
+  }
+
+  /** The value's bytes, one character each. */
+  raw(): string {
+    return this.bytes.toString("latin1", this.from, this.to);
+  }
+
+  value(): string | number {
+    const { bytes, from, code } = this;
+    const kind = kindOf(code);
+    if (kind === "text") return code === 0 ? this.raw().trim() : decodeText(this.raw(), this.dialect.encoding);
+    if (kind === "chunk") return this.dialect.codeBytes ? bytes.toString("hex", from, this.to) : this.raw();
+    if (this.dialect.codeBytes === 0) {
+      const number = Number(this.raw());
+      if (Number.isNaN(number)) throw this.fault(`group ${code} takes a number, not "${this.raw().slice(0, 40)}"`);
+      return number;
+    }
+    if (kind === "double") return bytes.readDoubleLE(from);
+    return kind === "int64" ? Number(bytes.readBigInt64LE(from)) : bytes.readIntLE(from, SIZES[kind]);
+  }
+
+  fault(what: string): Refusal {
+    let line = 1;
+    for (let at = 0; at < this.begin; at++) if (this.bytes[at] === LINE_FEED) line++;
+    const where = this.dialect.codeBytes ? `byte ${this.begin}` : `line ${line}`;
+    return new Refusal("invalid_file", `It cannot be read as DXF: at ${where}, ${what}.`);
+  }
+}
+
+/** The code pages of `\M+1` to `\M+5`. */
+const ASIAN = ["cp932", "cp950", "cp949", "cp949", "cp936"];
+
+export function decodeText(raw: string, encoding: string): string {
+  if (!/[\x80-\xff\\^]/.test(raw)) return raw;
+  return iconv
+    .decode(Buffer.from(raw, "latin1"), encoding)
+    .replace(/\^([ IJM])/g, (_, letter) => (letter === " " ? "^" : String.fromCharCode(letter.charCodeAt(0) - 64)))
+    .replace(/\\U\+([0-9a-f]{4})/gi, (_, unit) => String.fromCharCode(Number.parseInt(unit, 16)))
+    .replace(/\\M\+([1-5])([0-9a-f]{4})/gi, (_, page, hex) =>
+      iconv.decode(Buffer.from(hex, "hex"), ASIAN[page - 1] as string),
+    );
+}
+
+/** A line break would end the value, so it is escaped, as is whatever the code page lacks. */
+function encodeText(text: string, encoding: string): string {
+  if (!/[^ -[\]_-~]/.test(text)) return text;
+  const escaped = (unit: string): string => `\\U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+  const fits = (unit: string): boolean =>
+    unit > "~" && (encoding === "utf8" || iconv.decode(iconv.encode(unit, encoding), encoding) === unit);
+  const safe = text
+    .replace(/\\(?=U\+[0-9a-f]{4}|M\+[1-5][0-9a-f]{4})/gi, escaped)
+    .replace(/[\^\t\n\r]/g, (mark) => `^${mark === "^" ? " " : String.fromCharCode(mark.charCodeAt(0) + 64)}`)
+    .replace(/[^ -~]/g, (unit) => (fits(unit) ? unit : escaped(unit)));
+  return Buffer.from(iconv.encode(safe, encoding)).toString("latin1");
+}
+
+function encodeBinary([code, value]: Tag, { codeBytes, encoding }: Dialect): string {
+  const wide = String.fromCharCode(code & 255, code >> 8);
+  const head = codeBytes === 2 ? wide : code < 255 ? wide[0] : `\xff${wide}`;
+  const kind = kindOf(code);
+  if (kind === "text") return `${head}${encodeText(String(value), encoding)}\0`;
+  const bytes = kind === "chunk" ? Buffer.from(`00${value}`, "hex") : Buffer.alloc(SIZES[kind]);
+  if (kind === "chunk") bytes[0] = bytes.length - 1;
+  else if (kind === "double") bytes.writeDoubleLE(value as number);
+  else if (kind === "int64") bytes.writeBigInt64LE(BigInt(value));
+  else bytes.writeIntLE(value as number, 0, SIZES[kind]);
+  return head + bytes.toString("latin1");
+}
+
+function encodeLines([code, value]: Tag, { newline, encoding }: Dialect): string {
+  const whole = Number.isSafeInteger(value) && kindOf(code) === "double";
+  const text = typeof value === "string" ? encodeText(value, encoding) : whole ? `${value}.0` : value;
+  return `${code < 10 ? "  " : code < 100 ? " " : ""}${code}${newline}${text}${newline}`;
+}
+
+export function encodeTags(tags: Tags, dialect: Dialect): Buffer {
+  const encode = dialect.codeBytes ? encodeBinary : encodeLines;
+  let written = "";
+  for (const tag of tags) written += tag[2]?.toString("latin1") ?? encode(tag, dialect);
+  return Buffer.from(written, "latin1");
+}

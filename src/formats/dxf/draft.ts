@@ -1,0 +1,197 @@
+// Edits to a DXF file, as records replaced, removed and added. Every other byte stays as it is.
+import { encodeTags } from "./codec.ts";
+import { type DxfFile, type DxfRecord, keyOf, MODEL_SPACE } from "./file.ts";
+import { handleOf, indexOf, splitAt, type Tag, type Tags, tagsOf, textAt, withTags } from "./tags.ts";
+
+const SECTIONS = ["HEADER", "CLASSES", "TABLES", "BLOCKS", "ENTITIES", "OBJECTS"];
+const TABLES = ["VPORT", "LTYPE", "LAYER", "STYLE", "VIEW", "UCS", "APPID", "DIMSTYLE", "BLOCK_RECORD"];
+const ENTRY_CLASSES: Record<string, string> = {
+  VPORT: "AcDbViewportTableRecord",
+  LTYPE: "AcDbLinetypeTableRecord",
+  LAYER: "AcDbLayerTableRecord",
+  STYLE: "AcDbTextStyleTableRecord",
+  APPID: "AcDbRegAppTableRecord",
+  DIMSTYLE: "AcDbDimStyleTableRecord",
+  BLOCK_RECORD: "AcDbBlockTableRecord",
+};
+
+export class Draft {
+  readonly #changed = new Map<DxfRecord, Tags>();
+  /** The new records that go before each record. */
+  readonly #added = new Map<DxfRecord, DxfRecord[]>();
+  readonly #new = new Map<string, DxfRecord>();
+  readonly #entries = new Map<string, Map<string, DxfRecord>>();
+  /** The first and last record of each section and table that had to be made. */
+  readonly #made = new Map<string, { head: DxfRecord; end: DxfRecord }>();
+  readonly #variables = new Map<string, Tags>();
+  #seed: bigint;
+
+  constructor(readonly file: DxfFile) {
+    this.#seed = file.seed;
+  }
+
+  /** R12 has no subclass marks and no owners. */
+  get modern(): boolean {
+    return this.file.version > "AC1009";
+  }
+
+  newHandle(): string {
+    return handleOf((this.#seed++).toString(16));
+  }
+
+  find(handle: string): DxfRecord | undefined {
+    const record = this.#new.get(handle) ?? this.file.byHandle.get(handle);
+    return record && this.#changed.get(record)?.length !== 0 ? record : undefined;
+  }
+
+  /** Those of the file and the new ones. */
+  get entities(): DxfRecord[] {
+    return [...this.file.entities, ...[...this.#new.values()].filter(({ layer }) => layer)];
+  }
+
+  tags(record: DxfRecord): Tags {
+    return this.#changed.get(record) ?? this.file.tags(record, true);
+  }
+
+  replace(record: DxfRecord, tags: Tags): void {
+    this.#changed.set(record, this.modern ? tags : tags.filter(([code]) => code !== 100 && code !== 330));
+  }
+
+  update(record: DxfRecord, change: (tags: Tags) => Tags): void {
+    this.replace(record, change(this.tags(record)));
+  }
+
+  remove(record: DxfRecord): void {
+    this.#changed.set(record, []);
+  }
+
+  addBefore(next: DxfRecord, tags: Tags, owner = ""): DxfRecord {
+    const [type, handle, layer] = [textAt(tags, 0), textAt(tags, 5), owner && textAt(tags, 8)];
+    const record = { type, start: -1, end: -1, handle, layer, owner };
+    this.replace(record, tags);
+    const waiting = this.#added.get(next);
+    if (waiting) waiting.push(record);
+    else this.#added.set(next, [record]);
+    if (handle) this.#new.set(handle, record);
+    return record;
+  }
+
+  /** A section, which is made if the file has none: a DXF may hold nothing but entities. */
+  section(name: string): { head: DxfRecord; end: DxfRecord } {
+    const known = this.file.sections.get(name) ?? this.#made.get(name);
+    if (known) return known;
+    const later = SECTIONS.slice(SECTIONS.indexOf(name) + 1);
+    const next = later.map((one) => this.file.sections.get(one) ?? this.#made.get(one)).find(Boolean);
+    return this.#make(name, next?.head ?? this.#last(), tagsOf(0, "SECTION", 2, name), "ENDSEC");
+  }
+
+  /** A mark for the place after the last section. */
+  #last(): DxfRecord {
+    const end = Math.max(...[...this.file.sections.values()].map((section) => section.end.end));
+    const mark = { type: "", start: end, end, handle: "", layer: "", owner: "" };
+    this.#changed.set(mark, []);
+    return mark;
+  }
+
+  #table(name: string): { head: DxfRecord; end: DxfRecord } {
+    const known = this.file.tables.get(name) ?? this.#made.get(name);
+    if (known) return known;
+    const later = TABLES.slice(TABLES.indexOf(name) + 1);
+    const next = later.map((one) => this.file.tables.get(one) ?? this.#made.get(one)).find(Boolean);
+    const handle = this.modern ? this.newHandle() : undefined;
+    const head = tagsOf(0, "TABLE", 2, name, 5, handle, 330, "0", 100, "AcDbSymbolTable", 70, 0);
+    return this.#make(name, next?.head ?? this.section("TABLES").end, head, "ENDTAB");
+  }
+
+  #make(name: string, next: DxfRecord, head: Tags, end: string): { head: DxfRecord; end: DxfRecord } {
+    const made = { head: this.addBefore(next, head), end: this.addBefore(next, [[0, end]]) };
+    this.#made.set(name, made);
+    return made;
+  }
+
+  /** A table's entries, by the key of their name. */
+  entries(table: string): Map<string, DxfRecord> {
+    const named =
+      this.#entries.get(table) ??
+      new Map(this.file.tables.get(table)?.entries.map((entry) => [keyOf(textAt(this.tags(entry), 2)), entry]));
+    this.#entries.set(table, named);
+    return named;
+  }
+
+  entry(table: string, name: string): DxfRecord | undefined {
+    return this.entries(table).get(keyOf(name));
+  }
+
+  addEntry(table: string, name: string, tags: Tags): DxfRecord {
+    const [{ head, end }, entries] = [this.#table(table), this.entries(table)];
+    const identity = tagsOf(0, table, table === "DIMSTYLE" ? 105 : 5, this.modern ? this.newHandle() : undefined);
+    const classes = tagsOf(330, head.handle || "0", 100, "AcDbSymbolTableRecord", 100, ENTRY_CLASSES[table], 2, name);
+    const record = this.addBefore(end, [...identity, ...classes, ...tags]);
+    entries.set(keyOf(name), record);
+    this.update(head, (old) => withTags(old, [[70, Math.min(entries.size, 32767)]]));
+    return record;
+  }
+
+  /** `tags` are of a whole entity, and `owner` is the name of a block that the file has. */
+  addEntity(tags: Tags, owner = MODEL_SPACE): DxfRecord {
+    const block = /^\*(Model|Paper)_Space$/.test(owner) ? undefined : this.file.blocks.get(keyOf(owner));
+    return this.addBefore((block ?? this.section("ENTITIES")).end, tags, owner);
+  }
+
+  setVariable(name: string, tags: Tags): void {
+    this.#variables.set(name, tags);
+  }
+
+  variable(name: string): Tags {
+    return this.#variables.get(name) ?? this.file.variable(name);
+  }
+
+  /** Entities without a handle are known by their place in the file, which an edit would shift. */
+  #number(): void {
+    for (const record of this.file.unnumbered) {
+      const tags = this.tags(record);
+      const [own = [], ...parts] = splitAt(tags, 0);
+      const handle: Tag = [5, record.handle];
+      const numbered = indexOf(own, 5) < 0 ? own.toSpliced(1, 0, handle) : withTags(own, [handle]);
+      if (tags.length > 0) this.replace(record, [numbered, ...parts].flat());
+    }
+  }
+
+  #writeHeader(): void {
+    if (this.#seed > this.file.seed || this.file.unnumbered.size > 0) {
+      this.setVariable("$HANDSEED", [[5, handleOf(this.#seed.toString(16))]]);
+      if (!this.modern) this.setVariable("$HANDLING", [[70, 1]]);
+    }
+    for (const [name, tags] of this.#variables) {
+      this.update(this.section("HEADER").head, (old) => {
+        const at = indexOf(old, 9, name);
+        return at < 0 ? [...old, [9, name], ...tags] : old.toSpliced(at + 1, this.file.variable(name).length, ...tags);
+      });
+    }
+    this.#variables.clear();
+  }
+
+  /** The edited file. Call it last. */
+  pieces(): Buffer[] {
+    const { bytes, dialect } = this.file;
+    if (this.#changed.size === 0 && this.#variables.size === 0) return [bytes];
+    this.#number();
+    this.#writeHeader();
+    const touched = [...new Set([...this.#changed.keys(), ...this.#added.keys()])].filter(({ start }) => start >= 0);
+    const encoded = (record: DxfRecord): Buffer[] => {
+      const tags = this.#changed.get(record);
+      const own = tags ? encodeTags(tags, dialect) : bytes.subarray(record.start, record.end);
+      return [...(this.#added.get(record) ?? []).flatMap(encoded), own];
+    };
+    let done = 0;
+    const pieces = touched
+      .sort((a, b) => a.start - b.start || a.end - b.end)
+      .flatMap((record) => {
+        const kept = bytes.subarray(done, record.start);
+        done = record.end;
+        return [kept, ...encoded(record)];
+      });
+    // Many small pieces would each cost a call to the system.
+    return [Buffer.concat(pieces), bytes.subarray(done)];
+  }
+}

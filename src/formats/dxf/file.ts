@@ -1,0 +1,188 @@
+// A DXF file as its bytes, with where each record is. A record's tags are decoded when they are asked for.
+import iconv from "iconv-lite";
+import { Refusal } from "../../core/refusal.ts";
+import { Cursor, type Dialect, decodeText, dialectOf } from "./codec.ts";
+import { handleOf, splitAt, type Tag, type Tags, textAt } from "./tags.ts";
+
+export const MODEL_SPACE = "*Model_Space";
+export const PAPER_SPACE = "*Paper_Space";
+
+/** From one tag of code 0 to the next. An entity's vertices or attributes, and their end mark, are part of it. */
+export interface DxfRecord {
+  readonly type: string;
+  readonly start: number;
+  end: number;
+  handle: string;
+  /** Of an entity. */
+  layer: string;
+  /** The name of the block that an entity is in. */
+  owner: string;
+}
+
+export interface Table {
+  readonly head: DxfRecord;
+  readonly entries: DxfRecord[];
+  end: DxfRecord;
+}
+
+export interface BlockRecords extends Table {
+  readonly name: string;
+}
+
+const PARTS = new Set(["VERTEX", "ATTRIB", "SEQEND"]);
+
+/** Names in a drawing's tables ignore case. */
+export const keyOf = (name: string): string => name.toUpperCase();
+
+/** R12 spells the two spaces otherwise. */
+export function blockName(name: string): string {
+  if (/^[*$]model_space$/i.test(name)) return MODEL_SPACE;
+  return name.replace(/^[*$]paper_space(?=\d*$)/i, PAPER_SPACE);
+}
+
+export class DxfFile {
+  dialect: Dialect;
+  /** Such as AC1032. A file that does not say is R12. */
+  version = "AC1009";
+  header: ReadonlyMap<string, Tags> = new Map();
+  readonly sections = new Map<string, Table>();
+  readonly tables = new Map<string, Table>();
+  /** By the key of their name. The entities of the two spaces are in the ENTITIES section instead. */
+  readonly blocks = new Map<string, BlockRecords>();
+  readonly entities: DxfRecord[] = [];
+  /** Entities that the file gives no handle of their own. They are numbered here, in order, from `seed`. */
+  readonly unnumbered = new Set<DxfRecord>();
+  readonly byHandle = new Map<string, DxfRecord>();
+  /** No record has this handle or a higher one. */
+  seed = 1n;
+  #highest = "0";
+  #section: Table | undefined;
+  #sectionName = "";
+  #group: (Table & { name?: string }) | undefined;
+  readonly #names = new Map<string, string>();
+
+  constructor(readonly bytes: Buffer) {
+    if (/^AC\d{4}/.test(bytes.toString("latin1", 0, 6)))
+      throw new Refusal("invalid_file", "It is a DWG file. Give it the extension .dwg.");
+    this.dialect = dialectOf(bytes);
+    const end = this.#scan();
+    if (this.#section || this.sections.size === 0) throw end.fault("it is cut short");
+    const stated = textAt(this.variable("$HANDSEED"), 5).trim();
+    this.seed = BigInt(`0x${this.#highest}`) + 1n;
+    if (/^[0-9a-f]+$/i.test(stated) && BigInt(`0x${stated}`) > this.seed) this.seed = BigInt(`0x${stated}`);
+    for (const record of this.unnumbered) {
+      record.handle = handleOf((this.seed++).toString(16));
+      this.byHandle.set(record.handle, record);
+    }
+  }
+
+  variable(name: string): Tags {
+    return this.header.get(name) ?? [];
+  }
+
+  get objects(): readonly DxfRecord[] {
+    return this.sections.get("OBJECTS")?.entries ?? [];
+  }
+
+  /** With `keep`, each tag carries its bytes, so that writing it again changes nothing. */
+  tags({ start, end }: DxfRecord, keep = false): Tag[] {
+    const [cursor, tags] = [new Cursor(this.bytes, this.dialect, start), [] as Tag[]];
+    while (cursor.position < end) {
+      cursor.next();
+      const { code, begin, position } = cursor;
+      tags.push(keep ? [code, cursor.value(), this.bytes.subarray(begin, position)] : [code, cursor.value()]);
+    }
+    return tags;
+  }
+
+  #scan(): Cursor {
+    const cursor = new Cursor(this.bytes, this.dialect, this.dialect.start);
+    let record: DxfRecord | undefined;
+    let inPart = false;
+    while (cursor.position < this.bytes.length) {
+      cursor.next();
+      const { code, begin } = cursor;
+      if (code === 0) {
+        const type = this.#name(cursor.raw()).trim();
+        inPart = PARTS.has(type) && (record?.type === "POLYLINE" || record?.type === "INSERT");
+        if (inPart) continue;
+        if (record) this.#file(record, begin);
+        if (type === "EOF") return cursor;
+        record = { type, start: begin, end: begin, handle: "", layer: "", owner: MODEL_SPACE };
+      } else if (!record) {
+        if (code !== 999) throw cursor.fault("a section was due");
+      } else if (code === 5 || code === 105) {
+        // In a dimension style, group 5 names an arrow instead.
+        if (record.type === "SECTION" || (code === 5 && record.type === "DIMSTYLE")) continue;
+        const handle = this.#seen(handleOf(cursor.raw()));
+        if (!inPart) record.handle ||= handle;
+      } else if (code === 8) record.layer ||= this.#name(cursor.raw());
+      else if (code === 67 && !inPart && cursor.value() === 1) record.owner = PAPER_SPACE;
+    }
+    if (record) this.#file(record, this.bytes.length);
+    return cursor;
+  }
+
+  #name(raw: string): string {
+    let name = this.#names.get(raw);
+    if (name === undefined) {
+      name = decodeText(raw, this.dialect.encoding);
+      this.#names.set(raw, name);
+    }
+    return name;
+  }
+
+  /** The handle, or nothing if it is none. */
+  #seen(handle: string): string {
+    if (handle === "0" || !/^[0-9A-F]{1,16}$/.test(handle)) return "";
+    const longer = handle.length - this.#highest.length;
+    if (longer > 0 || (longer === 0 && handle > this.#highest)) this.#highest = handle;
+    return handle;
+  }
+
+  /** Puts a finished record where it belongs. */
+  #file(record: DxfRecord, end: number): void {
+    record.end = end;
+    const { type, handle } = record;
+    const numbered = handle !== "" && !this.byHandle.has(handle);
+    if (numbered) this.byHandle.set(handle, record);
+    const opened = (): Table => ({ head: record, entries: [], end: record });
+    if (type === "SECTION") {
+      const tags = this.tags(record);
+      this.#sectionName = textAt(tags, 2).trim();
+      this.#section = opened();
+      this.sections.set(this.#sectionName, this.#section);
+      if (this.#sectionName === "HEADER") this.#readHeader(record, tags);
+    } else if (type === "ENDSEC" || type === "ENDTAB" || type === "ENDBLK") {
+      const closed = type === "ENDSEC" ? this.#section : this.#group;
+      if (closed) closed.end = record;
+      this.#group = undefined;
+      if (type === "ENDSEC") this.#section = undefined;
+    } else if (type === "TABLE" && this.#sectionName === "TABLES") {
+      this.#group = opened();
+      this.tables.set(textAt(this.tags(record), 2).trim(), this.#group);
+    } else if (type === "BLOCK") {
+      const name = blockName(textAt(this.tags(record), 2));
+      this.#group = { ...opened(), name };
+      this.blocks.set(keyOf(name), this.#group as BlockRecords);
+    } else {
+      (this.#group ?? this.#section)?.entries.push(record);
+      if (PARTS.has(type) || (this.#sectionName !== "ENTITIES" && this.#group?.name === undefined)) return;
+      record.owner = this.#group?.name ?? record.owner;
+      record.layer ||= "0";
+      this.entities.push(record);
+      if (!numbered) this.unnumbered.add(record);
+    }
+  }
+
+  #readHeader(record: DxfRecord, undecoded: Tags): void {
+    const variables = (tags: Tags): Map<string, Tags> =>
+      new Map(splitAt(tags, 9).map((run) => [textAt(run, 9).trim(), run.slice(1)]));
+    this.header = variables(undecoded);
+    this.version = textAt(this.variable("$ACADVER"), 1, this.version).trim();
+    const page = `cp${/\d{3,4}/.exec(textAt(this.variable("$DWGCODEPAGE"), 3))?.[0]}`;
+    const encoding = this.version >= "AC1021" ? "utf8" : iconv.encodingExists(page) ? page : "cp1252";
+    this.dialect = { ...this.dialect, encoding };
+    this.header = variables(this.tags(record));
+  }
+}
