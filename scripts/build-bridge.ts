@@ -1,34 +1,9 @@
 // Builds the bridge for both runtimes into out/bridge, and the stand-in program that tests and benchmarks run it in.
 import { execFileSync, spawnSync } from "node:child_process";
-import { resolve } from "node:path";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { writeFileSync } from "node:fs";
+import { addinBundle, controlBundle } from "./addin-bundles.ts";
 
 const SOLUTION = "addins/Plumbline.slnx";
-const NODE = resolve("addins/bridge/script/node.ts");
-
-/** Modules that the control script's imports name, but from which it uses nothing. */
-const UNUSED: [RegExp, string][] = [
-  [/zod[\\/]v4[\\/]locales[\\/]index\.js$/, 'export { default as en } from "./en.js";'],
-  [/settings[\\/]machine-policy\.ts$/, "export let machinePolicyReader;"],
-];
-
-const onDotnet: Plugin = {
-  name: "on-dotnet",
-  setup(bundler) {
-    for (const [filter, contents] of UNUSED) bundler.onLoad({ filter }, () => ({ contents }));
-    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: "node" }));
-    bundler.onLoad({ filter: /./, namespace: "node" }, () => ({
-      contents: `export * from ${JSON.stringify(NODE)}; export let createRequire, open, stat, basename;`,
-      resolveDir: ".",
-    }));
-  },
-};
-
-/** One script for Jint, whose exports the bridge finds in the global `addin`. */
-function bundle(entry: string, outfile: string, options: BuildOptions = {}): Promise<unknown> {
-  const script = { bundle: true, format: "iife", globalName: "addin", target: "es2022", logLevel: "error" } as const;
-  return build({ entryPoints: [entry], outfile, ...script, ...options });
-}
 
 if (!/^\d\d\./m.test(spawnSync("dotnet", ["--list-sdks"], { encoding: "utf8" }).stdout ?? "")) {
   const optional = process.argv.includes("--optional") && !process.env.CI;
@@ -40,11 +15,6 @@ if (!/^\d\d\./m.test(spawnSync("dotnet", ["--list-sdks"], { encoding: "utf8" }).
 
 const flags = ["--configuration", "Release", "--disable-build-servers", "--verbosity", "quiet"];
 execFileSync("dotnet", ["build", SOLUTION, ...flags, "-p:RestoreLockedMode=true"], { stdio: "inherit" });
-for (const runtime of ["net48", "net8.0"]) {
-  await bundle("addins/bridge/script/control.ts", `out/bridge/${runtime}/core/control.js`, {
-    inject: [NODE],
-    plugins: [onDotnet],
-    minify: true,
-  });
-}
-await bundle("test/bridge/stand-in/addin.ts", "out/stand-in/addin.js");
+const control = await controlBundle();
+for (const runtime of ["net48", "net8.0"]) writeFileSync(`out/bridge/${runtime}/core/control.js`, control);
+writeFileSync("out/stand-in/addin.js", await addinBundle("test/bridge/stand-in/addin.ts"));

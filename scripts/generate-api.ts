@@ -1,8 +1,9 @@
-// npm run api -- USAGE.json [INDEXES] [STUBS]: writes api.generated.ts beside the usage list, and each year's stubs and keys.
+// npm run api -- USAGE.json [INDEXES] [STUBS]: writes api.generated.* beside the usage list, and each year's stubs and keys.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { declarations } from "./api/declarations.ts";
 import { Selection } from "./api/selection.ts";
+import { signatures } from "./api/signatures.ts";
 import { keys, stubs } from "./api/stubs.ts";
 
 const [usage, indexes = "../shared/api", target] = process.argv.slice(2);
@@ -13,6 +14,7 @@ const selection = new Selection(JSON.parse(readFileSync(usage, "utf8")), (name) 
 
 const clrModule = relative(folder, "addins/bridge/script/clr.ts").replaceAll("\\", "/");
 writeFileSync(join(folder, "api.generated.ts"), declarations(selection, clrModule));
+writeFileSync(join(folder, "api.generated.json"), signatures(selection));
 mkdirSync(out, { recursive: true });
 for (const year of selection.usage.years) {
   writeFileSync(join(out, `${year}.cs`), stubs(selection, year));

@@ -37,6 +37,21 @@ export interface ApiType {
   readonly members: readonly ApiMember[];
 }
 
+/** An add-in's `api.generated.json`: the members that it uses, under the keys by which the binder finds them. */
+export interface UsedApi {
+  /** `kin` is a type's bases, nearest first, and their interfaces. */
+  readonly types: readonly { name: string; kind: string; kin: string[]; years: number[] }[];
+  readonly members: readonly {
+    owner: string;
+    key: string;
+    static?: boolean;
+    params?: string[];
+    returns: string;
+    value?: number;
+    years: number[];
+  }[];
+}
+
 /** Makes one call to one program. */
 export type Ask = (method: string, args?: unknown) => Promise<unknown>;
 

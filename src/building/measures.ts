@@ -98,7 +98,8 @@ export async function measureCells(
   measure: Measure,
 ): Promise<Cell[]> {
   const cells = all.map((figures) => statedMeasure(figures, measure));
-  const crowded = new Set((await port.categories()).flatMap(({ name, count }) => (count > MOST_CHECKED ? name : [])));
+  const categories = port.parametric ? [] : await port.categories();
+  const crowded = new Set(categories.flatMap(({ name, count }) => (count > MOST_CHECKED ? name : [])));
   const rows: number[] = [];
   for (const [row, { category }] of all.entries()) {
     const [cell, form] = [cells[row] as Cell, formOf(category)];

@@ -16,6 +16,8 @@ export interface Document {
   readonly queue: Queue;
   /** Whether a model stays whole while a write goes on, so that reads need not wait in the queue. */
   readonly snapshots: boolean;
+  /** Whether its program can itself ask a person to approve a write. */
+  readonly asksPerson?: true;
   /** Its entry in `status`. Never waits for the document. */
   status(): Answer;
   /** The document as it is now. */
@@ -42,6 +44,8 @@ export interface Transaction {
   readonly basis: Model;
   /** The name of the undo entry. */
   readonly label: string;
+  /** What a person must still approve, in a program that `asksPerson`. */
+  readonly question?: string | undefined;
   /** Compares a fresh reading of the document with the plan. */
   verify(after: Model, effects: Effects): Promise<Mismatch[]>;
 }
@@ -69,4 +73,6 @@ export interface Written extends Effects {
 export interface LiveHost {
   readonly name: string;
   discover(call: Call): Promise<{ programs: Answer[]; documents: Document[] }>;
+  /** For a host that knows more ids than it lists, or finds one faster. Undefined if it does not know this one. */
+  find?(id: string, call: Call): Promise<Document | undefined>;
 }

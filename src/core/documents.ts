@@ -65,6 +65,8 @@ export class Documents {
     const live = this.hosts.live.find(({ name }) => reference.startsWith(`${name}:`));
     const isId = live || this.hosts.files.some(({ name }) => reference.startsWith(`${name}:`));
     if (!isId) return this.#file(paths.input(reference), call);
+    const found = await live?.find?.(reference, call);
+    if (found) return found;
     const documents = live ? (await live.discover(call)).documents : this.#opened();
     const document = documents.find(({ id }) => id === reference);
     if (!document) {

@@ -92,6 +92,14 @@ onRuntimes(({ shared, own }) => {
     await expect(own({ script })).rejects.toThrow(/Not running: Could not prepare script/);
   });
 
+  test("async code that runs out of time is stopped too, and none of it runs in a later call", async () => {
+    const later = `(async () => { await 1; await 1; await 1; model.Note("late"); })();`;
+    const code = `return (async () => { await 1; type("Transaction").new(model); ${later} try { for (;;); } catch {} })()`;
+    expect(await timedOut(code)).toMatchObject({ code: "timeout", started: true, closed: ["Transaction"] });
+    await probe("return (async () => await 1)()");
+    expect(await call("history")).toEqual(["rollback"]);
+  });
+
   test("a script that times out in a transaction has it rolled back and its lock released", async () => {
     const ending = await timedOut(`model.Lock(); type("Transaction").new(model); for (;;) try { for (;;); } catch {}`);
     expect(ending).toMatchObject({ code: "timeout", started: true });

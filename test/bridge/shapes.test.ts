@@ -122,6 +122,26 @@ const SHAPES = {
     [`0 / 0`, /plain data.*NaN/],
     [`typeof importNamespace + typeof System`, "undefinedundefined"],
   ],
+  columns: [
+    [
+      `clr.each(clr.each(Id, "new(Int64)", clr.column([5, "9007199254740993"], "Int64")), "Value")`,
+      [5, "9007199254740993"],
+    ],
+    [`clr.each(clr.each(clr.column(model.Vertices(3)), "Location"), "Y")`, [0, 0.5, 1]],
+    [`clr.each(clr.column([make("Parameter"), null, make("Twin")]), "Set(Double)", 3)`, ["double", null, "double"]],
+    [`clr.each(clr.only(clr.column([e, make("Twin")]), type("Twin")), "Set(Double)", 1)`, [null, "double"]],
+    [`clr.each(clr.column([make("Parameter")]), "Set", 3)`, /2 members of Parameter fit Set/],
+    [`clr.each(clr.column([e]), "Guessed")`, /0 members of Element fit Guessed/],
+    [`clr.each(clr.column([e]), "Equals", clr.column([e, e]))`, /all of one length/],
+    [`clr.column([e])`, /must be plain data/],
+    [`clr.plain({ numbers: clr.column([1, 2.5], "Double") }).numbers.map((one) => one * 2)`, [2, 5]],
+    [`clr.names(clr.type("System.DayOfWeek")).Friday`, 5],
+  ],
+  "async handlers": [
+    [`(async () => (await Promise.all([1, (async () => (await 1) + 1)()])).join())()`, "1,2"],
+    [`(async () => { await 1; e.Guessed; })()`, /no member Guessed/],
+    [`new Promise(() => {})`, /will never happen/],
+  ],
   "the bulk reader": [
     [`clr.list(clr.pluck(model.Vertices(2), ["Location.Y", "Location.X"]))`, [0, 0, 0.5, 1]],
     [`clr.pluck(model.Vertices(2), ["Location.W"])`, /no member W/],

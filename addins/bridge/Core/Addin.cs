@@ -50,7 +50,7 @@ internal sealed class Addin
             var args = Parse(request.Args);
             control.Call("begin", request, effect);
             started = true;
-            var reply = Perform(request, scope, handler, args, new Call(control, request, scope, context, effect == "code" ? args.Get("source").AsString() : null));
+            var reply = Perform(request, scope, handler, args, new Call(control, request, scope, context, effect == "code" ? (args.Get("source").AsString(), args.Get("language") == "python") : null));
             if (scope.Faults.Count > 0) throw new Refusal("internal_error", $"{request.Method} ran, but not all that it opened could be closed.");
             request.Settle(reply);
             control.Ended(request, null);
@@ -82,7 +82,7 @@ internal sealed class Addin
         try
         {
             var json = script.Run(scope, request.TimeoutMs - request.AgeMs, () =>
-                Json.Write(script.Engine.Call(handler.Get("run"), handler, [args, new Wrapper(script.Binder, call)])));
+                Json.Write(script.Settle(script.Engine.Call(handler.Get("run"), handler, [args, new Wrapper(script.Binder, call)]))));
             return new Frame(Kind.Answer, request.Id, [json, .. call.Attached]);
         }
         finally
@@ -93,7 +93,7 @@ internal sealed class Addin
 }
 
 /// <summary>What a handler is given. Its members are described in script/addin.ts.</summary>
-internal sealed class Call(Control control, Request request, Scope scope, object context, string? permittedSource)
+internal sealed class Call(Control control, Request request, Scope scope, object context, (string Source, bool IsPython)? permitted)
 {
     public object Context => context;
 
@@ -107,8 +107,10 @@ internal sealed class Call(Control control, Request request, Scope scope, object
 
     public object? RunCode(object? transaction, object argument)
     {
-        if (permittedSource == null) throw new Refusal("permission_denied", "Only a handler whose effect is code may run code.");
+        if (permitted is not var (source, isPython)) throw new Refusal("permission_denied", "Only a handler whose effect is code may run code.");
         if (transaction == null || !scope.Holds(transaction)) throw new Refusal("permission_denied", "Code runs only inside a transaction that this call has opened.");
-        return Compiler.Run(permittedSource, argument, control.Host.Api);
+        if (!isPython) return Compiler.Run(source, argument, control.Host.Api);
+        var python = control.Host.Python ?? throw new Refusal("unsupported", "Python needs Plumbline's pyRevit extension, which is not loaded. C# needs nothing.");
+        return python(source, argument);
     }
 }

@@ -1,3 +1,4 @@
+using System.Threading.Tasks;
 using Jint.Native.Json;
 
 namespace Plumbline;
@@ -43,6 +44,25 @@ public sealed class Bridge : IBridge
 
     public void Decide(int questionId, bool approved) => Contain(() => control?.Call("decide", questionId, approved));
 
+    public string? HttpToken()
+    {
+        string? token = null;
+        Contain(() => token = listener == null ? null : control!.Call("httpToken"));
+        return token;
+    }
+
+    public string Call(string head, string args)
+    {
+        if (listener == null) return Json.Write(Reply("refusal", new Refusal("busy", "Plumbline is not running yet. Nothing was run.").ToJson()));
+        var answered = new TaskCompletionSource<string>();
+        void Send(Frame reply) => answered.SetResult(Json.Write(Reply(reply.Kind == Kind.Answer ? "value" : "refusal", reply.Part<string>(0), reply.Parts.Skip(1))));
+        Submit(new Request(this, Send, new Frame(Kind.Call, 1, head, args)));
+        return answered.Task.Result;
+    }
+
+    private static Dictionary<string, object?> Reply(string name, string json, IEnumerable<object>? arrays = null) =>
+        new() { [name] = new Json.Raw(json), ["arrays"] = arrays ?? [] };
+
     public void Dispose() => Contain(() =>
     {
         lock (queue) stopped = true;
@@ -77,7 +97,7 @@ public sealed class Bridge : IBridge
     private void Serve(Connection connection)
     {
         void Cancel(Func<Request, bool> which) =>
-            queue.Drop(request => request.Connection == connection && which(request) ? new Refusal("cancelled", "Cancelled. Nothing was run.") : null);
+            queue.Drop(request => request.Client == connection && which(request) ? new Refusal("cancelled", "Cancelled. Nothing was run.") : null);
         try
         {
             connection.Serve(Submit, id => Cancel(request => request.Id == id));

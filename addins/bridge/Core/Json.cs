@@ -13,6 +13,11 @@ namespace Plumbline;
 internal static class Json
 {
     private const int MaxDepth = 64;
+#if NET
+    private const string ExactDouble = "R";
+#else
+    private const string ExactDouble = "G17";
+#endif
 
     public sealed class Raw(string text)
     {
@@ -33,7 +38,10 @@ internal static class Json
             null or JsNull or JsUndefined => json.Append("null"),
             string or JsString => Quote(json, value.ToString()!),
             bool flag => json.Append(flag ? "true" : "false"),
-            int or long or decimal => json.Append(Convert.ToString(value, CultureInfo.InvariantCulture)),
+            Enum or long and (> Values.MaxSafe or < -Values.MaxSafe) => Quote(json, Convert.ToString(value, CultureInfo.InvariantCulture)!),
+            double number => json.Append(Values.IsFinite(number) ? number.ToString(ExactDouble, CultureInfo.InvariantCulture) : "null"),
+            Wrapper { Value: Column column } => AppendList(json, column, depth),
+            short or int or uint or long or decimal or byte => json.Append(Convert.ToString(value, CultureInfo.InvariantCulture)),
             JsNumber number when !Values.IsFinite(number.AsNumber()) => throw Unsendable(number.ToString()),
             Raw or JsBoolean or JsNumber => json.Append(value.ToString()),
             Dictionary<string, object?> map => AppendObject(json, map.Select(entry => (entry.Key, entry.Value)), depth),

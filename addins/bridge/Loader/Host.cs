@@ -14,6 +14,9 @@ public abstract class Host
     /// <summary>The program's API assemblies that are loaded now. Any thread.</summary>
     public abstract IEnumerable<Assembly> Api { get; }
 
+    /// <summary>Runs Python source on a context, where something in the program can. It is reached only through the gate for code.</summary>
+    public Func<string, object, string>? Python { get; set; }
+
     /// <summary>Asks the program to call <see cref="IBridge.Pump"/> on its main thread. Any thread; must not wait.</summary>
     public abstract void Wake();
 
@@ -44,6 +47,12 @@ public interface IBridge : IDisposable
 
     /// <summary>The person has answered <see cref="Panel.Question"/>.</summary>
     void Decide(int questionId, bool approved);
+
+    /// <summary>The token that a call over HTTP must bring. Null when there is none, or when policy forbids HTTP.</summary>
+    string? HttpToken();
+
+    /// <summary>Makes a call as a client of the pipe would, and waits for its JSON: <c>value</c> or <c>refusal</c>. Never on the main thread.</summary>
+    string Call(string head, string args);
 }
 
 public enum PanelSwitch

@@ -12,14 +12,14 @@ export interface AddinCall<Context> {
   Attach(numbers: Bulk): void;
   /** Throws unless policy allows this too. For a handler whose effect depends on its arguments. */
   Require(name: string, effect: Effect): void;
-  /** Compiles and runs the permitted `source`, which sees `context`. The transaction must be open, and this call's. */
+  /** Runs the permitted `source`, in its `language`, which sees `context`. The transaction must be open, and this call's. */
   RunCode(transaction: object | null, context: object): unknown;
 }
 
 export interface Handler<Context> {
   /** The least that it does. Policy is checked against it before `run`. */
   readonly effect: Effect;
-  /** Synchronous. Returns plain data, or throws a `Refusal`. */
+  /** Returns plain data and columns, or throws a `Refusal`. It may be async to share code with the server, but ends in this turn. */
   run(args: never, call: AddinCall<Context>): unknown;
 }
 

@@ -1,10 +1,12 @@
 // Decides what may run, keeps the panel and writes the log. The bridge calls these one at a time, from any thread.
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Head, parseHead } from "../../../src/bridge/head.ts";
 import { type AuditEntry, AuditLog } from "../../../src/core/audit.ts";
 import type { Effect } from "../../../src/core/operation.ts";
 import { PROFILES, profileFor } from "../../../src/core/policy/rules.ts";
 import { Refusal } from "../../../src/core/refusal.ts";
+import { tokenPath } from "../../../src/core/settings/settings.ts";
 import { VERSION } from "../../../src/core/version.ts";
 import { program, type Request, type Switch } from "./outside.ts";
 import { issue, redeem } from "./permits.ts";
@@ -83,6 +85,14 @@ function sourceOf(request: Request): string {
 export function start(): string {
   show();
   return settings().home;
+}
+
+/** The one that `plumbline token` prints. */
+export function httpToken(): string | undefined {
+  const { httpAllowed, httpToken, home } = refresh();
+  const file = tokenPath(home);
+  const token = httpToken ?? (existsSync(file) ? readFileSync(file, "utf8").trim() : "");
+  return httpAllowed && token.length >= 32 ? token : undefined;
 }
 
 /** Answers a call, queues it, or returns "reflect" for one that the bridge is to answer itself. */

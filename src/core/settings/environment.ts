@@ -26,6 +26,8 @@ const VARIABLES: Partial<Record<Key, readonly string[]>> = {
   scriptSeconds: ["PLUMBLINE_SCRIPT_SECONDS"],
   scriptMegabytes: ["PLUMBLINE_SCRIPT_MEGABYTES"],
   httpToken: ["PLUMBLINE_HTTP_TOKEN", "REVIT_MCP_TOKEN"],
+  relay: ["PLUMBLINE_RELAY"],
+  relayToken: ["PLUMBLINE_RELAY_TOKEN"],
   archicadPorts: ["PLUMBLINE_ARCHICAD_PORTS"],
 };
 

@@ -43,6 +43,7 @@ export const layerSchema = z
     jobSeconds: number(0, 3600),
     scriptSeconds: number(0.1, 3600),
     scriptMegabytes: number(32, 2000),
+    relay: z.string().regex(/^(ssh:\/\/|https?:\/\/|folder:)./),
     archicadPorts: z.string().regex(/^(none|\d{1,5}(-\d{1,5})?(, ?\d{1,5}(-\d{1,5})?)*)$/),
   })
   .partial();
@@ -53,6 +54,7 @@ export type Layer = z.output<typeof layerSchema>;
 export const environmentSchema = layerSchema.extend({
   allowCodeExec: flag.optional(),
   httpToken: z.string().min(32).optional(),
+  relayToken: z.string().optional(),
   sandboxed: z.preprocess((mode) => String(mode).toLowerCase(), z.enum(["sandboxed", "unrestricted"])).optional(),
 });
 

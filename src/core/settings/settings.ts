@@ -36,6 +36,9 @@ export interface Settings {
   readonly scriptMegabytes: number;
   /** Ports and ranges, separated by commas, or `none`. */
   readonly archicadPorts: string;
+  /** Where Revit and Civil 3D are, if not on this computer. */
+  readonly relay: string | undefined;
+  readonly relayToken: string | undefined;
   readonly httpAllowed: boolean;
   readonly httpToken: string | undefined;
 }
@@ -158,6 +161,8 @@ function combine(
     scriptSeconds: chosen.scriptSeconds ?? 120,
     scriptMegabytes: chosen.scriptMegabytes ?? 512,
     archicadPorts: chosen.archicadPorts ?? "19723-19744",
+    relay: chosen.relay,
+    relayToken: environment.values.relayToken,
     httpAllowed: !unsound && policy.HttpEnabled !== false,
     httpToken: environment.values.httpToken,
   };
@@ -191,3 +196,5 @@ function layerLimits(origin: string, { readOnly, paused, allow, deny }: Layer): 
   if (paused) limits.push({ reason: `Plumbline is paused in ${origin}`, paused });
   return limits;
 }
+
+export const tokenPath = (home: string): string => join(home, "http-token");

@@ -10,13 +10,19 @@ import { readBack } from "./read-back.ts";
 const SHOWN_MISMATCHES = 10;
 
 /** Makes a confirmed plan's changes: first the document's, then exports. Any end but `applied` is a refusal. */
-export async function carryOut(plan: Plan, writer: Writer | undefined, context: Context): Promise<Answer> {
+export async function carryOut(
+  plan: Plan,
+  writer: Writer | undefined,
+  context: Context,
+  question: string | undefined,
+): Promise<Answer> {
   const { call } = context;
   const changes = plan.writes;
   const written = await writer?.write({
     changes,
     basis: context.model,
     label: `MCP (${call.client}): ${plan.summary}`,
+    question,
     // Once a live program has been written to, the read-back must finish whether or not the caller still waits.
     verify: (after, effects) =>
       readBack(changes, effects, after.elements, { ...call, signal: new AbortController().signal }),

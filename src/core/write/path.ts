@@ -97,8 +97,9 @@ export async function apply(
       );
     }
     for (const name of steps) workspace.admit(name);
-    if (workspace.settings().confirm === "person" && !approvedByPerson) {
-      const question = [pending.summary, ...pending.warnings].join("\n\n");
+    const unapproved = workspace.settings().confirm === "person" && !approvedByPerson;
+    const question = unapproved ? [pending.summary, ...pending.warnings].join("\n\n") : undefined;
+    if (question && !(document.asksPerson && pending.writes.length > 0)) {
       throw new Refusal("confirmation_required", "A person must approve this plan, and this client cannot ask one.", {
         token,
         question,
@@ -117,7 +118,8 @@ export async function apply(
         } as AuditEntry);
         started = true;
       };
-      const answer = await document.queue.run(call.signal, () => confirmAndWrite(workspace, pending, call, start));
+      const write = (): Promise<Answer> => confirmAndWrite(workspace, pending, call, { start, question });
+      const answer = await document.queue.run(call.signal, write);
       entry.outcome = "applied";
       tokens.end(token, "applied");
       return answer;
@@ -133,7 +135,12 @@ export async function apply(
 /** Refusals that mean the same at apply as at plan. Any other means that the model has moved on. */
 const NOT_STALENESS = new Set([...LEAVES_TOKEN, "permission_denied", "internal_error", "stale_plan", "timeout"]);
 
-async function confirmAndWrite(workspace: Workspace, pending: Pending, call: Call, start: () => void): Promise<Answer> {
+async function confirmAndWrite(
+  workspace: Workspace,
+  pending: Pending,
+  call: Call,
+  { start, question }: { start(): void; question: string | undefined },
+): Promise<Answer> {
   const { document, writes } = pending;
   const writer = writes.length > 0 ? await document.lock(writes, call) : undefined;
   const journal = writer && new Journal(workspace.settings().home, document);
@@ -150,7 +157,7 @@ async function confirmAndWrite(workspace: Workspace, pending: Pending, call: Cal
     }
     start();
     await journal?.begin(pending.summary);
-    const answer = await carryOut(made, writer, context).catch(async (error) => {
+    const answer = await carryOut(made, writer, context, question).catch(async (error) => {
       if (asRefusal(error).details.outcome !== "unknown") await journal?.end();
       throw error;
     });

@@ -2,11 +2,12 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Refusal } from "../../core/refusal.ts";
+import { tokenPath } from "../../core/settings/settings.ts";
 import type { Services } from "../services.ts";
 import { Gate, HTTP_IS_OFF, isLoopback, type Rejection } from "./gate.ts";
 import { SseEndpoint } from "./sse.ts";
 import { streamableHandler } from "./streamable.ts";
-import { storedToken, tokenPath } from "./token.ts";
+import { storedToken } from "./token.ts";
 
 const MAX_BODY_BYTES = 4 << 20;
 

@@ -1,8 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-
-export const tokenPath = (home: string): string => join(home, "http-token");
+import { tokenPath } from "../../core/settings/settings.ts";
 
 function read(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });

@@ -39,7 +39,8 @@ internal sealed class Binder
         if (property == GlobalSymbolRegistry.Iterator) return target.Value is IEnumerable ? iterate : JsValue.Undefined;
         if (property == GlobalSymbolRegistry.Dispose) return target.Value is IDisposable ? Read(target, "Dispose") : JsValue.Undefined;
         if (property == GlobalSymbolRegistry.ToPrimitive) throw new Misuse($"{target} is not text or a number. Call ToString or an op_ method.");
-        if (property.IsSymbol()) return JsValue.Undefined;
+        // A promise asks whatever it is given for `then`.
+        if (property.IsSymbol() || property == "then") return JsValue.Undefined;
         var key = (target.Subject, target.Static, property.ToString());
         if (!readers.TryGetValue(key, out var reader)) readers[key] = reader = Reader(key.Subject, key.Static, key.Item3);
         return reader(target);
@@ -58,7 +59,7 @@ internal sealed class Binder
         return value;
     });
 
-    /// <param name="named">Whether the script named the overload. Only then may it give values for <c>ref</c> parameters.</param>
+    /// <param name="named">Whether the script named the overload. Only then may it give values for <c>ref</c> and <c>out</c> parameters.</param>
     public JsValue Call(Wrapper target, Overload[] overloads, JsValue[] args, bool named = false)
     {
         var (overload, inputs) = Choose(target, overloads, args, named);
@@ -88,7 +89,8 @@ internal sealed class Binder
         var fitting = new List<(Overload Overload, ParameterInfo[] Inputs)>(1);
         foreach (var overload in overloads)
         {
-            var inputs = named && args.Length > overload.Inputs.Length ? [.. overload.Parameters.Where(one => !one.IsOut)] : overload.Inputs;
+            var inputs = !named || args.Length <= overload.Inputs.Length ? overload.Inputs
+                : [.. overload.Parameters.Where(one => !one.IsOut || args.Length == overload.Parameters.Length)];
             var fits = args.Length <= inputs.Length && !overload.Method.ContainsGenericParameters;
             for (var at = 0; fits && at < inputs.Length; at++)
             {
@@ -145,7 +147,7 @@ internal sealed class Binder
     {
         try
         {
-            return work();
+            return Script.Stopping ? throw new Overdue() : work();
         }
         catch (Misuse misuse)
         {

@@ -1,3 +1,4 @@
+using Jint.Native.Json;
 using Jint.Runtime;
 
 namespace Plumbline;
@@ -27,6 +28,18 @@ internal static class Clr
         });
         Define("list", args => new JsArray(binder.Engine, [.. Binder.Items(Arg<object>(args, 0)).Cast<object>().Select(values.ToScript)]));
         Define("pluck", args => new Wrapper(binder, bulk.Pluck(Binder.Items(Arg<object>(args, 0)), Arg<string[]>(args, 1))));
+        Define("column", args => new Wrapper(binder, args.At(0) is JsArray items
+            ? Column.From(items, args.Length > 1 ? Find("System." + Arg<string>(args, 1)) : typeof(object), values)
+            : new Column([.. Binder.Items(Arg<object>(args, 0)).Cast<object?>()])));
+        Define("each", args => new Wrapper(binder, Column.Each(binder, Binder.Target(args.At(0)), Arg<string>(args, 1), [.. args.Skip(2)])));
+        Define("only", args => new Wrapper(binder, Arg<Column>(args, 0).Only(Arg<Type>(args, 1))));
+        Define("plain", args => new JsonParser(binder.Engine).Parse(Json.Write(args.At(0))));
+        Define("names", args =>
+        {
+            var (type, names) = (Arg<Type>(args, 0), new JsObject(binder.Engine));
+            foreach (var name in Enum.GetNames(type)) names[name] = values.ToScript(Convert.ToInt64(Enum.Parse(type, name)));
+            return names;
+        });
         Define("implement", args => new Wrapper(binder, binder.Callbacks.Implement(Arg<Type>(args, 0), args.At(1).AsObject())));
         Define("generic", args =>
         {

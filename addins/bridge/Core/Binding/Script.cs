@@ -53,6 +53,8 @@ internal sealed class Script
 
     public Deadline Deadline { get; } = new();
 
+    public bool Stopping { get; private set; }
+
     public Scope Scope => running ?? throw new InvalidOperationException("No call is running.");
 
     /// <summary>Leaves the scope open, for the caller to close.</summary>
@@ -64,10 +66,40 @@ internal sealed class Script
         {
             return work();
         }
+        catch (Overdue) when (outer.running == null)
+        {
+            DropTasks();
+            throw;
+        }
         finally
         {
             (running, Deadline.Ticks) = outer;
         }
+    }
+
+    /// <summary>Async code that was stopped must not go on in a later call, so it is run down while it can reach nothing.</summary>
+    private void DropTasks()
+    {
+        for (Stopping = true; Stopping;)
+        {
+            Background.Contain(() =>
+            {
+                Engine.Advanced.ProcessTasks();
+                Stopping = false;
+            });
+        }
+    }
+
+    /// <summary>The value of a promise, since nothing in here can really wait. Any other value is its own.</summary>
+    public JsValue Settle(JsValue value)
+    {
+        if (!value.IsPromise()) return value;
+        (JsValue? Result, JsValue? Error) end = default;
+        Engine.Call(value.Get("then"), value, [Binder.Function("kept", (_, args) => end.Result = args[0]), Binder.Function("broken", (_, args) => end.Error = args[0])]);
+        Engine.Advanced.ProcessTasks();
+        Deadline.Check();
+        if (end.Error is { } error) throw new Jint.Runtime.JavaScriptException(error);
+        return end.Result ?? throw new Refusal("internal_error", "The handler waits for something that will never happen.");
     }
 
     /// <summary>A callback has time of its own, so that the handling of a commit's failures is not skipped in a call that is late.</summary>

@@ -44,7 +44,7 @@ internal sealed class Connection(Stream stream, string pipe, byte[] secret)
                 }
                 if (frame.Kind != Kind.Call || frame.Id <= last) throw Frame.Malformed("is no call, or repeats an earlier one");
                 last = frame.Id;
-                submit(new Request(this, frame));
+                submit(new Request(this, Send, frame));
             }
         }
         catch (Refusal refusal)

@@ -3,13 +3,13 @@ using System.Diagnostics;
 namespace Plumbline;
 
 /// <summary>One call from a client. It is answered once, by whoever comes first.</summary>
-internal sealed class Request(Connection connection, Frame frame)
+internal sealed class Request(object client, Action<Frame> send, Frame frame)
 {
     private static int count;
     private readonly Stopwatch age = Stopwatch.StartNew();
     private bool answered;
 
-    public Connection Connection { get; } = connection;
+    public object Client { get; } = client;
 
     public uint Id => frame.Id;
 
@@ -47,7 +47,7 @@ internal sealed class Request(Connection connection, Frame frame)
         lock (age)
         {
             if (answered) return;
-            Connection.Send(reply);
+            send(reply);
             answered = true;
         }
     }
