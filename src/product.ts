@@ -1,4 +1,5 @@
 // The one place that knows every host and operation.
+import { checkOperations } from "./building/checks/operations.ts";
 import { modellingOperations } from "./building/modelling/index.ts";
 import { buildingOperations } from "./building/operations/index.ts";
 import { scheduleOperations } from "./building/schedule/index.ts";
@@ -18,6 +19,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...buildingOperations,
   ...scheduleOperations,
   ...modellingOperations,
+  ...checkOperations,
   ...ifcOperations,
   ...archicadOperations,
 ];

@@ -3,6 +3,7 @@ import type { Answer, Cell, Value } from "../core/model.ts";
 import type { Box } from "../geometry/box.ts";
 import type { Mesh } from "../geometry/mesh.ts";
 import type { Frame, Vector } from "../geometry/transform.ts";
+import type { IfcView } from "./checks/ids/view.ts";
 
 declare module "../core/model.ts" {
   interface Ports {
@@ -61,6 +62,8 @@ export interface BuildingPort {
   gridLines?(): Promise<readonly GridLine[]>;
   /** What the host itself finds wrong with the model, such as the warnings that Revit keeps. */
   warnings?(call: Call): Promise<readonly HostWarning[]>;
+  /** The model in IFC's own terms, from a host that stores IFC. For the others, an IDS check makes do with the above. */
+  ifcView?(): Promise<IfcView>;
 }
 
 export interface HostWarning {

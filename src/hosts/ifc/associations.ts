@@ -4,7 +4,7 @@ import type { Entities, Maybe } from "./entities.ts";
 import { CLASSIFICATION, follow, MATERIAL } from "./links.ts";
 import { typeOf } from "./relations.ts";
 
-const MEMBERS = [
+export const MATERIAL_MEMBERS = [
   "ForLayerSet",
   "ForProfileSet",
   "MaterialLayers",
@@ -18,7 +18,7 @@ const MAX_DEPTH = 16;
 export function materialsOf(entities: Entities, id: number, metres: number): MaterialPart[] {
   const partsOf = (definition: Maybe, depth: number): MaterialPart[] => {
     if (definition === undefined || depth > MAX_DEPTH) return [];
-    const members = MEMBERS.find((attribute) => entities.classOf(definition)?.attributes.has(attribute));
+    const members = MATERIAL_MEMBERS.find((attribute) => entities.classOf(definition)?.attributes.has(attribute));
     if (members) return entities.refs(definition, members).flatMap((member) => partsOf(member, depth + 1));
     const thickness = entities.number(definition, "LayerThickness");
     const name =

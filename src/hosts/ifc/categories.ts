@@ -1,35 +1,14 @@
+import { categoryOfClass, classesOfCategory } from "../../building/ifc-classes.ts";
 import type { Category } from "../../building/port.ts";
 import { cached, groupBy, unique } from "../../core/collections.ts";
 import type { Entities } from "./entities.ts";
 import { typeOf } from "./relations.ts";
 
-/** The classes whose host-neutral name is not simply their own without `Ifc`. */
-const NEUTRAL: Readonly<Record<string, string>> = {
-  IfcSpace: "Room",
-  IfcBuildingStorey: "Level",
-  IfcOpeningElement: "Opening",
-  IfcFurnishingElement: "Furniture",
-  IfcPipeSegment: "Pipe",
-  IfcDuctSegment: "Duct",
-  IfcCableCarrierSegment: "CableTray",
-  IfcBuildingElementProxy: "Object",
-  // The ancestor of nearly everything keeps its prefix, since its own name is taken.
-  IfcObject: "IfcObject",
-};
-
 /** Not a class: coverings of the predefined type CEILING. */
 const CEILING = "IfcCeiling";
 
-export const categoryOfClass = (className: string): string => NEUTRAL[className] ?? className.replace(/^Ifc/, "");
-
 /** The class of occurrence that a class of type is for. */
 export const occurrenceClass = (typeClass: string): string => typeClass.replace(/(Type|Style)$/, "");
-
-/** The classes that a category may stand for. */
-export function classesOfCategory(category: string): string[] {
-  const renamed = Object.keys(NEUTRAL).filter((className) => NEUTRAL[className] === category);
-  return [...renamed, category === "Ceiling" ? "IfcCovering" : `Ifc${category}`];
-}
 
 export interface Kind {
   readonly category: string;

@@ -1,3 +1,5 @@
+import type { IfcView } from "../../building/checks/ids/view.ts";
+import { categoryOfClass, classesOfCategory } from "../../building/ifc-classes.ts";
 import type {
   Attribute,
   Body,
@@ -8,6 +10,7 @@ import type {
   GridLine,
   Hinges,
   HostScope,
+  HostWarning,
   Level,
   MaterialPart,
   NoGeometry,
@@ -26,7 +29,7 @@ import { boundsOf } from "../../geometry/mesh.ts";
 import { type Frame, scale } from "../../geometry/transform.ts";
 import { classificationsOf, materialsOf } from "./associations.ts";
 import { familyOf, READERS } from "./attributes.ts";
-import { categoryOfClass, classesOfCategory, type Kind, occurrenceClass } from "./categories.ts";
+import { type Kind, occurrenceClass } from "./categories.ts";
 import { georeference } from "./georeference.ts";
 import type { IfcFile } from "./ifc-file.ts";
 import { Mesher } from "./meshing/mesher.ts";
@@ -195,6 +198,23 @@ export class IfcPort implements BuildingPort {
 
   async gridLines(): Promise<GridLine[]> {
     return gridLinesOf(this.file.entities, this.file.units.metres);
+  }
+
+  async ifcView(): Promise<IfcView> {
+    return new (await import("./ids-view.ts")).IdsView(this.file);
+  }
+
+  async warnings(): Promise<HostWarning[]> {
+    const { entities, identities } = this.file;
+    const unnamed = entities.all("IfcObjectDefinition").filter((record) => identities.idOf(record)[0] === "#");
+    const departures = new Problems(entities).checkFirstOfEachClass().list();
+    return [
+      ...unnamed.map((record): HostWarning => {
+        const message = "Its GlobalId is missing, malformed or shared with another object.";
+        return { message, ids: [identities.idOf(record)], severity: "error" };
+      }),
+      ...departures.map(({ problem }) => ({ message: `${problem}. ifc.problems checks every record.`, ids: [] })),
+    ];
   }
 
   async types(): Promise<ElementType[]> {

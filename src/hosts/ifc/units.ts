@@ -83,10 +83,24 @@ export class Units {
   of(typeName: string, own?: Maybe): Unit {
     if (own !== undefined) return this.#unit(this.#kindOf(own), own);
     return cached(this.#byType, typeName, () => {
-      const measure = this.entities.schema.type(typeName).lineage.at(-1)?.toUpperCase() ?? "";
-      const kind = /^IFC(\w+)MEASURE$/.exec(measure)?.[1]?.replace("CONDUCTIVITY", "CONDUCTANCE") ?? "";
+      const kind = this.#kindOfType(typeName);
       return kind ? this.#unit(kind, this.#assigned.get(kind)) : { factor: 1 };
     });
+  }
+
+  /** A stored figure of this type in SI units, with temperatures in kelvin. */
+  inSI(value: number, typeName: string, own: Maybe): number {
+    const unit = own ?? this.#assigned.get(this.#kindOfType(typeName));
+    const size = unit === undefined ? 1 : this.#size(unit, 0);
+    if (!(size > 0) || unit === undefined) return value;
+    const label = /TEMPERATUREMEASURE$/i.test(typeName) ? this.#label(unit, 0) : "";
+    if (/fahrenheit/.test(label)) return (value + 459.67) / 1.8;
+    return clean(value * size + (/°C|celsius/.test(label) ? 273.15 : 0));
+  }
+
+  #kindOfType(typeName: string): string {
+    const measure = this.entities.schema.type(typeName).lineage.at(-1)?.toUpperCase() ?? "";
+    return /^IFC(\w+)MEASURE$/.exec(measure)?.[1]?.replace("CONDUCTIVITY", "CONDUCTANCE") ?? "";
   }
 
   #kindOf(unit: number): string {

@@ -1,0 +1,216 @@
+// Distances and crossings between sets of triangles. Nothing here needs a closed or consistently wound mesh.
+import Flatbush from "flatbush";
+import { type Box, boxOf } from "./box.ts";
+import { type Mesh, vertexOf } from "./mesh.ts";
+import { add, cross, dot, normalize, scale, type Vector } from "./transform.ts";
+
+export interface Triangle {
+  readonly corners: readonly [Vector, Vector, Vector];
+  /** Of unit length. */
+  readonly normal: Vector;
+  readonly box: Box;
+}
+
+/** Below this many pairs, trying them all is quicker than an index. */
+const FEW_PAIRS = 4000;
+
+const from = (a: Vector, b: Vector): Vector => [b[0] - a[0], b[1] - a[1], b[2] - a[2]];
+const towards = (a: Vector, b: Vector, share: number): Vector => add(a, scale(from(a, b), share));
+const clamped = (share: number): number => (share > 0 ? Math.min(share, 1) : 0);
+const apart = (a: Vector, b: Vector): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+
+export const grown = (box: Box, by: number): Box => [
+  box[0] - by,
+  box[1] - by,
+  box[2] - by,
+  box[3] + by,
+  box[4] + by,
+  box[5] + by,
+];
+
+/** The box that two have in common. Where they are apart, its minimum is above its maximum. */
+export const commonBox = (a: Box, b: Box): Box => [
+  Math.max(a[0], b[0]),
+  Math.max(a[1], b[1]),
+  Math.max(a[2], b[2]),
+  Math.min(a[3], b[3]),
+  Math.min(a[4], b[4]),
+  Math.min(a[5], b[5]),
+];
+
+/** How far two boxes reach into each other, along the axis where that is least. Negative when they are apart. */
+export const boxDepth = (a: Box, b: Box): number =>
+  Math.min(a[3] - b[0], b[3] - a[0], a[4] - b[1], b[4] - a[1], a[5] - b[2], b[5] - a[2]);
+
+/** The triangles that have an area, and whose own box reaches into this one. */
+export function trianglesIn({ positions, indices }: Mesh, region?: Box, most = Infinity): Triangle[] {
+  const found: Triangle[] = [];
+  next: for (let at = 0; at < indices.length && found.length < most; at += 3) {
+    const [a, b, c] = [indices[at] as number, indices[at + 1] as number, indices[at + 2] as number];
+    for (let axis = 0; region && axis < 3; axis++) {
+      const p = positions[a * 3 + axis] as number;
+      const q = positions[b * 3 + axis] as number;
+      const r = positions[c * 3 + axis] as number;
+      if (Math.max(p, q, r) < (region[axis] as number) || Math.min(p, q, r) > (region[axis + 3] as number))
+        continue next;
+    }
+    const corners = [vertexOf(positions, a), vertexOf(positions, b), vertexOf(positions, c)] as const;
+    const normal = normalize(cross(from(corners[0], corners[1]), from(corners[0], corners[2])));
+    if (normal) found.push({ corners, normal, box: boxOf([...corners[0], ...corners[1], ...corners[2]]) });
+  }
+  return found;
+}
+
+/** Visits each pair whose boxes come within `reach()` of each other, which may shrink as it goes. */
+function eachNearPair(
+  first: readonly Triangle[],
+  second: readonly Triangle[],
+  reach: () => number,
+  visit: (a: Triangle, b: Triangle) => void,
+): void {
+  let near = (_: Box): readonly Triangle[] => second;
+  if (first.length * second.length > FEW_PAIRS) {
+    // The index is flat, so it leaves out the axis along which the triangles are least spread.
+    const [minX, minY, minZ, maxX, maxY, maxZ] = boxOf(second.flatMap(({ box }) => box));
+    const sizes = [maxX - minX, maxY - minY, maxZ - minZ];
+    const [u, v] = [0, 1, 2].toSpliced(sizes.indexOf(Math.min(...sizes)), 1) as [0 | 1, 1 | 2];
+    const flat = (box: Box): [number, number, number, number] => [
+      box[u],
+      box[v],
+      box[u + 3] as number,
+      box[v + 3] as number,
+    ];
+    const index = new Flatbush(second.length);
+    for (const { box } of second) index.add(...flat(box));
+    index.finish();
+    near = (box) => index.search(...flat(grown(box, reach()))).map((place) => second[place] as Triangle);
+  }
+  for (const a of first) for (const b of near(a.box)) if (boxDepth(a.box, b.box) >= -reach()) visit(a, b);
+}
+
+function nearestOnSegment(point: Vector, a: Vector, b: Vector): Vector {
+  const along = from(a, b);
+  return towards(a, b, clamped(dot(from(a, point), along) / dot(along, along)));
+}
+
+/** Whether a point lies over or under a triangle. */
+const isOver = (point: Vector, { corners, normal }: Triangle): boolean =>
+  corners.every(
+    (corner, at) => dot(cross(from(corner, corners[(at + 1) % 3] as Vector), from(corner, point)), normal) >= 0,
+  );
+
+const heightOver = ({ corners, normal }: Triangle, point: Vector): number => dot(from(corners[0], point), normal);
+
+function nearestOnTriangle(point: Vector, triangle: Triangle): Vector {
+  if (isOver(point, triangle)) return add(point, scale(triangle.normal, -heightOver(triangle, point)));
+  const [a, b, c] = triangle.corners;
+  return [nearestOnSegment(point, a, b), nearestOnSegment(point, b, c), nearestOnSegment(point, c, a)].reduce(
+    (best, one) => (apart(point, one) < apart(point, best) ? one : best),
+  );
+}
+
+/** The nearest point of a surface, if it is nearer than `within`. */
+export function nearestPoint(point: Vector, triangles: readonly Triangle[], within: number): Vector | undefined {
+  const spot: Box = [...point, ...point];
+  let [best, least]: [Vector | undefined, number] = [undefined, within];
+  for (const triangle of triangles) {
+    if (boxDepth(spot, triangle.box) <= -least) continue;
+    const near = nearestOnTriangle(point, triangle);
+    if (apart(point, near) < least) [best, least] = [near, apart(point, near)];
+  }
+  return best;
+}
+
+/** Whether a surface winds round a point. One with small holes still gives the right answer. */
+export function encloses({ positions, indices }: Mesh, point: Vector): boolean {
+  let angle = 0;
+  for (let at = 0; at < indices.length; at += 3) {
+    const a = from(point, vertexOf(positions, indices[at] as number));
+    const b = from(point, vertexOf(positions, indices[at + 1] as number));
+    const c = from(point, vertexOf(positions, indices[at + 2] as number));
+    const [la, lb, lc] = [Math.sqrt(dot(a, a)), Math.sqrt(dot(b, b)), Math.sqrt(dot(c, c))];
+    angle += 2 * Math.atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+  }
+  return Math.abs(angle) > 3 * Math.PI;
+}
+
+/** Where a triangle passes through another's plane, if it reaches more than `least` to each side. */
+function passage(triangle: Triangle, plane: Triangle, least: number): Vector[] | undefined {
+  const { corners } = triangle;
+  const heights = corners.map((corner) => heightOver(plane, corner));
+  if (Math.min(Math.max(...heights), -Math.min(...heights)) <= least) return undefined;
+  return corners.flatMap((corner, at) => {
+    const [here, there] = [heights[at] as number, heights[(at + 1) % 3] as number];
+    return here > 0 === there > 0 ? [] : [towards(corner, corners[(at + 1) % 3] as Vector, here / (here - there))];
+  });
+}
+
+/** The line along which two triangles pass through each other, each by more than `least`. */
+function crossingOf(a: Triangle, b: Triangle, least: number): [Vector, Vector] | undefined {
+  const first = passage(a, b, least);
+  const second = first && passage(b, a, least);
+  const line = second && normalize(cross(a.normal, b.normal));
+  if (!line) return undefined;
+  const place = (point: Vector): number => dot(from(a.corners[0], point), line);
+  const [[a1, a2], [b1, b2]] = [first, second].map((ends) => ends.sort((p, q) => place(p) - place(q))) as [
+    [Vector, Vector],
+    [Vector, Vector],
+  ];
+  const [start, end] = [place(a1) > place(b1) ? a1 : b1, place(a2) < place(b2) ? a2 : b2];
+  return place(end) - place(start) > least ? [start, end] : undefined;
+}
+
+/** The box round the places where two surfaces pass through each other. Surfaces that only touch have none. */
+export function crossings(first: readonly Triangle[], second: readonly Triangle[], least: number): Box | undefined {
+  const points: number[] = [];
+  eachNearPair(
+    first,
+    second,
+    () => 0,
+    (a, b) => {
+      const line = crossingOf(a, b, least);
+      if (line) points.push(...line[0], ...line[1]);
+    },
+  );
+  return points.length > 0 ? boxOf(points) : undefined;
+}
+
+export interface Gap {
+  readonly distance: number;
+  readonly ends: readonly [Vector, Vector];
+}
+
+/** The points of two segments that are nearest to each other. */
+function nearestOfSegments(a: Vector, b: Vector, c: Vector, d: Vector): [Vector, Vector] {
+  const [u, v, w] = [from(a, b), from(c, d), from(a, c)];
+  const normal = cross(u, v);
+  const onFirst = towards(a, b, clamped(dot(cross(w, v), normal) / dot(normal, normal)));
+  const onSecond = nearestOnSegment(onFirst, c, d);
+  return [nearestOnSegment(onSecond, a, b), onSecond];
+}
+
+/** The least distance between two surfaces, if it is below `within`. */
+export function gapBetween(first: readonly Triangle[], second: readonly Triangle[], within: number): Gap | undefined {
+  let best: Gap | undefined;
+  // Pairs that could only equal the best so far are passed over.
+  const reach = (): number => (best ? best.distance - 1e-9 : within);
+  const consider = (p: Vector, q: Vector): void => {
+    if (apart(p, q) < reach()) best = { distance: apart(p, q), ends: [p, q] };
+  };
+  const isBeyond = (a: Triangle, b: Triangle): boolean => {
+    const heights = a.corners.map((corner) => heightOver(b, corner));
+    return Math.max(Math.min(...heights), -Math.max(...heights)) >= reach();
+  };
+  eachNearPair(first, second, reach, (a, b) => {
+    if (isBeyond(a, b) || isBeyond(b, a)) return;
+    const line = crossingOf(a, b, 0);
+    if (line) return consider(line[0], line[0]);
+    for (const [i, p] of a.corners.entries()) {
+      consider(p, nearestOnTriangle(p, b));
+      consider(nearestOnTriangle(b.corners[i] as Vector, a), b.corners[i] as Vector);
+      for (const [j, q] of b.corners.entries())
+        consider(...nearestOfSegments(p, a.corners[(i + 1) % 3] as Vector, q, b.corners[(j + 1) % 3] as Vector));
+    }
+  });
+  return best;
+}
