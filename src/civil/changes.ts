@@ -1,0 +1,73 @@
+// The kinds of change to a civil model. Each carries its result, which is all that a file needs, and beside that what
+// a program needs to reach the result by its own commands.
+import type { Change } from "../core/write/change.ts";
+import type { Path } from "../geometry/road/path.ts";
+import type { SiteObject } from "../geometry/site.ts";
+import type { Boundary } from "../geometry/terrain/build.ts";
+import type { Vector } from "../geometry/transform.ts";
+
+export interface Result {
+  /** The objects that are new or different, whole. The first is the one that the change is about. */
+  readonly put: readonly SiteObject[];
+  readonly drop?: readonly string[];
+}
+
+/** Names of the program's own things, which a plain file cannot hold. */
+export interface Native {
+  readonly site?: string | undefined;
+  readonly label_set?: string | undefined;
+}
+
+export interface PointQuery {
+  readonly include_numbers?: string | undefined;
+  readonly include_raw_descriptions?: string | undefined;
+  readonly include_full_descriptions?: string | undefined;
+  readonly include_names?: string | undefined;
+  readonly exclude_numbers?: string | undefined;
+}
+
+export interface Intents {
+  /** Empty, a volume surface, or with the triangles of its `tin`. */
+  create_surface: object;
+  add_surface_data: {
+    /** Easting, northing and elevation in turn. */
+    readonly points: readonly number[];
+    readonly breaklines: readonly (readonly Vector[])[];
+    readonly boundaries: readonly Boundary[];
+    readonly maxEdge: number | undefined;
+  };
+  paste_surfaces: { readonly sources: readonly string[] };
+  rename: object;
+  /** `polyline` when it is only to be drawn, as a 3D polyline where the host has those. */
+  create_feature_line: Native & { readonly polyline?: boolean };
+  set_feature_line: { readonly before: Path };
+  create_alignment: Native & {
+    /** For a program that can keep it parallel to its parent. */
+    readonly parallel?: { readonly parent: string; readonly offset: number; readonly from: number; readonly to: number };
+    /** The handle of the polyline that it replaces. */
+    readonly erase?: string | undefined;
+  };
+  create_profile: Native & { readonly sampled?: { readonly surface: string; readonly offset: number } };
+  create_sample_lines: object;
+  create_network: { readonly parts_list: string | undefined };
+  add_structure: { readonly rotation: number };
+  /** The others that it puts are the structures whose sumps it lowers. */
+  add_pipe: object;
+  /** Puts the new points, and last the group that they join, if any. */
+  create_points: { readonly group: string | undefined };
+  set_point: object;
+  create_point_group: { readonly query: PointQuery };
+  delete: object;
+}
+
+export type Kind = keyof Intents;
+export type CivilChange<K extends Kind = Kind> = Change<Intents[K] & { readonly result: Result }> & { readonly kind: K };
+
+/** A host's table of handlers. */
+export type Handlers<Output, Context> = { readonly [K in Kind]: (change: CivilChange<K>, context: Context) => Output };
+
+/** Undefined for a change of another port. */
+export const resultOf = ({ args }: Change): Result | undefined => (args as { result?: Result } | null)?.result;
+
+/** Stands for every point at once, so that a hundred thousand new ones are read back by their count and checksum. */
+export const ALL_POINTS = "all-points";

@@ -1,0 +1,220 @@
+// The fields that queries and the read-back see on each category.
+import { createHash } from "node:crypto";
+import type { Value } from "../core/model.ts";
+import { areaOf, isClosed, lengthOf, type Path } from "../geometry/road/path.ts";
+import { beside, kindOf } from "../geometry/road/segment.ts";
+import type { Category, CogoPoint, Pipe, SiteObject, SiteObjects, Surface } from "../geometry/site.ts";
+import type { SurfaceFigures } from "../geometry/terrain/tin.ts";
+import { called, gradeLineOf, rangeOf, routeOf } from "./roads.ts";
+import type { Site } from "./site.ts";
+
+/** `position` is a length that may be far from zero. */
+export type Measure = "position" | "length" | "area" | "percent";
+type Read<T> = (object: T, site: Site) => Value | undefined | Promise<Value | undefined>;
+export type Field<T = SiteObject> = readonly [read: Read<T>, measure?: Measure];
+type Fields<T> = Readonly<Record<string, Field<T>>>;
+
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+function figure<Key extends keyof SurfaceFigures>(key: Key, show: (value: SurfaceFigures[Key]) => Value | undefined = (value) => value): Read<Surface> {
+  return async (surface, site) => {
+    if (surface.between) return undefined;
+    const value = surface.figures?.[key] ?? (await site.tinOf(surface)).figures[key];
+    return show(value as SurfaceFigures[Key]);
+  };
+}
+
+const SURFACE: Fields<Surface> = {
+  type: [({ between }) => (between ? "volume" : "tin")],
+  points: [figure("points")],
+  triangles: [figure("triangles")],
+  area: [figure("area"), "area"],
+  area_3d: [figure("area3d"), "area"],
+  min_elevation: [figure("bounds", (box) => box[2]), "position"],
+  max_elevation: [figure("bounds", (box) => box[5]), "position"],
+  mean_elevation: [figure("meanElevation"), "position"],
+  mean_slope_pct: [figure("meanSlope", (slope) => slope * 100), "percent"],
+  max_slope_pct: [figure("maxSlope", (slope) => slope * 100), "percent"],
+  bounds: [figure("bounds", (box) => (Number.isFinite(box[0]) ? box : undefined)), "position"],
+  base: [({ between }, site) => site.nameOf("surface", between?.base)],
+  comparison: [({ between }, site) => site.nameOf("surface", between?.comparison)],
+  base_id: [({ between }) => between?.base],
+  comparison_id: [({ between }) => between?.comparison],
+};
+
+const onAlignment: Fields<{ alignment: string }> = {
+  alignment: [({ alignment }, site) => site.nameOf("alignment", alignment)],
+  alignment_id: [({ alignment }) => alignment],
+};
+
+const inNetwork: Fields<SiteObjects["pipe" | "structure"]> = {
+  network: [({ network }, site) => site.nameOf("pipe_network", network)],
+  network_id: [({ network }) => network],
+  family: [({ family }) => family],
+  size: [({ size }) => size],
+  diameter: [({ diameter }) => diameter, "length"],
+  thickness: [({ thickness }) => thickness, "length"],
+};
+
+const elevations = (paths: readonly Path[]): number[] => paths.flatMap(({ points }) => points.map(([, , z]) => z));
+
+const ofPaths: Fields<{ paths: readonly Path[] }> = {
+  length: [({ paths }) => sum(paths.map(lengthOf)), "length"],
+  // Several closed paths are an outline and its holes, or separate pieces, by the way that each runs.
+  area: [({ paths }) => (paths.length > 0 && paths.every(isClosed) ? Math.abs(sum(paths.map(areaOf))) : undefined), "area"],
+  closed: [({ paths }) => paths.length > 0 && paths.every(isClosed)],
+  points: [({ paths }) => sum(paths.map(({ points }) => points.length))],
+  vertices: [({ paths }) => paths.flatMap(({ points }) => points), "position"],
+};
+
+/** Positive when it falls the way that it flows. */
+export const slopeOf = ({ path }: Pipe): number => ((path.points[0]?.[2] ?? NaN) - (path.points.at(-1)?.[2] ?? NaN)) / lengthOf(path);
+
+const parts = (category: "pipe" | "structure"): Field<{ id: string }> => [
+  async ({ id }, site) => (await site.list(category)).filter(({ network }) => network === id).length,
+];
+
+async function stationField(profile: SiteObjects["profile"], site: Site, end: 0 | -1): Promise<number | undefined> {
+  const [alignment, raw] = [(await site.byId("alignment")).get(profile.alignment), profile.pvis.at(end)?.station];
+  return alignment && raw !== undefined ? called(alignment, raw, true) : raw;
+}
+
+const endPoint = (end: "start" | "end"): Field<SiteObjects["alignment"]> => [
+  (alignment) => (alignment.segments.length > 0 ? beside(routeOf(alignment).poseAt(routeOf(alignment)[end]), 0) : undefined),
+  "position",
+];
+
+const FIELDS: { readonly [C in Category]?: Fields<SiteObjects[C]> } = {
+  surface: SURFACE,
+  alignment: {
+    length: [(alignment) => routeOf(alignment).end - alignment.start, "length"],
+    start_station: [(alignment) => rangeOf(alignment)[0], "position"],
+    end_station: [(alignment) => rangeOf(alignment)[1], "position"],
+    start: endPoint("start"),
+    end: endPoint("end"),
+    lines: [({ segments }) => segments.filter((segment) => kindOf(segment) === "line").length],
+    arcs: [({ segments }) => segments.filter((segment) => kindOf(segment) === "arc").length],
+    spirals: [({ segments }) => segments.filter((segment) => kindOf(segment) === "spiral").length],
+    equations: [({ equations }) => equations.length],
+  },
+  profile: {
+    ...onAlignment,
+    type: [({ type }) => type],
+    start_station: [(profile, site) => stationField(profile, site, 0), "position"],
+    end_station: [(profile, site) => stationField(profile, site, -1), "position"],
+    pvis: [({ pvis }) => pvis.length],
+    curves: [(profile) => gradeLineOf(profile).curves.filter(Boolean).length],
+  },
+  sample_line_group: {
+    ...onAlignment,
+    lines: [({ lines }) => lines.length],
+    raw_stations: [({ lines }) => lines.map(({ station }) => station), "position"],
+    sources: [({ sources }, site) => Promise.all(sources.map((id) => site.nameOf("surface", id)))],
+  },
+  feature_line: {
+    ...ofPaths,
+    min_elevation: [({ paths }) => elevations(paths).reduce((a, b) => Math.min(a, b), Infinity), "position"],
+    max_elevation: [({ paths }) => elevations(paths).reduce((a, b) => Math.max(a, b), -Infinity), "position"],
+  },
+  parcel: ofPaths,
+  pipe_network: {
+    type: [({ type }) => type],
+    surface: [({ surface }, site) => site.nameOf("surface", surface)],
+    surface_id: [({ surface }) => surface],
+    pipes: parts("pipe"),
+    structures: parts("structure"),
+  },
+  structure: {
+    ...inNetwork,
+    x: [({ at }) => at[0], "position"],
+    y: [({ at }) => at[1], "position"],
+    rim: [({ rim }) => rim, "position"],
+    sump: [({ sump }) => sump, "position"],
+    pipes: [async ({ id }, site) => (await site.list("pipe")).filter(({ from, to }) => from === id || to === id).length],
+  },
+  pipe: {
+    ...inNetwork,
+    from: [({ from }, site) => site.nameOf("structure", from)],
+    to: [({ to }, site) => site.nameOf("structure", to)],
+    from_id: [({ from }) => from],
+    to_id: [({ to }) => to],
+    length: [({ path }) => lengthOf(path), "length"],
+    length_3d: [(pipe) => lengthOf(pipe.path) * Math.hypot(1, slopeOf(pipe)), "length"],
+    slope_pct: [(pipe) => slopeOf(pipe) * 100, "percent"],
+    start_invert: [({ path }) => path.points[0]?.[2], "position"],
+    end_invert: [({ path }) => path.points.at(-1)?.[2], "position"],
+  },
+  cogo_point: {
+    number: [({ number }) => number],
+    x: [({ at }) => at[0], "position"],
+    y: [({ at }) => at[1], "position"],
+    z: [({ at }) => at[2], "position"],
+  },
+  point_group: { points: [({ points }) => points.length] },
+};
+
+const COMMON: Fields<SiteObject> = {
+  id: [({ id }) => id],
+  name: [({ name }) => name || undefined],
+  category: [({ category }) => category],
+  class: [({ category, extra }) => extra?.class ?? category],
+  type: [() => undefined],
+  level: [() => undefined],
+  description: [({ description }) => description || undefined],
+  layer: [({ layer }) => layer],
+  style: [({ style }) => style],
+  problem: [({ problem }) => problem],
+};
+
+/** `elevation@x,y` on a surface, and `elevation@station` (raw) on a profile. */
+function elevationField(category: Category, name: string): Field | undefined {
+  const [first = NaN, second = NaN] = /^elevation@(.+)$/.exec(name)?.[1]?.split(",").map(Number) ?? [];
+  if (category === "surface" && Number.isFinite(first + second)) {
+    const read: Read<Surface> = async (surface, site) => (surface.between ? undefined : (await site.tinOf(surface)).elevationAt(first, second));
+    return [read, "position"] as Field;
+  }
+  const read: Read<SiteObjects["profile"]> = (profile) => gradeLineOf(profile).levelAt(first)?.elevation;
+  return category === "profile" && Number.isFinite(first) ? ([read, "position"] as Field) : undefined;
+}
+
+const own = <T>(table: Readonly<Record<string, T>> | undefined, name: string): T | undefined =>
+  table && Object.hasOwn(table, name) ? table[name] : undefined;
+
+export function fieldOf({ category, extra }: SiteObject, name: string): Field | undefined {
+  const known = own(FIELDS[category] as Fields<SiteObject>, name) ?? own(COMMON, name) ?? elevationField(category, name);
+  return known ?? (own(extra, name) === undefined ? undefined : [(object) => object.extra?.[name]]);
+}
+
+export const fieldNames = (category: Category, extra?: object): string[] => Object.keys({ ...COMMON, ...FIELDS[category], ...extra });
+
+/** What cannot be known is null, never NaN. */
+export function plain(value: Value | undefined): Value {
+  if (typeof value === "number") return Number.isFinite(value) ? value : null;
+  return Array.isArray(value) ? value.map(plain) : (value ?? null);
+}
+
+export async function factsOf(object: SiteObject, fields: readonly string[], site: Site): Promise<Record<string, Value>> {
+  const facts: Record<string, Value> = {};
+  for (const name of fields) facts[name] = plain(await fieldOf(object, name)?.[0](object, site));
+  return facts;
+}
+
+/** Of everything that a point file holds, whatever the order. */
+export function checksumOf(points: readonly CogoPoint[]): string {
+  const rows = points.map(({ number, name, at, description }) => `${number}\t${name}\t${at}\t${description ?? ""}`);
+  return createHash("sha256").update(rows.sort().join("\n")).digest("hex").slice(0, 16);
+}
+
+export const DEFAULT_FIELDS: Readonly<Partial<Record<Category, readonly string[]>>> = {
+  surface: ["type", "points", "triangles", "area", "min_elevation", "max_elevation"],
+  alignment: ["length", "start_station", "end_station"],
+  profile: ["alignment", "type", "start_station", "end_station"],
+  sample_line_group: ["alignment", "lines", "sources"],
+  feature_line: ["length", "closed", "min_elevation", "max_elevation"],
+  parcel: ["area", "length"],
+  pipe_network: ["type", "pipes", "structures", "surface"],
+  structure: ["network", "x", "y", "rim", "sump", "diameter"],
+  pipe: ["network", "from", "to", "diameter", "length", "slope_pct", "start_invert", "end_invert"],
+  cogo_point: ["number", "x", "y", "z", "description"],
+  point_group: ["points"],
+};

@@ -1,0 +1,51 @@
+// Changes from the objects that they leave. What the read-back must find is what a query would say of those objects.
+import { unique } from "../core/collections.ts";
+import type { Change } from "../core/write/change.ts";
+import type { SiteObject } from "../geometry/site.ts";
+import type { Intents, Kind } from "./changes.ts";
+import { factsOf, fieldOf } from "./fields.ts";
+import type { Site } from "./site.ts";
+
+/** In drawing units. A program that computes for itself follows curves with chords of its own choosing. */
+const [STORED, COMPUTED] = [1e-4, 0.01];
+
+export interface Planned<K extends Kind> {
+  readonly kind: K;
+  readonly intent: Intents[K];
+  /** Left out for a new object. */
+  readonly before?: SiteObject;
+  readonly after: SiteObject;
+  /** What to read back, beside its name and whatever layer and style it is given. */
+  readonly fields: readonly string[];
+  /** Other objects that it leaves different. */
+  readonly others?: readonly SiteObject[];
+  readonly affects?: readonly string[] | undefined;
+}
+
+export async function changeOf<K extends Kind>(site: Site, { kind, intent, before, after, others = [], ...rest }: Planned<K>): Promise<Change> {
+  const given = before ? [] : ["name", ...(["layer", "style", "description"] as const).filter((field) => after[field])];
+  // What an earlier step expects of this object is stated again, since this one may alter it.
+  const fields = unique([...given, ...site.expectedOf(after.id), ...rest.fields]);
+  const marginOf = (field: string): number => (site.port.computes && field.includes("@") ? COMPUTED : STORED);
+  const placed = fields.filter((field) => ["position", "length"].includes(fieldOf(after, field)?.[1] ?? ""));
+  return {
+    kind,
+    id: after.id,
+    ...(!before && { creates: true }),
+    args: { ...intent, result: { put: [after, ...others] } },
+    before: before ? await factsOf(before, fields, site) : {},
+    expected: await factsOf(after, fields, site),
+    tolerance: 1e-6,
+    margins: Object.fromEntries(placed.map((field) => [field, marginOf(field)])),
+    affects: [...others.map(({ id }) => id), ...(rest.affects ?? [])],
+  };
+}
+
+/** The names that a step gives to what it creates: `$1`, `$1.2`, `$1.3`. */
+export const nthId = (newId: string, place: number): string => (place === 0 ? newId : `${newId}.${place + 1}`);
+
+/** Up to this many of them, evenly spread, the first and last among them. */
+export function spread<T>(items: readonly T[], most: number): T[] {
+  if (items.length <= most) return [...items];
+  return Array.from({ length: most }, (_, place) => items[Math.round((place * (items.length - 1)) / (most - 1))] as T);
+}

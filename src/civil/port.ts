@@ -1,0 +1,64 @@
+// What a host of terrain, roads, pipes and points gives. It fetches and stores; all that can be computed is above it.
+import type { Answer } from "../core/model.ts";
+import type { Path } from "../geometry/road/path.ts";
+import type { Category, Part, SiteObjects } from "../geometry/site.ts";
+import type { Tin } from "../geometry/terrain/tin.ts";
+
+declare module "../core/model.ts" {
+  interface Ports {
+    civil: CivilPort;
+  }
+}
+
+export interface CivilPort {
+  /** Of lengths and elevations, as `core/units.ts` names it: `m`, `ft`, `usft`. */
+  readonly unit: string;
+  readonly coordinateSystem: string | undefined;
+  /** The categories that it can hold. */
+  readonly categories: readonly Category[];
+  /**
+   * Whether the host makes surfaces and ground profiles itself, from the data that a change gives it. Its triangles may
+   * then differ from ours, so only elevations are read back.
+   */
+  readonly computes: boolean;
+  list<C extends Category>(category: C): Promise<readonly SiteObjects[C][]>;
+  /** The triangles of a surface that came without them. */
+  tin?(id: string): Promise<Tin>;
+  /** A line of the drawing that is no civil object, by its handle. */
+  polyline?(handle: string): Promise<Path | undefined>;
+  /** The parts that a network may use. Without it, any family and size will do. */
+  catalogue?(network: NetworkParts, domain: "pipe" | "structure"): Promise<readonly Part[]>;
+  /** What the host adds to a summary. */
+  about(): Promise<Answer>;
+}
+
+/** A network's parts list is known by the network, or by its own name while a plan has yet to create that. */
+export interface NetworkParts {
+  readonly id: string;
+  readonly partsList: string | undefined;
+}
+
+/** In the order that summaries and queries list them. */
+export const CATEGORIES = [
+  "surface",
+  "alignment",
+  "profile",
+  "sample_line_group",
+  "feature_line",
+  "parcel",
+  "pipe_network",
+  "structure",
+  "pipe",
+  "point_group",
+  "cogo_point",
+  "profile_view",
+  "corridor",
+  "assembly",
+  "site",
+] as const satisfies readonly Category[];
+
+export const unitsOf = ({ unit }: Pick<CivilPort, "unit">): { length: string; area: string; volume: string } => ({
+  length: unit,
+  area: `${unit}2`,
+  volume: `${unit}3`,
+});

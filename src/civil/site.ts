@@ -1,0 +1,133 @@
+import { cached } from "../core/collections.ts";
+import { choose, fold } from "../core/names.ts";
+import type { Context, PlanContext } from "../core/operation.ts";
+import { Refusal } from "../core/refusal.ts";
+import { requireFigure } from "../core/units.ts";
+import type { Change } from "../core/write/change.ts";
+import type { Alignment, Category, SiteObject, SiteObjects, Surface } from "../geometry/site.ts";
+import type { Tin } from "../geometry/terrain/tin.ts";
+import { resultOf } from "./changes.ts";
+import type { CivilPort } from "./port.ts";
+
+export const spoken = (category: Category): string => category.replaceAll("_", " ").replace("cogo ", "");
+
+/** A port's objects by name, as they will be after the changes that have been laid over them. */
+export class Site {
+  /** Null for one that is deleted. */
+  readonly #laid = new Map<string, SiteObject | null>();
+  readonly #expected = new Map<string, string[]>();
+  readonly #lists = new Map<Category, Promise<Map<string, SiteObject>>>();
+  #seen = 0;
+
+  constructor(readonly port: CivilPort) {}
+
+  get unit(): string {
+    return this.port.unit;
+  }
+
+  /** `changes` only ever grows, as a plan's list does. */
+  after(changes: readonly Change[]): this {
+    for (const change of changes.slice(this.#seen)) {
+      const { put = [], drop = [] } = resultOf(change) ?? {};
+      for (const object of put) this.#laid.set(object.id, object);
+      for (const id of drop) this.#laid.set(id, null);
+      if (change.id) this.#expected.set(change.id, Object.keys(change.expected));
+      if (drop.length > 0) this.#lists.clear();
+      for (const { category } of put) this.#lists.delete(category);
+    }
+    this.#seen = changes.length;
+    return this;
+  }
+
+  /** The fields that the last change to this object will read back. */
+  expectedOf(id: string): readonly string[] {
+    return this.#expected.get(id) ?? [];
+  }
+
+  byId<C extends Category>(category: C): Promise<ReadonlyMap<string, SiteObjects[C]>> {
+    return cached(this.#lists, category, async () => {
+      const objects = new Map<string, SiteObject>();
+      for (const object of await this.port.list(category)) objects.set(object.id, object);
+      for (const [id, object] of this.#laid) {
+        if (!object) objects.delete(id);
+        else if (object.category === category) objects.set(id, object);
+      }
+      return objects;
+    }) as Promise<Map<string, SiteObjects[C]>>;
+  }
+
+  async list<C extends Category>(category: C): Promise<SiteObjects[C][]> {
+    return [...(await this.byId(category)).values()];
+  }
+
+  /** By id or name, among those that pass the test. */
+  async find<C extends Category>(
+    category: C,
+    reference: string,
+    test: (object: SiteObjects[C]) => boolean = () => true,
+  ): Promise<SiteObjects[C]> {
+    const alignments = category === "profile" || category === "sample_line_group" ? await this.byId("alignment") : undefined;
+    return choose(reference, {
+      what: spoken(category),
+      among: (await this.list(category)).filter(test),
+      namesOf: ({ name, id }) => [name, id],
+      show: (object) => {
+        const alignment = "alignment" in object ? alignments?.get(object.alignment)?.name : undefined;
+        return { id: object.id, name: object.name, alignment };
+      },
+    });
+  }
+
+  async nameOf(category: Category, id: string | undefined): Promise<string | null> {
+    return (await this.byId(category)).get(id ?? "")?.name ?? null;
+  }
+
+  /** Refuses a name that another of these objects has. */
+  async claim<C extends Category>(category: C, name: string, test: (object: SiteObjects[C]) => boolean = () => true): Promise<void> {
+    const holder = (await this.list(category)).find((object) => fold(object.name) === fold(name) && test(object));
+    if (holder) throw new Refusal("already_exists", `A ${spoken(category)} is already called "${holder.name}".`);
+  }
+
+  /** Of a surface that may be empty. */
+  async tinOf(surface: Surface): Promise<Tin> {
+    if (surface.between) throw new Refusal("invalid_input", `"${surface.name}" is a volume surface. Name one of the two that it compares.`);
+    return surface.tin ?? ((await this.port.tin?.(surface.id)) as Tin);
+  }
+
+  /** A surface that has triangles. */
+  async terrain(reference: string): Promise<Surface & { tin: Tin }> {
+    const surface = await this.find("surface", reference);
+    const tin = await this.tinOf(surface);
+    if (tin.size > 0) return { ...surface, tin };
+    throw new Refusal("invalid_input", `The surface "${surface.name}" has no triangles. ${surface.problem ?? "surface.add_data gives it some."}`);
+  }
+
+  /** An alignment whose stations can be trusted. */
+  async alignment(reference: string): Promise<Alignment> {
+    const alignment = await this.find("alignment", reference);
+    const reason = alignment.unusable ?? (alignment.segments.length === 0 ? "It has no geometry." : undefined);
+    if (reason) throw new Refusal("unsupported", `"${alignment.name}" cannot be stationed. ${reason}`);
+    return alignment;
+  }
+
+  /** An argument in drawing units, or with a unit of its own. */
+  length<T extends number | string | undefined>(input: T, what: string): T extends undefined ? undefined : number {
+    return (input === undefined ? undefined : requireFigure(input, this.unit, what)) as never;
+  }
+
+  positive(input: number | string, what: string): number {
+    const length = this.length(input, what);
+    if (length > 0) return length;
+    throw new Refusal("invalid_input", `${what} must be more than zero.`);
+  }
+}
+
+const sites = new WeakMap<object, Site>();
+
+/** The site as a read sees it, or as a step sees it after the steps before. */
+export function siteOf(context: Pick<Context<"civil">, "port"> & Partial<Pick<PlanContext, "earlier">>): Site {
+  const key = context.earlier ?? context.port;
+  const site = sites.get(key) ?? new Site(context.port);
+  sites.set(key, site);
+  return site.after(context.earlier ?? []);
+}

@@ -1,0 +1,150 @@
+// The objects of a civil model as plain data, in drawing units. Stations are raw: unbroken by equations.
+import type { Point } from "./outline.ts";
+import type { Pvi } from "./road/grade-line.ts";
+import type { Path } from "./road/path.ts";
+import type { Segment } from "./road/segment.ts";
+import type { Equation } from "./road/stations.ts";
+import type { Run } from "./terrain/along.ts";
+import type { SurfaceLines } from "./terrain/build.ts";
+import type { SurfaceFigures, Tin } from "./terrain/tin.ts";
+import type { Vector } from "./transform.ts";
+
+export type Extra = Readonly<Record<string, string | number | boolean | null | readonly (string | number)[]>>;
+
+interface Named<Category extends string> {
+  readonly category: Category;
+  readonly id: string;
+  readonly name: string;
+  readonly description?: string | undefined;
+  readonly layer?: string | undefined;
+  readonly style?: string | undefined;
+  /** Fields that only this host has. */
+  readonly extra?: Extra;
+  /** What is doubtful about it. Every answer that rests on it says so. */
+  readonly problem?: string | undefined;
+}
+
+export interface Surface extends Named<"surface"> {
+  /** Left out by a host that must be asked for it. */
+  readonly tin?: Tin | undefined;
+  /** As the host gives them, so that a list needs no triangles. */
+  readonly figures?: Partial<SurfaceFigures> | undefined;
+  readonly lines?: SurfaceLines | undefined;
+  /** Set for a volume surface, which is the difference of two others. */
+  readonly between?: { readonly base: string; readonly comparison: string } | undefined;
+}
+
+export interface Alignment extends Named<"alignment"> {
+  readonly start: number;
+  readonly segments: readonly Segment[];
+  readonly equations: readonly Equation[];
+  /** Why no station on it can be trusted. */
+  readonly unusable?: string | undefined;
+}
+
+export interface Profile extends Named<"profile"> {
+  readonly alignment: string;
+  readonly type: "design" | "ground";
+  readonly pvis: readonly Pvi[];
+}
+
+export interface StoredSection {
+  readonly name: string;
+  /** Offsets, negative to the left, and elevations. */
+  readonly runs: readonly Run[];
+  /** A corridor's shape, whose elevations count from the profile. */
+  readonly relative?: boolean;
+}
+
+export interface SampleLine {
+  readonly station: number;
+  readonly left: number;
+  readonly right: number;
+  readonly sections?: readonly StoredSection[];
+}
+
+export interface SampleLineGroup extends Named<"sample_line_group"> {
+  readonly alignment: string;
+  readonly lines: readonly SampleLine[];
+  /** The surfaces that it samples. */
+  readonly sources: readonly string[];
+}
+
+export interface FeatureLine extends Named<"feature_line"> {
+  /** More than one when a file's figure is broken. */
+  readonly paths: readonly Path[];
+}
+
+export interface Parcel extends Named<"parcel"> {
+  readonly paths: readonly Path[];
+}
+
+export interface PipeNetwork extends Named<"pipe_network"> {
+  readonly type?: string | undefined;
+  /** The ground that cover is measured to. */
+  readonly surface?: string | undefined;
+}
+
+/** A kind and size of pipe or structure. Sizes are inner ones. */
+export interface Part {
+  readonly family?: string | undefined;
+  readonly size?: string | undefined;
+  readonly diameter?: number | undefined;
+  readonly thickness?: number | undefined;
+}
+
+export interface Structure extends Named<"structure">, Part {
+  readonly network: string;
+  readonly at: Point;
+  readonly rim?: number | undefined;
+  /** The elevation of its floor. */
+  readonly sump?: number | undefined;
+  /** For a sump that is to lie this far below the lowest invert, whichever pipes come. */
+  readonly sumpDepth?: number | undefined;
+}
+
+/** It flows from its start to its end. `diameter` is its inner height. */
+export interface Pipe extends Named<"pipe">, Part {
+  readonly network: string;
+  readonly from?: string | undefined;
+  readonly to?: string | undefined;
+  /** Along its invert. */
+  readonly path: Path;
+}
+
+export interface CogoPoint extends Named<"cogo_point"> {
+  /** A point that has a number needs no name, which is then empty. */
+  readonly number: number | undefined;
+  /** The elevation is NaN when it has none. */
+  readonly at: Vector;
+  /** The objects that move with it. */
+  readonly usedBy?: readonly string[];
+}
+
+export interface PointGroup extends Named<"point_group"> {
+  readonly points: readonly string[];
+}
+
+export interface SiteObjects {
+  surface: Surface;
+  alignment: Alignment;
+  profile: Profile;
+  sample_line_group: SampleLineGroup;
+  feature_line: FeatureLine;
+  parcel: Parcel;
+  pipe_network: PipeNetwork;
+  structure: Structure;
+  pipe: Pipe;
+  cogo_point: CogoPoint;
+  point_group: PointGroup;
+  profile_view: Named<"profile_view">;
+  corridor: Named<"corridor">;
+  assembly: Named<"assembly">;
+  site: Named<"site">;
+}
+
+export type Category = keyof SiteObjects;
+export type SiteObject = SiteObjects[Category];
+
+/** The same on every host, so that a plan knows the ids of the points that it creates. */
+export const pointId = ({ number, name }: Pick<CogoPoint, "number" | "name">): string => `point-${number ?? name}`;

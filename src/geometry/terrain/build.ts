@@ -1,0 +1,150 @@
+// Adding points, breaklines and boundaries to a surface, which may be empty.
+import { Refusal } from "../../core/refusal.ts";
+import type { Ring } from "../outline.ts";
+import type { Vector } from "../transform.ts";
+import { passages } from "./along.ts";
+import { nextEdge, twinsOf } from "./edges.ts";
+import { closedLine, imprinted } from "./imprint.ts";
+import { insideOf } from "./region.ts";
+import { type Facet, Tin } from "./tin.ts";
+import { type Crossing, type Link, linksOf, triangulate } from "./triangulate.ts";
+import { joinedIndices, Vertices } from "./vertices.ts";
+
+export interface Boundary {
+  /** A data clip keeps out points that are added after it. */
+  readonly kind: "outer" | "hide" | "show" | "data_clip";
+  readonly ring: Ring;
+  /** Whether triangles are cut along it. If not, those that it crosses go whole. */
+  readonly trims: boolean;
+}
+
+/** What a surface has been given beside its points. */
+export interface SurfaceLines {
+  readonly breaklines: readonly (readonly Vector[])[];
+  readonly boundaries: readonly Boundary[];
+}
+
+export interface SurfaceData extends SurfaceLines {
+  /** Easting, northing and elevation in turn. */
+  readonly points: ArrayLike<number>;
+  /** New triangles with a longer edge are hidden. */
+  readonly maxEdge?: number | undefined;
+}
+
+export interface Built {
+  readonly tin: Tin;
+  /** Points that repeat an earlier one exactly. */
+  readonly repeats: number;
+  /** Where two elevations were given for one place. The later one holds. */
+  readonly conflicts: readonly Crossing[];
+  readonly crossings: readonly Crossing[];
+  readonly lost: readonly Vector[];
+}
+
+const SAME_ELEVATION = 1e-6;
+
+/** How far inside the circle through a, b and c the point d is, as a share of their size. About zero on a square grid. */
+function insideCircle(a: Vector, b: Vector, c: Vector, d: Vector): number {
+  const [ax, ay, bx, by, cx, cy] = [a[0] - d[0], a[1] - d[1], b[0] - d[0], b[1] - d[1], c[0] - d[0], c[1] - d[1]];
+  const [aa, bb, cc] = [ax * ax + ay * ay, bx * bx + by * by, cx * cx + cy * cy];
+  return (aa * (bx * cy - by * cx) + bb * (cx * ay - cy * ax) + cc * (ax * by - ay * bx)) / (aa + bb + cc) ** 2;
+}
+
+/** The edges that a new triangulation would not give back by itself: the border, and those that someone chose. */
+function chosenEdges(tin: Tin, corners: Uint32Array, disturbed: ReadonlySet<number>): Link[] {
+  const edges: Link[] = [];
+  const cornerAt = (edge: number): Vector => tin.pointAt(tin.triangles[edge] as number);
+  twinsOf(tin).forEach((twin, edge) => {
+    if (twin > edge) return;
+    const next = nextEdge(edge);
+    const depth =
+      twin < 0 ? 1 : insideCircle(cornerAt(edge), cornerAt(next), cornerAt(nextEdge(next)), cornerAt(nextEdge(nextEdge(twin))));
+    // A grid's diagonals are a free choice, which stands until a new point falls beside it.
+    const free = disturbed.has(Math.floor(edge / 3)) || disturbed.has(Math.floor(twin / 3));
+    if (depth > (free ? 1e-7 : -1e-7)) edges.push([corners[edge] as number, corners[next] as number]);
+  });
+  return edges;
+}
+
+/** Whether a triangle shows after these boundaries, given whether it did before them. */
+function boundaryTest(tin: Tin, boundaries: readonly Boundary[]): (facet: Facet, triangle: number, shown: boolean) => boolean {
+  const tests = boundaries
+    .filter(({ kind }) => kind !== "data_clip")
+    .map(({ kind, ring, trims }) => {
+      const crossed = new Set<number>();
+      for (const [place, point] of trims ? [] : ring.entries()) {
+        const passed = passages(tin, ring.at(place - 1) ?? point, point, -1e-5);
+        for (const { triangle } of passed) crossed.add(triangle);
+      }
+      return { kind, crossed, inside: insideOf(ring) };
+    });
+  return ({ middleX, middleY }, triangle, before) => {
+    let shown = before;
+    for (const { kind, crossed, inside } of tests) {
+      const within = crossed.has(triangle) ? kind === "hide" : inside(middleX, middleY);
+      shown = kind === "show" ? shown || within : shown && within === (kind === "outer");
+    }
+    return shown;
+  };
+}
+
+function withPoints(old: Tin, had: SurfaceLines, data: SurfaceData): Built & { fresh: (x: number, y: number) => boolean } {
+  const vertices = new Vertices((old.points.length + data.points.length) / 3);
+  const corners = vertices.addTriangles(old);
+  for (let point = 0; point < old.points.length / 3; point++) vertices.add(...old.pointAt(point));
+  const known = vertices.size;
+  const standing = had.breaklines
+    .flatMap((line) => linksOf(line, ([x, y]) => vertices.find(x, y)))
+    .filter(([from, to]) => from >= 0 && to >= 0);
+  const clips = [...had.boundaries, ...data.boundaries].filter(({ kind }) => kind === "data_clip");
+  const admitted = clips.map(({ ring }) => insideOf(ring));
+  const [conflicts, disturbed] = [[] as Crossing[], new Set<number>()];
+  const add = (x: number, y: number, z: number): number => {
+    const point = vertices.add(x, y, z);
+    const other = vertices.elevationOf(point);
+    if (Math.abs(other - z) > SAME_ELEVATION) conflicts.push({ at: [x, y, z], other });
+    vertices.setElevation(point, z);
+    if (old.size > 0 && point >= known) disturbed.add(old.triangleAt(x, y));
+    return point;
+  };
+  let given = 0;
+  for (let at = 0; at < data.points.length; at += 3) {
+    const x = data.points[at] as number;
+    const y = data.points[at + 1] as number;
+    if (admitted.length > 0 && !admitted.every((inside) => inside(x, y))) continue;
+    add(x, y, data.points[at + 2] as number);
+    given++;
+  }
+  const repeats = given - (vertices.size - known) - conflicts.length;
+  const lines = data.breaklines.flatMap((line) => linksOf(line, (corner) => add(...corner)));
+  const made = triangulate(vertices, [...standing, ...lines], chosenEdges(old, corners, disturbed));
+  return { ...made, repeats, conflicts, fresh: (x, y) => known === 0 || vertices.find(x, y) >= known };
+}
+
+/** What was shown stays shown and what was hidden stays hidden, except where the new data reaches. */
+export function built(old: Tin, had: SurfaceLines, data: SurfaceData): Built {
+  const untouched = { tin: new Tin(old.points, joinedIndices(old.triangles, old.hidden)), fresh: () => false };
+  const { fresh, ...made } =
+    data.points.length + data.breaklines.length > 0
+      ? withPoints(old, had, data)
+      : { ...untouched, repeats: 0, conflicts: [], crossings: [], lost: [] };
+  const clipOnly = data.points.length + data.breaklines.length === 0 && data.boundaries.every(({ kind }) => kind === "data_clip");
+  if (clipOnly) return { ...made, tin: old };
+  if (made.tin.size === 0) throw new Refusal("invalid_input", "A surface needs three points that are not in one line.");
+  const cuts = data.boundaries.filter(({ kind, trims }) => trims && kind !== "data_clip");
+  const whole = cuts.length > 0 ? imprinted(made.tin, cuts.map(({ ring }) => closedLine(ring))) : made.tin;
+  const [earlier, later] = [boundaryTest(whole, had.boundaries), boundaryTest(whole, data.boundaries)];
+  const reaches = made.tin.showing(
+    (facet) =>
+      facet.longestEdge <= (data.maxEdge ?? Infinity) &&
+      (fresh(facet.x, facet.y) || fresh(facet.x + facet.ux, facet.y + facet.uy) || fresh(facet.x + facet.vx, facet.y + facet.vy)),
+  );
+  if (old.size === 0 && data.boundaries.length + had.boundaries.length === 0) return { ...made, tin: reaches };
+  const tin = whole.showing((facet, triangle) => {
+    const { middleX, middleY } = facet;
+    const shown =
+      old.triangleAt(middleX, middleY) >= 0 || (reaches.triangleAt(middleX, middleY) >= 0 && earlier(facet, triangle, true));
+    return later(facet, triangle, shown);
+  });
+  return { ...made, tin };
+}
