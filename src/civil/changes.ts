@@ -43,7 +43,12 @@ export interface Intents {
   set_feature_line: { readonly before: Path };
   create_alignment: Native & {
     /** For a program that can keep it parallel to its parent. */
-    readonly parallel?: { readonly parent: string; readonly offset: number; readonly from: number; readonly to: number };
+    readonly parallel?: {
+      readonly parent: string;
+      readonly offset: number;
+      readonly from: number;
+      readonly to: number;
+    };
     /** The handle of the polyline that it replaces. */
     readonly erase?: string | undefined;
   };
@@ -61,7 +66,9 @@ export interface Intents {
 }
 
 export type Kind = keyof Intents;
-export type CivilChange<K extends Kind = Kind> = Change<Intents[K] & { readonly result: Result }> & { readonly kind: K };
+export type CivilChange<K extends Kind = Kind> = Change<Intents[K] & { readonly result: Result }> & {
+  readonly kind: K;
+};
 
 /** A host's table of handlers. */
 export type Handlers<Output, Context> = { readonly [K in Kind]: (change: CivilChange<K>, context: Context) => Output };

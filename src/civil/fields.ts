@@ -16,7 +16,10 @@ type Fields<T> = Readonly<Record<string, Field<T>>>;
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-function figure<Key extends keyof SurfaceFigures>(key: Key, show: (value: SurfaceFigures[Key]) => Value | undefined = (value) => value): Read<Surface> {
+function figure<Key extends keyof SurfaceFigures>(
+  key: Key,
+  show: (value: SurfaceFigures[Key]) => Value | undefined = (value) => value,
+): Read<Surface> {
   return async (surface, site) => {
     if (surface.between) return undefined;
     const value = surface.figures?.[key] ?? (await site.tinOf(surface)).figures[key];
@@ -61,14 +64,18 @@ const elevations = (paths: readonly Path[]): number[] => paths.flatMap(({ points
 const ofPaths: Fields<{ paths: readonly Path[] }> = {
   length: [({ paths }) => sum(paths.map(lengthOf)), "length"],
   // Several closed paths are an outline and its holes, or separate pieces, by the way that each runs.
-  area: [({ paths }) => (paths.length > 0 && paths.every(isClosed) ? Math.abs(sum(paths.map(areaOf))) : undefined), "area"],
+  area: [
+    ({ paths }) => (paths.length > 0 && paths.every(isClosed) ? Math.abs(sum(paths.map(areaOf))) : undefined),
+    "area",
+  ],
   closed: [({ paths }) => paths.length > 0 && paths.every(isClosed)],
   points: [({ paths }) => sum(paths.map(({ points }) => points.length))],
   vertices: [({ paths }) => paths.flatMap(({ points }) => points), "position"],
 };
 
 /** Positive when it falls the way that it flows. */
-export const slopeOf = ({ path }: Pipe): number => ((path.points[0]?.[2] ?? NaN) - (path.points.at(-1)?.[2] ?? NaN)) / lengthOf(path);
+export const slopeOf = ({ path }: Pipe): number =>
+  ((path.points[0]?.[2] ?? NaN) - (path.points.at(-1)?.[2] ?? NaN)) / lengthOf(path);
 
 const parts = (category: "pipe" | "structure"): Field<{ id: string }> => [
   async ({ id }, site) => (await site.list(category)).filter(({ network }) => network === id).length,
@@ -80,7 +87,8 @@ async function stationField(profile: SiteObjects["profile"], site: Site, end: 0 
 }
 
 const endPoint = (end: "start" | "end"): Field<SiteObjects["alignment"]> => [
-  (alignment) => (alignment.segments.length > 0 ? beside(routeOf(alignment).poseAt(routeOf(alignment)[end]), 0) : undefined),
+  (alignment) =>
+    alignment.segments.length > 0 ? beside(routeOf(alignment).poseAt(routeOf(alignment)[end]), 0) : undefined,
   "position",
 ];
 
@@ -130,7 +138,9 @@ const FIELDS: { readonly [C in Category]?: Fields<SiteObjects[C]> } = {
     y: [({ at }) => at[1], "position"],
     rim: [({ rim }) => rim, "position"],
     sump: [({ sump }) => sump, "position"],
-    pipes: [async ({ id }, site) => (await site.list("pipe")).filter(({ from, to }) => from === id || to === id).length],
+    pipes: [
+      async ({ id }, site) => (await site.list("pipe")).filter(({ from, to }) => from === id || to === id).length,
+    ],
   },
   pipe: {
     ...inNetwork,
@@ -170,7 +180,8 @@ const COMMON: Fields<SiteObject> = {
 function elevationField(category: Category, name: string): Field | undefined {
   const [first = NaN, second = NaN] = /^elevation@(.+)$/.exec(name)?.[1]?.split(",").map(Number) ?? [];
   if (category === "surface" && Number.isFinite(first + second)) {
-    const read: Read<Surface> = async (surface, site) => (surface.between ? undefined : (await site.tinOf(surface)).elevationAt(first, second));
+    const read: Read<Surface> = async (surface, site) =>
+      surface.between ? undefined : (await site.tinOf(surface)).elevationAt(first, second);
     return [read, "position"] as Field;
   }
   const read: Read<SiteObjects["profile"]> = (profile) => gradeLineOf(profile).levelAt(first)?.elevation;
@@ -181,11 +192,13 @@ const own = <T>(table: Readonly<Record<string, T>> | undefined, name: string): T
   table && Object.hasOwn(table, name) ? table[name] : undefined;
 
 export function fieldOf({ category, extra }: SiteObject, name: string): Field | undefined {
-  const known = own(FIELDS[category] as Fields<SiteObject>, name) ?? own(COMMON, name) ?? elevationField(category, name);
+  const known =
+    own(FIELDS[category] as Fields<SiteObject>, name) ?? own(COMMON, name) ?? elevationField(category, name);
   return known ?? (own(extra, name) === undefined ? undefined : [(object) => object.extra?.[name]]);
 }
 
-export const fieldNames = (category: Category, extra?: object): string[] => Object.keys({ ...COMMON, ...FIELDS[category], ...extra });
+export const fieldNames = (category: Category, extra?: object): string[] =>
+  Object.keys({ ...COMMON, ...FIELDS[category], ...extra });
 
 /** What cannot be known is null, never NaN. */
 export function plain(value: Value | undefined): Value {
@@ -193,7 +206,11 @@ export function plain(value: Value | undefined): Value {
   return Array.isArray(value) ? value.map(plain) : (value ?? null);
 }
 
-export async function factsOf(object: SiteObject, fields: readonly string[], site: Site): Promise<Record<string, Value>> {
+export async function factsOf(
+  object: SiteObject,
+  fields: readonly string[],
+  site: Site,
+): Promise<Record<string, Value>> {
   const facts: Record<string, Value> = {};
   for (const name of fields) facts[name] = plain(await fieldOf(object, name)?.[0](object, site));
   return facts;

@@ -26,7 +26,8 @@ export const spot = z.preprocess(asList, z.array(coordinate).length(3)) as unkno
 /** `1250.5`, or as it is written: `1+250.5` and `12+50.5` are both that. */
 export const station = z.union([z.number(), z.string()]).transform((input, context) => {
   if (typeof input === "number") return input;
-  if (!/^-?\d+(\+\d{2,3})?(\.\d*)?$/.test(input.trim())) context.addIssue('expected a station, such as 1250.5 or "1+250.5"');
+  if (!/^-?\d+(\+\d{2,3})?(\.\d*)?$/.test(input.trim()))
+    context.addIssue('expected a station, such as 1250.5 or "1+250.5"');
   return Number(input.replace("+", ""));
 });
 
@@ -50,7 +51,12 @@ export function oneOf(args: Readonly<Record<string, unknown>>): void {
   throw new Refusal("invalid_input", `Give exactly one of ${Object.keys(args).join(", ")}.`);
 }
 
-export const newName = z.string().trim().min(1).max(255).regex(/^\P{C}*$/u, "a name holds no control characters");
+export const newName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(255)
+  .regex(/^\P{C}*$/u, "a name holds no control characters");
 
 const native = z.string().optional().describe("Civil 3D only.");
 
@@ -60,12 +66,18 @@ export const labelShape = { label_set: native };
 export const rebuildShape = { rebuild: z.boolean().optional().describe("Accepted; the result is always rebuilt.") };
 
 export const POINT_FORMATS = ["PNEZD", "PENZD", "PNEZ", "PENZ", "NEZD", "ENZD", "NEZ", "ENZ"] as const;
-export const pointFormat = z.preprocess((input) => (typeof input === "string" ? input.toUpperCase() : input), z.enum(POINT_FORMATS));
+export const pointFormat = z.preprocess(
+  (input) => (typeof input === "string" ? input.toUpperCase() : input),
+  z.enum(POINT_FORMATS),
+);
 
 export const pointFileShape = {
   format: pointFormat.optional().describe("The column order. Needed unless a header row names northing and easting."),
   units: z.enum(["m", "mm", "ft", "usft"]).optional().describe("The file's. Left out: the drawing's."),
-  skip_header: z.union([z.boolean(), z.int().min(0)]).optional().describe("Lines to pass over. Titles and headers are found without it."),
+  skip_header: z
+    .union([z.boolean(), z.int().min(0)])
+    .optional()
+    .describe("Lines to pass over. Titles and headers are found without it."),
 };
 
 export const pointFilterShape = {

@@ -19,14 +19,20 @@ const OTHER_NAMES: Partial<Record<Category, readonly string[]>> = {
 };
 
 const namesOf = (category: Category): string[] =>
-  [category, spoken(category), category.replaceAll("_", ""), ...(OTHER_NAMES[category] ?? [])].flatMap((name) => [name, `${name}s`]);
+  [category, spoken(category), category.replaceAll("_", ""), ...(OTHER_NAMES[category] ?? [])].flatMap((name) => [
+    name,
+    `${name}s`,
+  ]);
 
-export const isCivilCategory = (name: string): boolean => CATEGORIES.flatMap(namesOf).includes(name.trim().toLowerCase());
+export const isCivilCategory = (name: string): boolean =>
+  CATEGORIES.flatMap(namesOf).includes(name.trim().toLowerCase());
 
 export function categoryOf(name: string, { categories }: CivilPort): Category {
   const category = choose<Category>(name, { what: "category", among: CATEGORIES, namesOf });
   if (categories.includes(category)) return category;
-  throw new Refusal("unsupported", `A ${spoken(category)} exists only in a drawing that is open in Civil 3D.`, { candidates: categories });
+  throw new Refusal("unsupported", `A ${spoken(category)} exists only in a drawing that is open in Civil 3D.`, {
+    candidates: categories,
+  });
 }
 
 class CivilElements implements Elements {
@@ -52,10 +58,14 @@ class CivilElements implements Elements {
   async select({ category, level, ids }: Scope): Promise<string[]> {
     if (level) throw new Refusal("invalid_input", "A civil document has no levels.");
     const categories = category ? unique(category.map((name) => categoryOf(name, this.port))) : this.port.categories;
-    if (!ids) return (await Promise.all(categories.map((one) => this.#site.byId(one)))).flatMap((objects) => [...objects.keys()]);
+    if (!ids)
+      return (await Promise.all(categories.map((one) => this.#site.byId(one)))).flatMap((objects) => [
+        ...objects.keys(),
+      ]);
     const objects = await this.objects(ids);
     const unknown = ids.filter((_, row) => !objects[row]);
-    if (unknown.length > 0) throw new Refusal("not_found", `Nothing has the id ${listSome(unknown)}. A query by category lists the ids.`);
+    if (unknown.length > 0)
+      throw new Refusal("not_found", `Nothing has the id ${listSome(unknown)}. A query by category lists the ids.`);
     return unique(ids.filter((_, row) => categories.includes((objects[row] as SiteObject).category)));
   }
 
@@ -79,7 +89,11 @@ class CivilElements implements Elements {
         else if (!read) cells.push(EMPTY);
         else {
           const note = measure && object?.problem;
-          cells.push({ value: plain(value instanceof Promise ? await value : value), unit: measure && units[measure], ...(note && { note }) });
+          cells.push({
+            value: plain(value instanceof Promise ? await value : value),
+            unit: measure && units[measure],
+            ...(note && { note }),
+          });
         }
       }
       columns.push({ cells, found });
@@ -120,14 +134,17 @@ async function summaryOf(port: CivilPort): Promise<Answer> {
     const fields = ["name", ...(DEFAULT_FIELDS[category] ?? []), "problem"];
     const facts = await Promise.all(objects.slice(0, MOST_SUMMARISED).map((object) => factsOf(object, fields, site)));
     lists[`${category}s`] = facts.map((one) =>
-      Object.fromEntries(Object.entries(one).flatMap(([field, value]) => (value === null ? [] : [[field, shownValue(value)]]))),
+      Object.fromEntries(
+        Object.entries(one).flatMap(([field, value]) => (value === null ? [] : [[field, shownValue(value)]])),
+      ),
     );
   }
   return { coordinate_system: port.coordinateSystem ?? null, ...(await port.about()), categories: counts, ...lists };
 }
 
 /** The objects behind these ids, of whatever category. */
-export const objectsOf = (port: CivilPort, ids: readonly string[]): Promise<(SiteObject | undefined)[]> => new CivilElements(port).objects(ids);
+export const objectsOf = (port: CivilPort, ids: readonly string[]): Promise<(SiteObject | undefined)[]> =>
+  new CivilElements(port).objects(ids);
 
 /** The part of a model that is the same for every civil host. */
 export function civilModel(port: CivilPort): Pick<Model, "units" | "elements" | "summary"> {

@@ -22,7 +22,10 @@ export interface Planned<K extends Kind> {
   readonly affects?: readonly string[] | undefined;
 }
 
-export async function changeOf<K extends Kind>(site: Site, { kind, intent, before, after, others = [], ...rest }: Planned<K>): Promise<Change> {
+export async function changeOf<K extends Kind>(
+  site: Site,
+  { kind, intent, before, after, others = [], ...rest }: Planned<K>,
+): Promise<Change> {
   const given = before ? [] : ["name", ...(["layer", "style", "description"] as const).filter((field) => after[field])];
   // What an earlier step expects of this object is stated again, since this one may alter it.
   const fields = unique([...given, ...site.expectedOf(after.id), ...rest.fields]);

@@ -15,7 +15,8 @@ export const routeOf = kept(({ segments, start }: Alignment) => new Route(segmen
 export const gradeLineOf = kept(({ pvis }: Profile) => new GradeLine(pvis));
 
 /** The station as it is called, after equations. */
-export const called = (alignment: Alignment, raw: number, back = false): number => stationOf(alignment.equations, raw, back);
+export const called = (alignment: Alignment, raw: number, back = false): number =>
+  stationOf(alignment.equations, raw, back);
 
 export const rangeOf = (alignment: Alignment): [number, number] => [
   called(alignment, alignment.start, true),
@@ -36,9 +37,14 @@ export function requireStation(alignment: Alignment, station: number, raw = fals
   const found = rawStation(alignment, station, raw);
   const { start, end } = routeOf(alignment);
   if (found !== undefined) return Math.min(Math.max(found, start), end);
-  const gaps = alignment.equations.map(({ at, ahead }) => `, and ${rounded(called(alignment, at, true))} is also ${ahead}`);
+  const gaps = alignment.equations.map(
+    ({ at, ahead }) => `, and ${rounded(called(alignment, at, true))} is also ${ahead}`,
+  );
   const range = (raw ? [start, end] : rangeOf(alignment)).map(rounded).join(" to ");
-  throw new Refusal("invalid_input", `"${alignment.name}" has no station ${station}. It runs from ${range}${gaps.join("")}.`);
+  throw new Refusal(
+    "invalid_input",
+    `"${alignment.name}" has no station ${station}. It runs from ${range}${gaps.join("")}.`,
+  );
 }
 
 export interface Stretch {
@@ -58,7 +64,12 @@ export function stretchOf(alignment: Alignment, { start_station, end_station, ra
 const MOST_STATIONS = 100_000;
 
 /** Raw stations at both ends and at every multiple of the interval. */
-export function stationsEvery(alignment: Alignment, interval: number, stretch: Stretch, most = MOST_STATIONS): number[] {
+export function stationsEvery(
+  alignment: Alignment,
+  interval: number,
+  stretch: Stretch,
+  most = MOST_STATIONS,
+): number[] {
   const [from, to] = stretchOf(alignment, stretch);
   if ((to - from) / interval > most) throw new Refusal("too_large", `That interval gives more than ${most} stations.`);
   return everyStation(alignment.equations, interval, from, to);

@@ -66,7 +66,8 @@ export class Site {
     reference: string,
     test: (object: SiteObjects[C]) => boolean = () => true,
   ): Promise<SiteObjects[C]> {
-    const alignments = category === "profile" || category === "sample_line_group" ? await this.byId("alignment") : undefined;
+    const alignments =
+      category === "profile" || category === "sample_line_group" ? await this.byId("alignment") : undefined;
     return choose(reference, {
       what: spoken(category),
       among: (await this.list(category)).filter(test),
@@ -83,14 +84,22 @@ export class Site {
   }
 
   /** Refuses a name that another of these objects has. */
-  async claim<C extends Category>(category: C, name: string, test: (object: SiteObjects[C]) => boolean = () => true): Promise<void> {
+  async claim<C extends Category>(
+    category: C,
+    name: string,
+    test: (object: SiteObjects[C]) => boolean = () => true,
+  ): Promise<void> {
     const holder = (await this.list(category)).find((object) => fold(object.name) === fold(name) && test(object));
     if (holder) throw new Refusal("already_exists", `A ${spoken(category)} is already called "${holder.name}".`);
   }
 
   /** Of a surface that may be empty. */
   async tinOf(surface: Surface): Promise<Tin> {
-    if (surface.between) throw new Refusal("invalid_input", `"${surface.name}" is a volume surface. Name one of the two that it compares.`);
+    if (surface.between)
+      throw new Refusal(
+        "invalid_input",
+        `"${surface.name}" is a volume surface. Name one of the two that it compares.`,
+      );
     return surface.tin ?? ((await this.port.tin?.(surface.id)) as Tin);
   }
 
@@ -99,7 +108,10 @@ export class Site {
     const surface = await this.find("surface", reference);
     const tin = await this.tinOf(surface);
     if (tin.size > 0) return { ...surface, tin };
-    throw new Refusal("invalid_input", `The surface "${surface.name}" has no triangles. ${surface.problem ?? "surface.add_data gives it some."}`);
+    throw new Refusal(
+      "invalid_input",
+      `The surface "${surface.name}" has no triangles. ${surface.problem ?? "surface.add_data gives it some."}`,
+    );
   }
 
   /** An alignment whose stations can be trusted. */

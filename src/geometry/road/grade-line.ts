@@ -38,7 +38,10 @@ function parabola(pvi: Pvi, gradeIn: number, gradeOut: number): Pick<VerticalCur
     const past = station - pvi.station;
     const [grade, length] = past < 0 ? [gradeIn, -before] : [gradeOut, after];
     const share = 1 - past / length;
-    return { elevation: pvi.elevation + grade * past + rise * share * share, grade: grade - (2 * rise * share) / length };
+    return {
+      elevation: pvi.elevation + grade * past + rise * share * share,
+      grade: grade - (2 * rise * share) / length,
+    };
   };
   return { from: pvi.station - before, to: pvi.station + after, levelAt };
 }
@@ -86,7 +89,8 @@ export class GradeLine {
     const last = countUpTo(this.#stations, station) - 1;
     for (const place of [last, last - 1, last + 1]) {
       const [from, to, grade] = [this.pvis[place], this.pvis[place + 1], this.gradeAfter(place)];
-      if (!from || !to || Number.isNaN(grade) || station < from.station - END_SLACK || station > to.station + END_SLACK) continue;
+      if (!from || !to || Number.isNaN(grade) || station < from.station - END_SLACK || station > to.station + END_SLACK)
+        continue;
       const curve = this.curves.slice(place, place + 2).find((one) => one && one.from <= station && station <= one.to);
       return curve?.levelAt(station) ?? { elevation: from.elevation + grade * (station - from.station), grade };
     }

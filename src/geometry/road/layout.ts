@@ -2,7 +2,17 @@
 import { Refusal } from "../../core/refusal.ts";
 import { distance, type Point } from "../outline.ts";
 import type { Route } from "./route.ts";
-import { arcBetween, arcFrom, bearing, beside, directionAt, endOf, type Pose, type Segment, turnBetween } from "./segment.ts";
+import {
+  arcBetween,
+  arcFrom,
+  bearing,
+  beside,
+  directionAt,
+  endOf,
+  type Pose,
+  type Segment,
+  turnBetween,
+} from "./segment.ts";
 
 /** Shorter than this is no segment. */
 const NOTHING = 1e-6;
@@ -20,17 +30,26 @@ function spiralFrom(pose: Pose, length: number, startCurvature: number, endCurva
 }
 
 /** The curve at an intersection point, and how much of each leg it takes. */
-function curveAt(pi: Pose, turn: number, { radius, spiral }: Bend, name: string): { tangent: number; segments: Segment[] } {
+function curveAt(
+  pi: Pose,
+  turn: number,
+  { radius, spiral }: Bend,
+  name: string,
+): { tangent: number; segments: Segment[] } {
   if (radius === 0 || Math.abs(turn) < 1e-9) return { tangent: 0, segments: [] };
   const [curvature, arc] = [Math.sign(turn) / radius, Math.abs(turn) * radius - spiral];
   if (arc < -NOTHING) {
-    throw new Refusal("invalid_input", `The spirals at ${name} turn further than it does. They can be ${shown(arc + spiral)} long.`);
+    throw new Refusal(
+      "invalid_input",
+      `The spirals at ${name} turn further than it does. They can be ${shown(arc + spiral)} long.`,
+    );
   }
   const eased = spiral > 0 ? endOf(spiralFrom({ at: [0, 0], direction: 0 }, spiral, 0, 1 / radius)) : undefined;
   const [ahead, aside] = eased ? beside(eased, -radius) : [0, radius];
   const tangent = ahead + aside * Math.tan(Math.abs(turn) / 2);
   const segments: Segment[] = [];
-  const next = (): Pose => (segments.length > 0 ? endOf(segments.at(-1) as Segment) : { ...pi, at: beside(pi, 0, -tangent) });
+  const next = (): Pose =>
+    segments.length > 0 ? endOf(segments.at(-1) as Segment) : { ...pi, at: beside(pi, 0, -tangent) };
   if (spiral > 0) segments.push(spiralFrom(next(), spiral, 0, curvature));
   if (arc > NOTHING) segments.push(arcFrom(next(), arc, curvature));
   if (spiral > 0) segments.push(spiralFrom(next(), spiral, curvature, 0));
@@ -81,8 +100,15 @@ function mitred(segments: readonly Segment[]): Segment[] {
     }
     const turn = turnBetween(end.direction, segment.direction);
     const reach = (gap * Math.sin(segment.direction - bearing(end.at, segment.at))) / Math.sin(turn);
-    if (last.startCurvature !== 0 || segment.startCurvature !== 0 || !(Math.min(last.length, segment.length) + reach > 0)) {
-      throw new Refusal("invalid_input", `At ${end.at.map(shown).join(", ")} there is a kink that the offset cannot go round.`);
+    if (
+      last.startCurvature !== 0 ||
+      segment.startCurvature !== 0 ||
+      !(Math.min(last.length, segment.length) + reach > 0)
+    ) {
+      throw new Refusal(
+        "invalid_input",
+        `At ${end.at.map(shown).join(", ")} there is a kink that the offset cannot go round.`,
+      );
     }
     joined[joined.length - 1] = { ...last, length: last.length + reach };
     joined.push({ ...segment, at: beside(end, 0, reach), length: segment.length + reach });
@@ -100,7 +126,10 @@ export function parallelOf(route: Route, offset: number, from: number, to: numbe
     if (end - start < NOTHING) return [];
     const stretch = 1 + segment.startCurvature * offset;
     if (Math.min(stretch, 1 + segment.endCurvature * offset) <= 0) {
-      throw new Refusal("invalid_input", `The offset is not less than the radius of the curve at station ${shown(start)}.`);
+      throw new Refusal(
+        "invalid_input",
+        `The offset is not less than the radius of the curve at station ${shown(start)}.`,
+      );
     }
     if (segment.transition) return parallelOfSpiral(route, offset, start, end);
     const at = beside({ at: route.poseAt(start).at, direction }, offset);

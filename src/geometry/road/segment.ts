@@ -49,10 +49,17 @@ export function arcFrom(pose: Pose, length: number, curvature: number): Segment 
 export function arcBetween(from: Point, to: Point, turn = 0): Segment {
   const chord = distance(from, to);
   const curvature = turn === 0 ? 0 : (2 * Math.sin(turn / 2)) / chord;
-  return arcFrom({ at: from, direction: bearing(from, to) - turn / 2 }, turn === 0 ? chord : turn / curvature, curvature);
+  return arcFrom(
+    { at: from, direction: bearing(from, to) - turn / 2 },
+    turn === 0 ? chord : turn / curvature,
+    curvature,
+  );
 }
 
-export function directionAt({ direction, length, startCurvature, endCurvature, transition }: Segment, along: number): number {
+export function directionAt(
+  { direction, length, startCurvature, endCurvature, transition }: Segment,
+  along: number,
+): number {
   const eased = transition ? (endCurvature - startCurvature) * length * TURNS[transition](along / length) : 0;
   return direction + startCurvature * along + eased;
 }

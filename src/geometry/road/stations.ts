@@ -7,7 +7,8 @@ export interface Equation {
   readonly decreasing?: boolean;
 }
 
-const counted = ({ at, ahead, decreasing }: Equation, raw: number): number => ahead + (decreasing ? at - raw : raw - at);
+const counted = ({ at, ahead, decreasing }: Equation, raw: number): number =>
+  ahead + (decreasing ? at - raw : raw - at);
 
 /** The station as it is called. At an equation that is the one ahead, unless `back` is set. */
 export function stationOf(equations: readonly Equation[], raw: number, back = false): number {

@@ -58,7 +58,9 @@ function chosenEdges(tin: Tin, corners: Uint32Array, disturbed: ReadonlySet<numb
     if (twin > edge) return;
     const next = nextEdge(edge);
     const depth =
-      twin < 0 ? 1 : insideCircle(cornerAt(edge), cornerAt(next), cornerAt(nextEdge(next)), cornerAt(nextEdge(nextEdge(twin))));
+      twin < 0
+        ? 1
+        : insideCircle(cornerAt(edge), cornerAt(next), cornerAt(nextEdge(next)), cornerAt(nextEdge(nextEdge(twin))));
     // A grid's diagonals are a free choice, which stands until a new point falls beside it.
     const free = disturbed.has(Math.floor(edge / 3)) || disturbed.has(Math.floor(twin / 3));
     if (depth > (free ? 1e-7 : -1e-7)) edges.push([corners[edge] as number, corners[next] as number]);
@@ -67,7 +69,10 @@ function chosenEdges(tin: Tin, corners: Uint32Array, disturbed: ReadonlySet<numb
 }
 
 /** Whether a triangle shows after these boundaries, given whether it did before them. */
-function boundaryTest(tin: Tin, boundaries: readonly Boundary[]): (facet: Facet, triangle: number, shown: boolean) => boolean {
+function boundaryTest(
+  tin: Tin,
+  boundaries: readonly Boundary[],
+): (facet: Facet, triangle: number, shown: boolean) => boolean {
   const tests = boundaries
     .filter(({ kind }) => kind !== "data_clip")
     .map(({ kind, ring, trims }) => {
@@ -88,7 +93,11 @@ function boundaryTest(tin: Tin, boundaries: readonly Boundary[]): (facet: Facet,
   };
 }
 
-function withPoints(old: Tin, had: SurfaceLines, data: SurfaceData): Built & { fresh: (x: number, y: number) => boolean } {
+function withPoints(
+  old: Tin,
+  had: SurfaceLines,
+  data: SurfaceData,
+): Built & { fresh: (x: number, y: number) => boolean } {
   const vertices = new Vertices((old.points.length + data.points.length) / 3);
   const corners = vertices.addTriangles(old);
   for (let point = 0; point < old.points.length / 3; point++) vertices.add(...old.pointAt(point));
@@ -128,22 +137,32 @@ export function built(old: Tin, had: SurfaceLines, data: SurfaceData): Built {
     data.points.length + data.breaklines.length > 0
       ? withPoints(old, had, data)
       : { ...untouched, repeats: 0, conflicts: [], crossings: [], lost: [] };
-  const clipOnly = data.points.length + data.breaklines.length === 0 && data.boundaries.every(({ kind }) => kind === "data_clip");
+  const clipOnly =
+    data.points.length + data.breaklines.length === 0 && data.boundaries.every(({ kind }) => kind === "data_clip");
   if (clipOnly) return { ...made, tin: old };
   if (made.tin.size === 0) throw new Refusal("invalid_input", "A surface needs three points that are not in one line.");
   const cuts = data.boundaries.filter(({ kind, trims }) => trims && kind !== "data_clip");
-  const whole = cuts.length > 0 ? imprinted(made.tin, cuts.map(({ ring }) => closedLine(ring))) : made.tin;
+  const whole =
+    cuts.length > 0
+      ? imprinted(
+          made.tin,
+          cuts.map(({ ring }) => closedLine(ring)),
+        )
+      : made.tin;
   const [earlier, later] = [boundaryTest(whole, had.boundaries), boundaryTest(whole, data.boundaries)];
   const reaches = made.tin.showing(
     (facet) =>
       facet.longestEdge <= (data.maxEdge ?? Infinity) &&
-      (fresh(facet.x, facet.y) || fresh(facet.x + facet.ux, facet.y + facet.uy) || fresh(facet.x + facet.vx, facet.y + facet.vy)),
+      (fresh(facet.x, facet.y) ||
+        fresh(facet.x + facet.ux, facet.y + facet.uy) ||
+        fresh(facet.x + facet.vx, facet.y + facet.vy)),
   );
   if (old.size === 0 && data.boundaries.length + had.boundaries.length === 0) return { ...made, tin: reaches };
   const tin = whole.showing((facet, triangle) => {
     const { middleX, middleY } = facet;
     const shown =
-      old.triangleAt(middleX, middleY) >= 0 || (reaches.triangleAt(middleX, middleY) >= 0 && earlier(facet, triangle, true));
+      old.triangleAt(middleX, middleY) >= 0 ||
+      (reaches.triangleAt(middleX, middleY) >= 0 && earlier(facet, triangle, true));
     return later(facet, triangle, shown);
   });
   return { ...made, tin };

@@ -16,7 +16,9 @@ export function contoursOf(tin: Tin, levels: readonly number[]): Contour[] {
   const heightOf = (edge: number): number => points[(triangles[edge] as number) * 3 + 2] as number;
   // A crossing is named by its edge: the point below, and the point above.
   const links = levels.map((): [number, number][] => []);
-  const firstAbove = Uint32Array.from({ length: size }, (_, point) => countUpTo(levels, points[point * 3 + 2] as number));
+  const firstAbove = Uint32Array.from({ length: size }, (_, point) =>
+    countUpTo(levels, points[point * 3 + 2] as number),
+  );
   for (let at = 0; at < triangles.length; at += 3) {
     const a = firstAbove[triangles[at] as number] as number;
     const b = firstAbove[triangles[at + 1] as number] as number;

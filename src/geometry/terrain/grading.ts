@@ -1,7 +1,18 @@
 // Batters around a closed footprint. Slopes are runs for one of rise: 2 is 2:1.
 import Flatbush from "flatbush";
 import { Refusal } from "../../core/refusal.ts";
-import { distance, distanceToEdge, type Edge, edgesOf, heading, inner, type Point, signedArea, step, wedge } from "../outline.ts";
+import {
+  distance,
+  distanceToEdge,
+  type Edge,
+  edgesOf,
+  heading,
+  inner,
+  type Point,
+  signedArea,
+  step,
+  wedge,
+} from "../outline.ts";
 import { straightened } from "../road/path.ts";
 import type { Vector } from "../transform.ts";
 import { groundAlong } from "./along.ts";
@@ -35,7 +46,10 @@ function raysOf(loop: Loop, side: number, rounded: boolean): Ray[] {
     return [dy * side, -dx * side];
   };
   return loop.flatMap((from, at): Ray[] => {
-    const [before, after] = [normalOf(loop.at(at - 1) as Vector, from), normalOf(from, loop[(at + 1) % loop.length] as Vector)];
+    const [before, after] = [
+      normalOf(loop.at(at - 1) as Vector, from),
+      normalOf(from, loop[(at + 1) % loop.length] as Vector),
+    ];
     const turn = Math.atan2(wedge(before, after), inner(before, after));
     if (rounded && turn * side > FAN_STEP) {
       const [parts, first] = [Math.ceil(Math.abs(turn) / FAN_STEP - 1e-9), Math.atan2(before[1], before[0])];
@@ -60,7 +74,12 @@ function daylight({ from, along }: Ray, { ground, cutSlope, fillSlope }: Extract
   if (met < 1 || (run[0] as Point)[0] > 1e-3) {
     throw new Refusal("invalid_input", `The batter from ${place(from)} runs off the surface before it meets it.`);
   }
-  const [[near], [far], above, below] = [run[met - 1] as Point, run[met] as Point, left[met - 1] as number, left[met] as number];
+  const [[near], [far], above, below] = [
+    run[met - 1] as Point,
+    run[met] as Point,
+    left[met - 1] as number,
+    left[met] as number,
+  ];
   const reach = near + ((far - near) * above) / (above - below);
   return [reach, from[2] + grade * reach];
 }
@@ -90,12 +109,15 @@ const distinct = (loop: Loop): Loop =>
 function clearOf(loop: Loop, side: number): (point: Point, reach: number) => boolean {
   const [edges, inside] = [edgesOf(loop.map(planOf)), insideOf(loop.map(planOf))];
   const index = new Flatbush(edges.length);
-  for (const [a, b] of edges) index.add(Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[0], b[0]), Math.max(a[1], b[1]));
+  for (const [a, b] of edges)
+    index.add(Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[0], b[0]), Math.max(a[1], b[1]));
   index.finish();
   return ([x, y], reach) =>
     reach === 0 ||
     (inside(x, y) === side < 0 &&
-      index.search(x - reach, y - reach, x + reach, y + reach).every((edge) => distanceToEdge([x, y], edges[edge] as Edge) > reach * 0.999));
+      index
+        .search(x - reach, y - reach, x + reach, y + reach)
+        .every((edge) => distanceToEdge([x, y], edges[edge] as Edge) > reach * 0.999));
 }
 
 /** The next loop, and the straight lines of the batter that lead to it. */
@@ -127,7 +149,10 @@ export interface Grading {
 }
 
 /** `footprint` is closed, and may run either way. The floor inside the last inner line is filled in. */
-export function graded(footprint: readonly Vector[], steps: Record<"outer" | "inner", readonly GradingStep[]>): Grading {
+export function graded(
+  footprint: readonly Vector[],
+  steps: Record<"outer" | "inner", readonly GradingStep[]>,
+): Grading {
   const ring = distinct(footprint);
   const start = signedArea(ring.map(planOf)) < 0 ? ring.toReversed() : ring;
   const ribs: Loop[] = [];

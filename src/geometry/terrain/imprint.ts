@@ -29,13 +29,20 @@ export function imprinted(tin: Tin, lines: readonly (readonly Point[])[]): Tin {
     edges.set(from < to ? `${from} ${to}` : `${to} ${from}`, [from, to]);
   });
   const draped = ([x, y]: Vector): number => vertices.add(x, y, patch.elevationAt(x, y));
-  const cuts = lines.flatMap((line) => linksOf(line.map(([x, y]): Vector => [x, y, 0]), draped));
+  const cuts = lines.flatMap((line) =>
+    linksOf(
+      line.map(([x, y]): Vector => [x, y, 0]),
+      draped,
+    ),
+  );
   // The surface's own edges come last, so that they give the elevation where a line crosses them.
   const { tin: remade, crossings } = triangulate(vertices, [...cuts, ...edges.values()]);
   for (const { at } of crossings) remade.points[vertices.find(at[0], at[1]) * 3 + 2] = patch.elevationAt(at[0], at[1]);
   const over = remade.showing(
     (facet) =>
-      facet.width > NEAR / 4 && !Number.isNaN(facet.uz + facet.vz) && patch.triangleAt(facet.middleX, facet.middleY) >= 0,
+      facet.width > NEAR / 4 &&
+      !Number.isNaN(facet.uz + facet.vz) &&
+      patch.triangleAt(facet.middleX, facet.middleY) >= 0,
   );
   return welded(rest, over);
 }

@@ -1,11 +1,12 @@
 import Flatbush from "flatbush";
-import { edgesOf, type Edge, type Ring } from "../outline.ts";
+import { type Edge, edgesOf, type Ring } from "../outline.ts";
 
 /** Tells whether places are inside a ring, quickly however many corners it has. */
 export function insideOf(ring: Ring): (x: number, y: number) => boolean {
   const edges = edgesOf(ring);
   const index = new Flatbush(edges.length);
-  for (const [[ax, ay], [bx, by]] of edges) index.add(Math.min(ax, bx), Math.min(ay, by), Math.max(ax, bx), Math.max(ay, by));
+  for (const [[ax, ay], [bx, by]] of edges)
+    index.add(Math.min(ax, bx), Math.min(ay, by), Math.max(ax, bx), Math.max(ay, by));
   index.finish();
   return (x, y) => {
     if (x < index.minX) return false;

@@ -97,7 +97,11 @@ function split({ points, size }: Vertices, edges: readonly Link[]): Link[] {
 }
 
 /** `demanded` edges are all made, with a new point where two cross. `wished` ones are made unless something is in their way. */
-export function triangulate(vertices: Vertices, demanded: readonly Link[], wished: readonly Link[] = []): Triangulation {
+export function triangulate(
+  vertices: Vertices,
+  demanded: readonly Link[],
+  wished: readonly Link[] = [],
+): Triangulation {
   const edges = demanded.filter(([from, to]) => from !== to);
   const crossings = edges.length > 0 ? addCrossings(vertices, edges) : [];
   const points = vertices.points.slice();

@@ -83,7 +83,8 @@ export class Vertices {
     this.#points = new Float64Array(old.length * 2);
     this.#slots = new Uint32Array(this.#slots.length * 2);
     this.size = 0;
-    for (let at = 0; at < old.length; at += 3) this.add(old[at] as number, old[at + 1] as number, old[at + 2] as number);
+    for (let at = 0; at < old.length; at += 3)
+      this.add(old[at] as number, old[at + 1] as number, old[at + 2] as number);
   }
 }
 
