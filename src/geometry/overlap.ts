@@ -12,10 +12,12 @@ import {
   gapBetween,
   grown,
   nearestPoint,
+  surrounds,
   type Triangle,
   trianglesIn,
 } from "./proximity.ts";
 import { add, dot, scale, subtract, type Vector } from "./transform.ts";
+import { rewound } from "./winding.ts";
 
 export interface Overlap {
   readonly box: Box;
@@ -85,7 +87,7 @@ export class Overlaps implements Disposable {
     const margin = this.tolerance / 2;
     if (Math.min(...sizeOf(shared)) <= 2 * margin) return true;
     const core = grown(shared, -margin);
-    return [a, b].every((mesh) => trianglesIn(mesh, core, 1).length > 0 || isInside(mesh, centreOf(core)));
+    return [a, b].every((mesh) => trianglesIn(mesh, core, 1).length > 0 || surrounds(mesh, centreOf(core)));
   }
 
   /** Each closed solid, and then all the rest as one: some exporters write every face as a solid of its own. */
@@ -105,22 +107,20 @@ export class Overlaps implements Disposable {
 
   #part({ positions }: Mesh, indices: Uint32Array): Part {
     const mesh = weld(positions, indices, WELD);
+    return { mesh, solid: this.#solid(mesh) ?? this.#solid(rewound(mesh)) };
+  }
+
+  #solid({ positions: vertProperties, indices: triVerts }: Mesh): Manifold | undefined {
     const { Manifold, Mesh64 } = this.engine;
-    const solidOf = (triVerts: Uint32Array): Manifold =>
-      new Manifold(new Mesh64({ numProp: 3, vertProperties: mesh.positions, triVerts }));
     try {
-      let solid = solidOf(mesh.indices);
-      if (solid.volume() < 0) {
-        solid.delete();
-        solid = solidOf(mesh.indices.toReversed());
-      }
-      // A face that is written once for each side is closed, but holds nothing.
-      if (solid.volume() > WELD * solid.surfaceArea()) return { mesh, solid };
+      const solid = new Manifold(new Mesh64({ numProp: 3, vertProperties, triVerts }));
+      // One that is inside out holds less than nothing, and a face that is written once for each side holds nothing.
+      if (solid.volume() > WELD * solid.surfaceArea()) return solid;
       solid.delete();
     } catch (error) {
       if ((error as Error).name !== "ManifoldError") throw error;
     }
-    return { mesh, solid: undefined };
+    return undefined;
   }
 
   #ofParts(a: Part, b: Part): Overlap[] {
@@ -163,9 +163,6 @@ export class Overlaps implements Disposable {
     return box ? [{ box, depth: undefined }] : [];
   }
 }
-
-const isInside = (mesh: Mesh, point: Vector): boolean =>
-  encloses(mesh, point) || (!!mesh.solids && solidsOf(mesh).some((indices) => encloses({ ...mesh, indices }, point)));
 
 function samplesOf(box: Box): Vector[] {
   const [x, y, z] = sizeOf(box);

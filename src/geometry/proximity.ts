@@ -121,18 +121,36 @@ export function nearestPoint(point: Vector, triangles: readonly Triangle[], with
   return best;
 }
 
-/** Whether a surface winds round a point. One with small holes still gives the right answer. */
-export function encloses({ positions, indices }: Mesh, point: Vector): boolean {
-  let angle = 0;
+/** Slightly askew, so that they run along no edge or face of a building. */
+const RAYS: readonly Vector[] = [
+  [1, 0.0137, 0.0291],
+  [0.0173, 1, 0.0219],
+  [0.0311, 0.0197, 1],
+];
+
+/** How often the surface is met on leaving a point in each of six directions. */
+function hitsFrom(point: Vector, { positions, indices }: Mesh): number[] {
+  const hits = [0, 0, 0, 0, 0, 0];
   for (let at = 0; at < indices.length; at += 3) {
     const a = from(point, vertexOf(positions, indices[at] as number));
     const b = from(point, vertexOf(positions, indices[at + 1] as number));
     const c = from(point, vertexOf(positions, indices[at + 2] as number));
-    const [la, lb, lc] = [Math.sqrt(dot(a, a)), Math.sqrt(dot(b, b)), Math.sqrt(dot(c, c))];
-    angle += 2 * Math.atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+    const [ab, bc, ca] = [cross(a, b), cross(b, c), cross(c, a)];
+    for (let axis = 0; axis < 3; axis++) {
+      const ray = RAYS[axis] as Vector;
+      const side = dot(ray, ab);
+      if (side * dot(ray, bc) > 0 && side * dot(ray, ca) > 0) (hits[axis * 2 + Number(side * dot(ab, c) > 0)] as number)++;
+    }
   }
-  return Math.abs(angle) > 3 * Math.PI;
+  return hits;
 }
+
+/** Whether a point is inside a surface, however that is wound. One hole in it does no harm. */
+export const encloses = (mesh: Mesh, point: Vector): boolean =>
+  hitsFrom(point, mesh).filter((hits) => hits % 2 === 1).length >= 5;
+
+/** False only for a point that is inside none of the mesh's solids, even where those overlap. */
+export const surrounds = (mesh: Mesh, point: Vector): boolean => hitsFrom(point, mesh).filter(Boolean).length >= 5;
 
 /** Where a triangle passes through another's plane, if it reaches more than `least` to each side. */
 function passage(triangle: Triangle, plane: Triangle, least: number): Vector[] | undefined {

@@ -20,7 +20,7 @@ import { type ArgumentsOf, HEALTH_RULES, type HealthRule } from "./input.ts";
 const SAME_PLACE = 0.001;
 /** Programs measure to different faces, and deduct different openings. Only a figure further off than this is wrong. */
 const QUANTITY_SLACK = 1.25;
-const SHOWN_PROPERTIES = 8;
+const SHOWN_PROPERTIES = 6;
 const STAND_INS = /^\s*(tb[acd]|to be (confirmed|determined)|todo|xx+|\?+|undefined|<[^<>]*>|enter .* here)\s*$/i;
 const NUMBERED = ["Room", "Door", "Window"];
 
@@ -144,6 +144,8 @@ async function contradictions(survey: Survey): Promise<Found[]> {
       if (typeof shape !== "number" || note || Math.max(value / shape, shape / value) <= QUANTITY_SLACK) continue;
       // A gross figure has its openings in, so it is wrong only if it is too small.
       if (/gross/i.test(source) && value > shape && value < shape * 10) continue;
+      // The net area of a room leaves out what is under a low roof.
+      if (measure === "area" && value < shape && value > shape / 2 && survey.categories[rows[place] as number] === "Room") continue;
       const [ours, theirs] = [shape, value].map((figure) => `${Number(figure.toPrecision(4))} ${MEASURES[measure]}`);
       const message = `${source} is ${theirs}, but the shape measures ${ours}.`;
       found.push({ id: ids[place], topic: `${source} contradicts the shape`, message });
@@ -192,7 +194,7 @@ const RULES: Record<HealthRule, (survey: Survey) => Promise<Found[]>> = {
   async no_type(survey) {
     const { port } = survey.context;
     const [types, parents] = [await textsOf(port, survey.ids, "type"), await port.related(survey.ids, "parent")];
-    const exempt = ["Room", ...(port.typeless ?? [])];
+    const exempt = ["Room", "ElementAssembly", ...(port.typeless ?? [])];
     // A part is described by the type of its whole.
     return survey.each(
       (row, category) =>
@@ -220,7 +222,10 @@ const RULES: Record<HealthRule, (survey: Survey) => Promise<Found[]>> = {
 
 export async function checkHealth(request: ArgumentsOf<"health">, context: Context<"building">): Promise<CheckResult> {
   const { port, model, call } = context;
-  const { ids, notes } = await select(request.filter ?? {}, context);
+  const { ids: selected, notes } = await select(request.filter ?? {}, context);
+  // A virtual element only marks where two rooms meet.
+  const virtual = await textsOf(port, selected, "category");
+  const ids = selected.filter((_, row) => virtual[row] !== "VirtualElement");
   const categories = (await textsOf(port, ids, "category")).map((category) => category ?? "Element");
   const survey = new Survey(context, ids, categories, !request.filter);
   const names = (Object.keys(HEALTH_RULES) as HealthRule[]).filter((name) => request.rules?.includes(name) ?? true);
