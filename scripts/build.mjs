@@ -2,6 +2,7 @@
 import { copyFileSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { buildViewer } from "./build-viewer.mjs";
 
 /** Files that the bundle reads from beside itself. */
 const ASSETS = [
@@ -53,3 +54,4 @@ await build({
   logLevel: "warning",
 });
 for (const asset of ASSETS) copyFileSync(asset, join(outdir, basename(asset)));
+await buildViewer(outdir);

@@ -1,4 +1,5 @@
 // The one place that knows every host and operation.
+import { batchOperations } from "./batch/operations.ts";
 import { checkOperations } from "./building/checks/operations.ts";
 import { modellingOperations } from "./building/modelling/index.ts";
 import { buildingOperations } from "./building/operations/index.ts";
@@ -12,6 +13,7 @@ import { type Parts, Workspace } from "./core/workspace.ts";
 import { ArchicadHost } from "./hosts/archicad/host.ts";
 import { archicadOperations } from "./hosts/archicad/operations/index.ts";
 import { ifcOperations } from "./hosts/ifc/operations.ts";
+import { viewerOperations } from "./viewer/operations.ts";
 
 export const OPERATIONS: readonly Operation[] = [
   ...documentOperations,
@@ -20,6 +22,8 @@ export const OPERATIONS: readonly Operation[] = [
   ...scheduleOperations,
   ...modellingOperations,
   ...checkOperations,
+  ...viewerOperations,
+  ...batchOperations,
   ...ifcOperations,
   ...archicadOperations,
 ];

@@ -146,6 +146,18 @@ const COMMANDS: Record<Exclude<CommandName, "serve">, Command> = {
     const code = await source(terminal, required(file, "a script file"));
     return terminal.conclude(await terminal.call("script", { document: document ?? terminal.flags.document, code }));
   },
+  check: async (terminal, [document]) => (await import("./checks.ts")).check(terminal, required(document, "a model")),
+  async viewer(terminal, [document]) {
+    const path = required(terminal.flags.out as string | undefined, "--out VIEWER.html");
+    return (await import("./checks.ts")).viewer(terminal, required(document, "a model"), path);
+  },
+  async batch(terminal, [folder]) {
+    const { script, plan } = terminal.flags as Record<string, string | undefined>;
+    return (await import("./checks.ts")).batch(terminal, required(folder, "a folder of models"), {
+      script: script && (await source(terminal, script)),
+      steps: plan && parseJson(await source(terminal, plan), "The steps"),
+    });
+  },
   async addins(terminal, operands) {
     const { askAddins } = await import("./addins.ts");
     const found = await askAddins(terminal.services.settings().home, operands, terminal.flags);

@@ -20,6 +20,14 @@ plumbline run OPERATION [FILE] [JSON]
     --args JSON | @FILE  --save-as FILE  --overwrite  --out PICTURE.png
 plumbline plan FILE STEPS.json   Plan several steps, and ask.
 plumbline script CODE.ts [FILE]  Run a sandboxed script. Its writes are one plan.
+plumbline check FILE             Check it. With no check named, its health.
+    --ids SPEC.ids  --health  --diff EARLIER  --clash  --against OTHER  --a Pipe,Duct  --b Beam
+    --clearance 50mm  --tolerance 2mm  --report OUT.html|.xlsx|.csv|.bcf  --limit 20
+plumbline viewer FILE --out VIEWER.html
+                                 An interactive 3D view in one file, with any checks' findings.
+plumbline batch FOLDER           Checks, a script or a plan on every model in it.
+    --script CODE.ts  --plan STEPS.json  --out FOLDER  --report html,xlsx,bcf  --in-place
+    --pattern "*.ifc"  --recursive  --workers 4  --overwrite
 plumbline token [--rotate]       Print or replace the token for HTTP.
 plumbline addins [PROGRAM [TYPE]]
                                  Running add-ins, or a type in one program's API.
@@ -33,7 +41,7 @@ Everywhere:   --json  --profile read|edit|standard|full  --read-only  --root DIR
               --allow NAMES  --deny NAMES  --confirm person  --toolset NAME  --redact-paths
 
 FILE may also be a document id from status. The exit status is 1 after a refusal,
-and 2 when a plan was shown but not approved.
+2 when a plan was shown but not approved, and 3 when a model did not pass a check.
 `;
 
 export function printHelp(versionOnly: boolean): void {

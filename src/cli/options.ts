@@ -25,6 +25,17 @@ const text = { type: "string" } as const;
 const texts = { type: "string", multiple: true } as const;
 const on = { type: "boolean" } as const;
 const WRITING = { yes: { type: "boolean", short: "y" }, "dry-run": on } as const;
+const CHECKS = {
+  ids: text,
+  clash: on,
+  against: text,
+  a: text,
+  b: text,
+  clearance: text,
+  tolerance: text,
+  diff: text,
+  health: on,
+} as const;
 
 /** Each command's own flags. */
 export const COMMAND_FLAGS = {
@@ -63,6 +74,21 @@ export const COMMAND_FLAGS = {
   run: { args: text, "save-as": text, overwrite: on, out: text, ...WRITING },
   plan: WRITING,
   script: { document: text, ...WRITING },
+  check: { ...CHECKS, report: texts, limit: text, overwrite: on, ...WRITING },
+  viewer: { ...CHECKS, category: texts, level: text, out: text, overwrite: on, ...WRITING },
+  batch: {
+    ...CHECKS,
+    script: text,
+    plan: text,
+    pattern: text,
+    recursive: on,
+    workers: text,
+    out: text,
+    report: texts,
+    "in-place": on,
+    overwrite: on,
+    ...WRITING,
+  },
   token: { rotate: on },
   addins: { via: text, out: text, overwrite: on },
   relay: { stdio: on, http: on, folder: text, host: text, port: text, "allow-host": texts },

@@ -42,9 +42,16 @@ export class Terminal {
   }
 
   /** Prints an answer. If it holds a plan, asks and applies. With `--json`, one object is printed in the end. */
-  async conclude({ token, ...answer }: Answer): Promise<void> {
+  async conclude(planned: Answer): Promise<void> {
+    const { token: _, ...answer } = planned;
+    const applied = await this.decide(planned);
+    if (applied) this.print({ ...(this.flags.json && answer), ...applied });
+  }
+
+  /** The same, but what `apply` answers is handed back unprinted. Undefined when nothing was applied. */
+  async decide({ token, ...answer }: Answer): Promise<Answer | undefined> {
     const { json, yes, "dry-run": dryRun } = this.flags;
-    if (typeof token !== "string" || dryRun) return this.print(answer);
+    if (typeof token !== "string" || dryRun) return void this.print(answer);
     if (yes && this.services.settings().confirm === "person") {
       throw new Refusal(
         "permission_denied",
@@ -54,11 +61,11 @@ export class Terminal {
     const interactive = !yes && process.stdin.isTTY && process.stderr.isTTY;
     if (!json || interactive) this.print(answer, json ? process.stderr : process.stdout);
     if (interactive && (await this.#ask())) this.#approved = token;
-    if (yes || this.#approved === token)
-      return this.print({ ...(json && answer), ...(await this.call("apply", { token, summary: answer.summary })) });
+    if (yes || this.#approved === token) return this.call("apply", { token, summary: answer.summary });
     if (json) this.print(answer);
     process.stderr.write(`Nothing was changed.${interactive ? "" : " Pass --yes to apply."}\n`);
     process.exitCode = 2;
+    return undefined;
   }
 
   async #ask(): Promise<boolean> {

@@ -40,6 +40,16 @@ export class Documents {
     return this.#opened().map(({ path }) => dirname(path));
   }
 
+  /** Of every kind of file that can be opened. */
+  get extensions(): string[] {
+    return this.hosts.files.flatMap(({ extensions }) => extensions);
+  }
+
+  /** Frees the memory of files that will not be used again soon. */
+  unload(paths: readonly (string | undefined)[]): void {
+    for (const path of paths) this.#files.get(path ?? "")?.unload();
+  }
+
   /** A file counts as open once it has been read as a model, so that naming a path does not by itself open its folder. */
   #opened(): FileDocument[] {
     return [...this.#files.values()].filter(({ opened }) => opened);
@@ -106,7 +116,7 @@ export class Documents {
     const host = this.hosts.files.find(({ extensions }) => extensions.includes(extension));
     if (host) return host;
     const native = NATIVE_FILES[extension];
-    const known = this.hosts.files.flatMap(({ extensions }) => extensions).join(", ");
+    const known = this.extensions.join(", ");
     throw new Refusal(
       "unsupported",
       native

@@ -4,6 +4,13 @@ export type Value = string | number | boolean | null | readonly Value[];
 /** The JSON object that an operation answers with. */
 export type Answer = Record<string, unknown>;
 
+/** The key under which an answer carries data for a client's own page. It is never printed, nor shown to a model. */
+export const ATTACHMENT = Symbol("attachment");
+export interface Attachment {
+  readonly json: unknown;
+  readonly bytes: Buffer;
+}
+
 /** One field of one element. */
 export interface Cell {
   readonly value: Value;

@@ -4,6 +4,7 @@ import type { Document } from "./document.ts";
 import type { Answer, Model, Ports } from "./model.ts";
 import type { PathGuard } from "./paths/guard.ts";
 import type { Subject } from "./policy/rules.ts";
+import type { Workspace } from "./workspace.ts";
 import type { Change } from "./write/change.ts";
 
 /** What an operation does to the world. Profiles allow effects. */
@@ -32,6 +33,8 @@ export interface Context<P extends PortName = "any"> {
   readonly document: Document;
   readonly call: Call;
   readonly paths: PathGuard;
+  /** For an operation that runs other operations. */
+  readonly workspace: Workspace;
   /** Another document, by id or path. */
   open(document: string): Promise<Model>;
   /** Refuses unless policy allows this too. For an operation whose effect depends on its arguments. */

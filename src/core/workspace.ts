@@ -40,6 +40,10 @@ export class Workspace {
     this.audit = new AuditLog(parts.settings);
   }
 
+  get tools(): readonly ToolName[] {
+    return this.parts.tools;
+  }
+
   policy(): Policy {
     const settings = this.settings();
     const operations = this.registry.all.map(({ name }) => name);
@@ -90,7 +94,16 @@ export class Workspace {
       opened.push(other.identity);
       return other.model(call);
     };
-    return { port: undefined, model, document, call, paths, open, permit: (subject) => policy.check(subject) };
+    return {
+      port: undefined,
+      model,
+      document,
+      call,
+      paths,
+      workspace: this,
+      open,
+      permit: (subject) => policy.check(subject),
+    };
   }
 
   /** Runs work and logs how it ended. The work adds to the entry as it learns more. */

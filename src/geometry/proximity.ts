@@ -139,7 +139,8 @@ function hitsFrom(point: Vector, { positions, indices }: Mesh): number[] {
     for (let axis = 0; axis < 3; axis++) {
       const ray = RAYS[axis] as Vector;
       const side = dot(ray, ab);
-      if (side * dot(ray, bc) > 0 && side * dot(ray, ca) > 0) (hits[axis * 2 + Number(side * dot(ab, c) > 0)] as number)++;
+      if (side * dot(ray, bc) > 0 && side * dot(ray, ca) > 0)
+        (hits[axis * 2 + Number(side * dot(ab, c) > 0)] as number)++;
     }
   }
   return hits;

@@ -11,7 +11,8 @@ export function rewound({ positions, indices: given }: Mesh): Mesh {
   const turn = (triangle: number): unknown => indices.subarray(triangle * 3, triangle * 3 + 3).reverse();
   const sharing = new Map<number, number[]>();
   for (let triangle = 0; triangle * 3 < indices.length; triangle++) {
-    for (const key of edgesOf(triangle).map(keyOf)) sharing.set(key, [triangle, ...(sharing.get(key) ?? []).slice(0, 2)]);
+    for (const key of edgesOf(triangle).map(keyOf))
+      sharing.set(key, [triangle, ...(sharing.get(key) ?? []).slice(0, 2)]);
   }
   const reached = new Uint8Array(indices.length / 3);
   for (const seed of reached.keys()) {

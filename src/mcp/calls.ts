@@ -1,10 +1,11 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Answer } from "../core/model.ts";
+import { type Answer, ATTACHMENT, type Attachment } from "../core/model.ts";
 import type { Policy } from "../core/policy/policy.ts";
 import { redactedJson } from "../core/redact.ts";
 import { asRefusal } from "../core/refusal.ts";
 import { shorten } from "../core/shorten.ts";
 import { parseArguments } from "../core/signature.ts";
+import { ATTACHMENT_KEY } from "../viewer/scene.ts";
 import type { Services } from "./services.ts";
 import type { Tool, ToolCall } from "./tool.ts";
 
@@ -35,7 +36,12 @@ export function toResult({ png, ...answer }: Answer, { settings }: Services): Ca
     png instanceof Uint8Array
       ? [{ type: "image" as const, mimeType: "image/png", data: Buffer.from(png).toString("base64") }]
       : [];
-  return { content: [{ type: "text", text }, ...picture] };
+  const attached = (answer as { [ATTACHMENT]?: Attachment })[ATTACHMENT];
+  const data = attached && {
+    json: JSON.parse(redactedJson(attached.json, settings().redactPaths)),
+    bytes: attached.bytes.toString("base64"),
+  };
+  return { content: [{ type: "text", text }, ...picture], ...(data && { _meta: { [ATTACHMENT_KEY]: data } }) };
 }
 
 export const toFailure = (error: unknown, services: Services): CallToolResult => ({

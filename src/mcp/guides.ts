@@ -1,4 +1,7 @@
+import { readFile } from "node:fs/promises";
 import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import { bundledFile } from "../core/bundled.ts";
+import { VIEWER_URI } from "../viewer/scene.ts";
 import type { Services } from "./services.ts";
 
 interface Resource {
@@ -25,6 +28,13 @@ const RESOURCES: readonly Resource[] = [
     text: async (services) =>
       (await import("../script/declarations.ts")).declarations((await services.workspace()).offered()),
   },
+  {
+    uri: VIEWER_URI,
+    name: "3D viewer",
+    description: "The page that a client shows with the result of view.",
+    mimeType: "text/html;profile=mcp-app",
+    text: () => readFile(bundledFile("viewer-app.html"), "utf8"),
+  },
 ];
 
 const PROMPTS = [
@@ -40,10 +50,9 @@ const PROMPTS = [
     name: "model-check",
     description: "A first check of a model's structure and data.",
     text:
-      "Check this model. Begin with summary and report its problems. Then find elements with no level or no type, and rooms " +
-      "with no area or number. Use elements.fields to see how well the usual properties are filled for doors, windows, walls " +
-      "and rooms. Search docs for further checks that this document supports. Report findings with counts and ids, the most " +
-      "serious first. Change nothing; offer fixes as a plan.",
+      "Check this model. Begin with summary and report its problems. Then read check.health and check.clash, and check.ids if " +
+      "the user has an IDS file. Report findings with counts and ids, the most serious first, and say what was not tested. " +
+      "Change nothing; offer fixes as a plan, and a report (HTML, XLSX or BCF) with check.report.",
   },
   {
     name: "earthworks",

@@ -58,6 +58,7 @@ async function listing(tool: Tool, services: Services, call: Call): Promise<List
     description: typeof tool.description === "string" ? tool.description : await tool.description(services, call),
     inputSchema: jsonSchemaOf(tool.input) as ListedTool["inputSchema"],
     annotations: { readOnlyHint: !tool.changes, ...(tool.changes && { destructiveHint: true }), openWorldHint: false },
+    ...(tool.app && { _meta: { ui: { resourceUri: tool.app } } }),
   };
 }
 

@@ -20,6 +20,8 @@ export interface Tool<Input extends z.ZodType = z.ZodType> extends Partial<ToolN
   readonly changes?: boolean;
   /** It answers at once, and passes every policy. */
   readonly essential?: boolean;
+  /** The MCP App that a client may show with its result. */
+  readonly app?: string;
   run(args: z.output<Input>, services: Services, call: ToolCall): Promise<Answer>;
 }
 

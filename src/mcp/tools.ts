@@ -3,6 +3,7 @@ import { MAX_STEPS } from "../core/limits.ts";
 import { queryInput } from "../core/query/input.ts";
 import { orJsonText } from "../core/signature.ts";
 import { viewInput } from "../core/view-input.ts";
+import { VIEWER_URI } from "../viewer/scene.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const document = z.string().describe("An id from status, or a file's path.");
@@ -50,12 +51,17 @@ const query = shortcut(
 /** The operation checks these. Spelling them out here would repeat the schema of query twice over. */
 const selection = (name: "highlight" | "isolate"): z.ZodType => args.describe(viewInput.shape[name].description ?? "");
 
-const view = shortcut(
+const picture = shortcut(
   "view",
   "document.view",
   "A picture of the model and its legend: a floor plan with room labels, a section, an elevation or 3D. Coordinates in m.",
-  viewInput.extend({ highlight: selection("highlight"), isolate: selection("isolate") }),
+  viewInput.extend({
+    highlight: selection("highlight"),
+    isolate: selection("isolate"),
+    checks: args.describe("Marks what fails: {clash: {}}, as for check.report."),
+  }),
 );
+const view: Tool = { ...picture, app: VIEWER_URI };
 
 const docs = defineTool({
   name: "docs",

@@ -51,6 +51,36 @@ export interface Topic {
   readonly findings: readonly Finding[];
 }
 
+/** Of a finding's first element and its second, in every picture. */
+export const COLOURS = { own: "#e8452c", other: "#2f7fd1" };
+
+/** In a word: how a check ended, or with its number of findings, a rule. */
+export function statusOf(of: CheckResult | Rule, findings = 0): string {
+  if (!("check" in of)) return String(of.figures?.status ?? (findings > 0 ? of.severity : "ok"));
+  return of.passed ? "passed" : of.check === "check.diff" ? "differs" : "failed";
+}
+
+/** `tested: 803, untested: 0` */
+export function figuresText({ figures }: Pick<CheckResult, "figures">): string {
+  const text = (value: unknown): unknown =>
+    typeof value === "object" ? `(${figuresText({ figures: value as Answer })})` : value;
+  return Object.entries(figures)
+    .flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${text(value)}`))
+    .join(", ");
+}
+
+/** The elements that these findings name in one model, which is either the one checked or their result's other. */
+export function idsIn(source: Model, checked: Model, groups: readonly Pick<Topic, "result" | "findings">[]): string[] {
+  const ids = new Set<string>();
+  for (const { result, findings } of groups) {
+    for (const { id, otherId } of findings) {
+      if (id && source === checked) ids.add(id);
+      if (otherId && source === result.other) ids.add(otherId);
+    }
+  }
+  return [...ids];
+}
+
 export const millimetres = (metres: number): string => `${Number((metres * 1000).toFixed(metres < 0.01 ? 1 : 0))} mm`;
 
 /** In the order of the rules. A finding that has a place of its own, as a clash does, is a topic by itself. */

@@ -145,7 +145,13 @@ async function contradictions(survey: Survey): Promise<Found[]> {
       // A gross figure has its openings in, so it is wrong only if it is too small.
       if (/gross/i.test(source) && value > shape && value < shape * 10) continue;
       // The net area of a room leaves out what is under a low roof.
-      if (measure === "area" && value < shape && value > shape / 2 && survey.categories[rows[place] as number] === "Room") continue;
+      if (
+        measure === "area" &&
+        value < shape &&
+        value > shape / 2 &&
+        survey.categories[rows[place] as number] === "Room"
+      )
+        continue;
       const [ours, theirs] = [shape, value].map((figure) => `${Number(figure.toPrecision(4))} ${MEASURES[measure]}`);
       const message = `${source} is ${theirs}, but the shape measures ${ours}.`;
       found.push({ id: ids[place], topic: `${source} contradicts the shape`, message });

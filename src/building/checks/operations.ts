@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Output, overwriteInput, planOutput } from "../../core/files/output.ts";
 import type { Answer } from "../../core/model.ts";
 import { count } from "../../core/names.ts";
 import { type Context, defineRead, defineWrite } from "../../core/operation.ts";
@@ -6,9 +7,9 @@ import { pageShape } from "../../core/paging.ts";
 import { planAssignments } from "../assignments.ts";
 import { planClassification } from "../operations/classify.ts";
 import type { Fix } from "./ids/fixes.ts";
-import { clashInput, diffInput, healthInput, idsInput } from "./input.ts";
+import { checksArgument, clashInput, diffInput, healthInput, idsInput } from "./input.ts";
 import type { Paged } from "./rows.ts";
-import { RUNNERS } from "./run.ts";
+import { RUNNERS, runChecks } from "./run.ts";
 
 /** Longer steps would crowd the findings out of an answer. */
 const FIX_CHARACTERS = 4000;
@@ -125,4 +126,36 @@ const health = defineRead({
   run: answering("health"),
 });
 
-export const checkOperations = [ids, fixIds, clash, diff, health];
+const reportInput = z.strictObject({
+  path: z.string().describe("Ends in .html, .xlsx, .csv, .bcf or .bcfzip."),
+  checks: checksArgument,
+  snapshots: z.int().min(0).max(3000).default(300).describe("Most pictures to draw, in BCF and HTML."),
+  overwrite: overwriteInput,
+});
+
+const report = defineWrite({
+  name: "check.report",
+  port: "building",
+  effect: "output",
+  description:
+    "Writes the findings of one or more checks as a readable HTML report, an Excel (XLSX) or CSV list, or BCF 2.1 issues " +
+    "with viewpoints and snapshots. After other steps, it checks their result.",
+  input: reportInput,
+  example: { path: "issues.bcf", checks: { clash: {}, health: {} } },
+  async plan({ path, overwrite, ...request }, context) {
+    const extensions = [".html", ".xlsx", ".csv", ".bcf", ".bcfzip"];
+    const output = { kind: "export", path, overwrite, extensions, args: { request } };
+    // A bad path is refused before the checks have cost anything.
+    const unchecked = await planOutput({ ...output, verb: "report the findings in" }, context);
+    if (context.earlier.some(({ mode }) => mode !== "external")) return unchecked;
+    const findings = (await runChecks(request.checks, context)).reduce((sum, one) => sum + one.findings.length, 0);
+    return planOutput({ ...output, verb: `report ${count(findings, "finding")} in` }, context);
+  },
+  async perform({ args }, context) {
+    const { request, ...output } = args as Output & { request: z.output<typeof reportInput> };
+    const results = await runChecks(request.checks, context);
+    return (await import("./report/write.ts")).writeReport(output, { ...request, results }, context);
+  },
+});
+
+export const checkOperations = [ids, fixIds, clash, diff, health, report];

@@ -33,6 +33,8 @@ const BY_CATEGORY = new Map(
   }),
 );
 
+export const usualPaint = (category: string): Paint => (BY_CATEGORY.get(category) ?? BY_CATEGORY.get("Other")) as Paint;
+
 const BACKGROUND: Paint = { label: "", surface: "#f1f1f0", cut: "#a4a8ad" };
 const BACKGROUND_ROOM: Paint = { label: "", surface: "#fbfbfa", cut: "#fbfbfa" };
 const HIGHLIGHTED = plain("Highlighted", "#e8452c", 0);
@@ -91,8 +93,7 @@ export async function colouringOf(
   if (field === undefined) {
     const marked = (thing: Thing): Paint => thing.paint ?? (thing.subject ? HIGHLIGHTED : background(thing));
     if (token || highlight) return { heading: token ? "The plan" : "Selection", paintOf: marked, notes: [] };
-    const usual = ({ category }: Thing): Paint => (BY_CATEGORY.get(category) ?? BY_CATEGORY.get("Other")) as Paint;
-    return { heading: "Category", paintOf: usual, notes: [] };
+    return { heading: "Category", paintOf: ({ category }) => usualPaint(category), notes: [] };
   }
   const keyOf = ({ id, subject }: Thing): string | undefined => (highlight ? subject : id);
   const ids = unique(things.flatMap((thing) => keyOf(thing) ?? []));

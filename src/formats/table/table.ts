@@ -13,6 +13,8 @@ export interface TableOptions {
   readonly separator?: "," | ";" | undefined;
   /** For XLSX: columns that are for the program and not the reader, shown narrow and grey. */
   readonly quietColumns?: readonly number[];
+  /** For XLSX: sheets to follow the first. */
+  readonly moreSheets?: readonly Sheet[];
 }
 
 export const TABLE_EXTENSIONS = [".xlsx", ".csv"];

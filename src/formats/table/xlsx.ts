@@ -40,7 +40,14 @@ const escaped = (text: string): string =>
     (letter) => `_x${letter.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`,
   );
 
-export function writeXlsx({ name, rows }: Sheet, { quietColumns = [] }: TableOptions): Promise<Buffer> {
+export function writeXlsx(first: Sheet, { quietColumns = [], moreSheets = [] }: TableOptions): Promise<Buffer> {
+  return writeWorkbook([
+    styledSheet(first, quietColumns),
+    ...moreSheets.map((sheet) => styledSheet(sheet, [])),
+  ]).toBuffer();
+}
+
+function styledSheet({ name, rows }: Sheet, quietColumns: readonly number[]) {
   if (
     rows.length > MAX_ROWS ||
     rows.some((row) => row.some((cell) => typeof cell === "string" && cell.length > MAX_CELL_CHARACTERS))
@@ -69,5 +76,5 @@ export function writeXlsx({ name, rows }: Sheet, { quietColumns = [] }: TableOpt
       .replace(/[[\]/\\:*?']/g, " ")
       .slice(0, 31)
       .trim() || "Sheet1";
-  return writeWorkbook(data, { sheet, columns, stickyRowsCount: 1 }).toBuffer();
+  return { data, sheet, columns, stickyRowsCount: 1 };
 }

@@ -137,7 +137,7 @@ export async function checkClashes(request: Request, other: Model, context: Cont
     check: "check.clash",
     title: clearance ? `Clashes, and clearance of ${millimetres(clearance)}` : "Clashes",
     passed: !isEmpty && findings.every(({ rule }) => rule === "no_shape"),
-    figures: { tested: solids.length, untested: untested.length, tolerance, clearance },
+    figures: { tested: solids.length, untested: untested.length, tolerance: millimetres(tolerance) },
     rules: RULES.filter(
       ({ rule }) =>
         rule === "clash" || (rule === "clearance" && clearance) || findings.some((one) => one.rule === rule),

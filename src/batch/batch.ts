@@ -1,0 +1,173 @@
+import { readdir } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { type Output, planOutput } from "../core/files/output.ts";
+import type { Answer } from "../core/model.ts";
+import { count, listSome } from "../core/names.ts";
+import type { Context, Step } from "../core/operation.ts";
+import { Pager } from "../core/paging.ts";
+import { Refusal } from "../core/refusal.ts";
+import { parseArguments } from "../core/signature.ts";
+import type { Change } from "../core/write/change.ts";
+import { type Model, modelsIn } from "./folder.ts";
+import { isOutput } from "./one-model.ts";
+import type { ReadRequest, RunRequest } from "./operations.ts";
+import { runAll } from "./pool.ts";
+import { tableOf, totalsOf, writeCombined } from "./report.ts";
+import type { Destination, Work } from "./task.ts";
+
+type Anywhere = Context<"none">;
+
+const BUILDINGS = [".ifc", ".ifczip"];
+const COMBINED = [".html", ".xlsx", ".json"];
+
+/** What a plan of a batch holds. */
+interface Planned {
+  readonly folder: string;
+  readonly models: readonly Model[];
+  readonly work: Work;
+  readonly to: Destination;
+  readonly workers: number | undefined;
+  readonly outputs: readonly Output[];
+  /** For saving in place, by model: the digest of the plan that was shown. */
+  readonly digests: readonly string[] | undefined;
+}
+
+/** Refuses at once what would only be refused for each model in turn. */
+function workOf({ script, read, checks, ...request }: Work, { workspace, permit }: Anywhere): Work {
+  const { steps } = request;
+  if (script === undefined && !steps && !read && !checks)
+    throw new Refusal("invalid_input", "Give checks, read, script or steps.");
+  if (script !== undefined && read) throw new Refusal("invalid_input", "Give script or read. A script can read too.");
+  if (script !== undefined) workspace.policy().checkTool({ name: "script", effect: "read" });
+  for (const name of Object.keys(checks ?? {})) permit({ name: `check.${name}`, effect: "read" });
+  for (const step of steps ?? []) isOutput(step, workspace);
+  for (const { operation, args } of [...(steps ?? []), ...(read ? [read] : [])]) {
+    const [only, another] = workspace.admit(operation);
+    if (operation.startsWith("batch.")) throw new Refusal("unsupported", "A batch cannot hold another.");
+    if (only && !another) parseArguments(operation, only.input, args);
+  }
+  return { script, steps, read, checks };
+}
+
+function find(
+  request: ReadRequest | RunRequest,
+  except: string | undefined,
+  { workspace, paths }: Anywhere,
+): Promise<Model[]> {
+  const extensions = request.checks ? BUILDINGS : workspace.documents.extensions;
+  return modelsIn({ ...request, extensions, except }, paths);
+}
+
+export async function readBatch(request: ReadRequest, context: Anywhere): Promise<Answer> {
+  const work = workOf(request, context);
+  const all = await runAll(
+    await find(request, undefined, context),
+    (model) => ({ ...model, work }),
+    request.workers,
+    context,
+  );
+  context.call.signal.throwIfAborted();
+  const { columns, rows } = tableOf(all);
+  const { total: _, ...page } = new Pager(request, context).of(rows);
+  return { ...totalsOf(all), columns, ...page };
+}
+
+function verbsOf({ script, steps, read, checks }: Work): string {
+  const names = [...(steps ?? []), ...(read ? [read] : [])].map(({ operation }) => operation);
+  return listSome(
+    [
+      ...new Set([
+        ...(script === undefined ? [] : ["a script"]),
+        ...names,
+        ...Object.keys(checks ?? {}).map((name) => `check.${name}`),
+      ]),
+    ],
+    4,
+  );
+}
+
+export async function planBatch(request: RunRequest, context: Anywhere): Promise<Step> {
+  const { paths } = context;
+  const { overwrite, in_place: inPlace, workers } = request;
+  const work = workOf(request, context);
+  const [folder, out] = [paths.input(request.folder), paths.resolve(request.out)];
+  const models = await find(request, out, context);
+  const sources = new Set(models.map(({ path }) => path));
+  if (models.some(({ name }) => sources.has(paths.resolve(join(out, name)))))
+    throw new Refusal(
+      "invalid_input",
+      "In that output folder, results would take the models' places. Choose another; in_place saves over them.",
+    );
+  const present = (await readdir(out).catch(() => [])).filter((name) => !name.startsWith("."));
+  if (present.length > 0 && !overwrite)
+    throw new Refusal("already_exists", `${out} is not empty. Choose another folder, or pass overwrite: true.`);
+  const outputs: Output[] = [];
+  for (const extension of COMBINED) {
+    const path = join(out, `batch${extension}`);
+    outputs.push(
+      (await planOutput({ kind: "batch", verb: "", path, overwrite, extensions: COMBINED }, context)).output,
+    );
+  }
+  const to = { out, inPlace, overwrite, reports: request.reports };
+  const previews = inPlace
+    ? await runAll(models, (model) => ({ ...model, work, to, preview: true }), workers, context)
+    : undefined;
+  context.call.signal.throwIfAborted();
+  const changed = previews?.filter(({ plan }) => plan?.changes) ?? [];
+  const changes = changed.reduce((sum, { plan }) => sum + (plan?.changes ?? 0), 0);
+  const ending = inPlace
+    ? `SAVE ${count(changed.length, "model")} IN PLACE (${count(changes, "change")})`
+    : `write the results to ${out}`;
+  const args: Planned = {
+    folder,
+    models,
+    work,
+    to,
+    workers,
+    outputs,
+    digests: previews?.map(({ plan }) => plan?.digest ?? ""),
+  };
+  const expected = { models: models.length, out, saved_in_place: changed.map(({ name }) => name) };
+  return {
+    summary: `run ${verbsOf(work)} on ${count(models.length, "model")} in ${folder}, and ${ending}`,
+    changes: [
+      {
+        kind: "batch",
+        mode: "external",
+        args,
+        before: {},
+        expected,
+        ...(work.script !== undefined && { source: work.script }),
+      },
+    ],
+    warnings: [
+      ...(present.length > 0 ? [`Files of the same names in ${out} will be overwritten.`] : []),
+      ...(previews ?? []).flatMap(({ name, error }) => (error ? `${name} will be left alone: ${error.message}` : [])),
+      ...changed.flatMap(({ name, plan }) => [
+        `${plan?.summary}`,
+        ...(plan?.warnings ?? []).map((warning) => `${name}: ${warning}`),
+      ]),
+    ],
+  };
+}
+
+export async function performBatch({ args }: Change, context: Anywhere): Promise<Answer> {
+  const { folder, models, work, to, workers, outputs, digests } = args as Planned;
+  const { call } = context;
+  const all = await runAll(
+    models,
+    (model) => ({ ...model, work, to, digest: digests?.[models.indexOf(model)] }),
+    workers,
+    context,
+  );
+  // What was done before a cancellation must still be on record.
+  const regardless = { call: { ...call, signal: new AbortController().signal } };
+  const reports = await writeCombined(all, { folder: basename(folder), out: to.out, outputs }, regardless);
+  const answer = { ...totalsOf(all), reports, ...tableOf(all) };
+  if (call.signal.aborted)
+    throw new Refusal("cancelled", "Cancelled. The reports say which models were done.", {
+      outcome: "partial",
+      ...answer,
+    });
+  return answer;
+}

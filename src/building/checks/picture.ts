@@ -1,0 +1,34 @@
+import type { Answer } from "../../core/model.ts";
+import type { ReadContext } from "../../core/operation.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { ViewRequest } from "../../core/view-input.ts";
+import { picture } from "../viewing/picture.ts";
+import { idsIn } from "./findings.ts";
+import type { Checks } from "./input.ts";
+import { runChecks } from "./run.ts";
+
+/** The picture with the elements that the checks find highlighted. What is only information is not, except in a diff. */
+export async function pictureOfFindings(
+  checks: Checks,
+  request: ViewRequest,
+  context: ReadContext<"building">,
+): Promise<Answer> {
+  if (request.highlight || request.token !== undefined)
+    throw new Refusal("invalid_input", "checks makes the highlight, so it goes with neither highlight nor token.");
+  const { model, port } = context;
+  const results = await runChecks(checks, context);
+  const groups = results.map((result) => {
+    const minor = new Set(result.rules.flatMap(({ rule, severity }) => (severity === "info" ? rule : [])));
+    return {
+      result,
+      findings: result.findings.filter(({ rule }) => result.check === "check.diff" || !minor.has(rule)),
+    };
+  });
+  const ids = (await port.identify(idsIn(model, model, groups))).flat();
+  const drawn = await picture(
+    ids.length > 0 ? { ...request, highlight: { ids } } : { ...request, zoom: false },
+    context,
+  );
+  const verdicts = results.map(({ check, passed, findings }) => [check, { passed, findings: findings.length }]);
+  return { ...Object.fromEntries(verdicts), ...drawn };
+}

@@ -1,0 +1,63 @@
+import { breathe } from "../../../core/call.ts";
+import { count } from "../../../core/names.ts";
+import type { Context } from "../../../core/operation.ts";
+import { type CheckResult, type Topic, topicsOf } from "../findings.ts";
+import { type Label, labelsOf } from "../rows.ts";
+import { type Outlook, Stage } from "./stage.ts";
+
+/** A topic with all that a person needs to find it. */
+export interface Illustrated extends Topic {
+  readonly outlook: Outlook | undefined;
+  readonly snapshot: Buffer | undefined;
+  /** For each finding, its elements by name. */
+  readonly subjects: readonly string[];
+}
+
+const SEVERITIES = ["error", "warning", "info"];
+
+/** The gravest first, so that a limit on topics or pictures falls on those that matter least. */
+export const rankedTopics = (results: readonly CheckResult[]): Topic[] =>
+  results.flatMap(topicsOf).sort((a, b) => SEVERITIES.indexOf(a.rule.severity) - SEVERITIES.indexOf(b.rule.severity));
+
+export const titleOf = ({ title, findings }: Topic): string =>
+  findings.length > 1 ? `${title.replace(/\.$/, "")} (${count(findings.length, "element")})` : title;
+
+function spoken(id: string | undefined, labels: ReadonlyMap<string | undefined, Label> | undefined): string[] {
+  const [name, category, level] = labels?.get(id) ?? [];
+  return id === undefined
+    ? []
+    : [[category, name && `"${name}"`, level && `on ${level}`, `[${id}]`].filter(Boolean).join(" ")];
+}
+
+export async function illustrate(
+  topics: readonly Topic[],
+  snapshots: number,
+  { model, call }: Context<"building">,
+): Promise<Illustrated[]> {
+  const stage = await Stage.of(model, topics, call);
+  const ours = await labelsOf(
+    model,
+    topics.flatMap(({ findings }) => findings.map(({ id }) => id)),
+  );
+  const theirs = new Map<CheckResult, Map<string | undefined, Label>>();
+  for (const result of new Set(topics.map((topic) => topic.result)))
+    theirs.set(
+      result,
+      await labelsOf(
+        result.other,
+        result.findings.map(({ otherId }) => otherId),
+      ),
+    );
+  const illustrated: Illustrated[] = [];
+  let drawn = 0;
+  for (const topic of topics) {
+    const outlook = stage.outlook(topic);
+    const snapshot = outlook && drawn++ < snapshots ? await stage.snapshot(topic, outlook) : undefined;
+    if (snapshot) await breathe(call, "Drawing snapshots", drawn / Math.min(snapshots, topics.length));
+    const subjects = topic.findings.map(({ id, otherId }) =>
+      [...spoken(id, ours), ...spoken(otherId, theirs.get(topic.result))].join(" and "),
+    );
+    illustrated.push({ ...topic, outlook, snapshot, subjects });
+  }
+  return illustrated;
+}

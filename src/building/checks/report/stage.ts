@@ -1,0 +1,119 @@
+import type { Call } from "../../../core/call.ts";
+import { unique } from "../../../core/collections.ts";
+import type { Model } from "../../../core/model.ts";
+import { type Box, boxAround, centreOf, sizeOf } from "../../../geometry/box.ts";
+import { boundsOf, type Mesh, positionsIn } from "../../../geometry/mesh.ts";
+import { boxDepth, grown } from "../../../geometry/proximity.ts";
+import { type Frame, frameOf, type Vector } from "../../../geometry/transform.ts";
+import type { Colour } from "../../../render/colour.ts";
+import { DepthBuffer } from "../../../render/depth.ts";
+import { encodePng } from "../../../render/png.ts";
+import { OVERSAMPLING, shade } from "../../../render/shade.ts";
+import { bodiesOf, isMissing } from "../../geometry/shapes.ts";
+import { textsOf } from "../../lookup.ts";
+import type { BuildingPort } from "../../port.ts";
+import { COLOURS, idsIn, type Topic } from "../findings.ts";
+
+const [WIDTH, HEIGHT] = [560, 420];
+const SURROUNDINGS: Colour = "#e9e9e6";
+/** In m. A view is never closer than this, so that it shows where in the building it is. */
+const LEAST_RADIUS = 1.2;
+/** More would only make a slower picture. */
+const MAX_SURROUNDINGS = 4000;
+
+/** Where to stand to see a topic. The frame's z points at the eye. */
+export interface Outlook {
+  readonly frame: Frame;
+  readonly radius: number;
+}
+
+/** The shapes that the topics of a report are about, and those around them. */
+export class Stage {
+  readonly #bodies = new Map<Model | undefined, Map<string | undefined, Mesh>>();
+  #scenery: Promise<Mesh[]> | undefined;
+
+  private constructor(
+    private readonly model: Model,
+    private readonly call: Call,
+  ) {}
+
+  static async of(model: Model, topics: readonly Topic[], call: Call): Promise<Stage> {
+    const stage = new Stage(model, call);
+    for (const source of unique([model, ...topics.flatMap(({ result }) => result.other ?? [])])) {
+      const port = source.ports.building as BuildingPort;
+      const ids = (await port.identify(idsIn(source, model, topics))).flat();
+      const bodies = await bodiesOf(port, ids, call);
+      stage.#bodies.set(source, new Map(bodies.flatMap((body, row) => (isMissing(body) ? [] : [[ids[row], body]]))));
+    }
+    return stage;
+  }
+
+  /** The shapes on each side of a topic's findings. */
+  #subjects({ result, findings }: Topic): [Mesh[], Mesh[]] {
+    const [ours, theirs] = [this.#bodies.get(this.model), this.#bodies.get(result.other)];
+    return [
+      unique(findings.flatMap(({ id }) => ours?.get(id) ?? [])),
+      unique(findings.flatMap(({ otherId }) => theirs?.get(otherId) ?? [])),
+    ];
+  }
+
+  /** Undefined for a topic that has nothing to see. */
+  outlook(topic: Topic): Outlook | undefined {
+    const at = topic.findings[0]?.at;
+    const boxes = at ? [at] : this.#subjects(topic).flat().map(boundsOf);
+    if (boxes.length === 0) return undefined;
+    const box = boxAround(boxes);
+    const [x, y] = sizeOf(box);
+    // From above, and towards the longer side.
+    const towardsEye: Vector = x >= y ? [0.45, -0.75, 0.5] : [0.75, -0.45, 0.5];
+    const frame = frameOf(centreOf(box), towardsEye, [-towardsEye[1], towardsEye[0], 0]);
+    return { frame, radius: Math.max(LEAST_RADIUS, Math.hypot(...sizeOf(box)) * (at ? 0.7 : 0.5)) };
+  }
+
+  /** A PNG of the topic's elements in colour, seen through whatever stands in front of them. */
+  async snapshot(topic: Topic, { frame, radius }: Outlook): Promise<Buffer> {
+    this.#scenery ??= this.#readScenery();
+    const region: Box = grown([...frame.origin, ...frame.origin], radius * 1.5);
+    const around = (await this.#scenery).filter((mesh) => boxDepth(region, boundsOf(mesh)) > 0);
+    const bulk = (mesh: Mesh): number => Math.hypot(...sizeOf(boundsOf(mesh)));
+    const largest =
+      around.length > MAX_SURROUNDINGS ? around.sort((a, b) => bulk(b) - bulk(a)).slice(0, MAX_SURROUNDINGS) : around;
+    const [width, height] = [WIDTH * OVERSAMPLING, HEIGHT * OVERSAMPLING];
+    const viewport = { left: (-radius * width) / height, top: radius, scale: height / (2 * radius), width, height };
+    const bitmap = { width: WIDTH, height: HEIGHT, rgb: new Uint8Array(WIDTH * HEIGHT * 3).fill(255) };
+    const paint = (groups: readonly (readonly [Mesh[], Colour])[], near: number, opacity: number): void => {
+      const [buffer, colours] = [new DepthBuffer(viewport, near), [] as Colour[]];
+      for (const [meshes, colour] of groups) {
+        for (const mesh of meshes)
+          buffer.drawMesh({ ...mesh, positions: positionsIn(frame, mesh.positions) }, colours.push(colour) - 1);
+      }
+      shade({ buffer, colours, opacity }, bitmap, 0, 0);
+    };
+    const [ours, theirs] = this.#subjects(topic);
+    paint([[largest, SURROUNDINGS]], radius, 0.55);
+    paint(
+      [
+        [ours, COLOURS.own],
+        [theirs, COLOURS.other],
+      ],
+      Infinity,
+      1,
+    );
+    // The smaller of a pair is often wholly inside the larger, or behind it.
+    const [first, second] = [ours[0], theirs[0]];
+    if (first && second)
+      paint([bulk(first) < bulk(second) ? [ours, COLOURS.own] : [theirs, COLOURS.other]], Infinity, 0.45);
+    return encodePng(bitmap);
+  }
+
+  async #readScenery(): Promise<Mesh[]> {
+    const port = this.model.ports.building as BuildingPort;
+    const all = await port.select({});
+    const categories = await textsOf(port, all, "category");
+    const bodies = await port.meshes(
+      all.filter((_, row) => categories[row] !== "Room"),
+      this.call,
+    );
+    return bodies.flatMap((body) => (isMissing(body) ? [] : body));
+  }
+}
