@@ -10,6 +10,7 @@ import type { Operation } from "./core/operation.ts";
 import { documentOperations } from "./core/operations/document.ts";
 import { fileOperations } from "./core/operations/files.ts";
 import { type Parts, Workspace } from "./core/workspace.ts";
+import { draftingOperations } from "./drafting/operations/index.ts";
 import { ArchicadHost } from "./hosts/archicad/host.ts";
 import { archicadOperations } from "./hosts/archicad/operations/index.ts";
 import { ifcOperations } from "./hosts/ifc/operations.ts";
@@ -24,6 +25,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...checkOperations,
   ...viewerOperations,
   ...batchOperations,
+  ...draftingOperations,
   ...ifcOperations,
   ...archicadOperations,
 ];
@@ -34,6 +36,8 @@ const FILE_HOSTS: readonly FileHost[] = [
     extensions: [".ifc", ".ifczip"],
     format: async () => (await import("./hosts/ifc/format.ts")).ifcFormat,
   },
+  { name: "dxf", extensions: [".dxf"], format: async () => (await import("./hosts/drawing/format.ts")).dxfFormat },
+  { name: "dwg", extensions: [".dwg"], format: async () => (await import("./hosts/drawing/format.ts")).dwgFormat },
 ];
 
 /** What a program that embeds the server adds to it. */

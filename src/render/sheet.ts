@@ -98,14 +98,14 @@ export class Sheet {
       : "";
   }
 
-  scaleBar(): string {
+  scaleBar(unit = "m"): string {
     const { scale, width } = this.viewport;
     const step = roundBelow(width / 16 / scale);
     const y = this.height - 30;
     const parts = [0, 1, 2, 3, 4, 5].map((part) => {
       const x = LEFT + 8 + part * step * scale;
       const block = { x, y, width: step * scale, height: 6, fill: part % 2 ? "#ffffff" : INK, stroke: INK };
-      const label = text(`${figure(part * step)}${part === 5 ? " m" : ""}`, [x, y + 20], 11, {
+      const label = text(`${figure(part * step)}${part === 5 ? ` ${unit}` : ""}`, [x, y + 20], 11, {
         "text-anchor": "middle",
       });
       return label + (part < 5 ? element("rect", block) : "");

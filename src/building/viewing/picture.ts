@@ -1,16 +1,13 @@
-import { readFile } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
-import { bundledFile } from "../../core/bundled.ts";
 import { groupBy, tally, unique } from "../../core/collections.ts";
 import type { Answer } from "../../core/model.ts";
 import { count } from "../../core/names.ts";
 import type { ReadContext } from "../../core/operation.ts";
+import { sharedOverlay } from "../../core/overlay.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { startUnhurried } from "../../core/v8.ts";
 import type { ViewRequest } from "../../core/view-input.ts";
 import { type Box, boxAround } from "../../geometry/box.ts";
 import { dot, type Vector } from "../../geometry/transform.ts";
-import { loadOverlay, type Overlay } from "../../render/overlay.ts";
 import { encodePng } from "../../render/png.ts";
 import { type LegendEntry, Sheet } from "../../render/sheet.ts";
 import { element, INK } from "../../render/svg.ts";
@@ -28,14 +25,6 @@ const FAILURES_LISTED = 30;
 const MOST_READ_AHEAD = 1000;
 /** In m: what is shown around the elements that a picture zooms to. */
 const SURROUNDINGS = 2;
-
-let overlay: Promise<Overlay> | undefined;
-
-async function newOverlay(): Promise<Overlay> {
-  const read = (name: string): Promise<Buffer> => readFile(bundledFile(name));
-  const [wasm, font] = await Promise.all([read("index_bg.wasm"), read("DejaVuSansCondensed.ttf")]);
-  return startUnhurried(() => loadOverlay(wasm, font));
-}
 
 /** A file host keeps what it has read, so the figures for a plan's labels and swings are read while workers mesh. */
 async function readAhead(port: BuildingPort): Promise<void> {
@@ -165,8 +154,7 @@ export async function picture(request: ViewRequest, context: ReadContext<"buildi
   check(request);
   const { call, document, model } = context;
   // It loads while the elements are being meshed.
-  overlay ??= newOverlay();
-  overlay.catch(() => {});
+  const overlay = sharedOverlay();
   const previews = request.token !== undefined;
   const [scene] = await Promise.all([
     previews ? previewScene(request, context) : sceneOf(model, request, call),

@@ -111,6 +111,7 @@ export class FileDocument implements Document {
   }
 
   async review(changes: readonly Change[], { paths, model }: Context): Promise<string[]> {
+    if (changes.length > 0 && this.format.readOnly) throw new Refusal("unsupported", this.format.readOnly);
     if (changes.length > 0 && !saveAs(changes)) paths.output(this.path);
     if (changes.filter(({ kind }) => kind === "save").length > 1) {
       throw new Refusal("invalid_input", "A plan saves once. Make a second plan for a second copy.");

@@ -14,6 +14,8 @@ export interface FileHost {
 export interface FileFormat {
   /** Larger files are refused unread. */
   readonly maxBytes: number;
+  /** Why files of this kind are never written, if they are not. */
+  readonly readOnly?: string;
   load(file: FileContent, call: Call): Promise<FileModel>;
   /** The content of a new file at this path. */
   blank(path: string, options: NewDocument): Promise<Buffer>;

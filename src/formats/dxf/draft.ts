@@ -1,6 +1,8 @@
 // Edits to a DXF file, as records replaced, removed and added. Every other byte stays as it is.
+
+import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { encodeTags } from "./codec.ts";
-import { type DxfFile, type DxfRecord, keyOf, MODEL_SPACE } from "./file.ts";
+import type { DxfFile, DxfRecord } from "./file.ts";
 import { handleOf, indexOf, splitAt, type Tag, type Tags, tagsOf, textAt, withTags } from "./tags.ts";
 
 const SECTIONS = ["HEADER", "CLASSES", "TABLES", "BLOCKS", "ENTITIES", "OBJECTS"];
@@ -44,13 +46,15 @@ export class Draft {
     return record && this.#changed.get(record)?.length !== 0 ? record : undefined;
   }
 
-  /** Those of the file and the new ones. */
+  /** Those of the file and the new ones, but for those removed. */
   get entities(): DxfRecord[] {
-    return [...this.file.entities, ...[...this.#new.values()].filter(({ layer }) => layer)];
+    const all = [...this.file.entities, ...[...this.#new.values()].filter(({ owner }) => owner)];
+    return all.filter((record) => this.#changed.get(record)?.length !== 0);
   }
 
-  tags(record: DxfRecord): Tags {
-    return this.#changed.get(record) ?? this.file.tags(record, true);
+  /** Without `keep` it is quicker, and fit only for looking. */
+  tags(record: DxfRecord, keep = true): Tags {
+    return this.#changed.get(record) ?? this.file.tags(record, keep);
   }
 
   replace(record: DxfRecord, tags: Tags): void {

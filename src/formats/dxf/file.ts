@@ -1,10 +1,10 @@
 // A DXF file as its bytes, with where each record is. A record's tags are decoded when they are asked for.
 import iconv from "iconv-lite";
 import { Refusal } from "../../core/refusal.ts";
+import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { Cursor, type Dialect, decodeText, dialectOf } from "./codec.ts";
 import { handleOf, splitAt, type Tag, type Tags, textAt } from "./tags.ts";
 
-export const MODEL_SPACE = "*Model_Space";
 export const PAPER_SPACE = "*Paper_Space";
 
 /** From one tag of code 0 to the next. An entity's vertices or attributes, and their end mark, are part of it. */
@@ -15,7 +15,7 @@ export interface DxfRecord {
   handle: string;
   /** Of an entity. */
   layer: string;
-  /** The name of the block that an entity is in. */
+  /** The name of the block that an entity is in. Empty for what is no entity. */
   owner: string;
 }
 
@@ -30,9 +30,6 @@ export interface BlockRecords extends Table {
 }
 
 const PARTS = new Set(["VERTEX", "ATTRIB", "SEQEND"]);
-
-/** Names in a drawing's tables ignore case. */
-export const keyOf = (name: string): string => name.toUpperCase();
 
 /** R12 spells the two spaces otherwise. */
 export function blockName(name: string): string {
@@ -98,7 +95,7 @@ export class DxfFile {
   #scan(): Cursor {
     const cursor = new Cursor(this.bytes, this.dialect, this.dialect.start);
     let record: DxfRecord | undefined;
-    let inPart = false;
+    let [inPart, onPaper] = [false, false];
     while (cursor.position < this.bytes.length) {
       cursor.next();
       const { code, begin } = cursor;
@@ -106,9 +103,10 @@ export class DxfFile {
         const type = this.#name(cursor.raw()).trim();
         inPart = PARTS.has(type) && (record?.type === "POLYLINE" || record?.type === "INSERT");
         if (inPart) continue;
-        if (record) this.#file(record, begin);
+        if (record) this.#file(record, begin, onPaper);
+        onPaper = false;
         if (type === "EOF") return cursor;
-        record = { type, start: begin, end: begin, handle: "", layer: "", owner: MODEL_SPACE };
+        record = { type, start: begin, end: begin, handle: "", layer: "", owner: "" };
       } else if (!record) {
         if (code !== 999) throw cursor.fault("a section was due");
       } else if (code === 5 || code === 105) {
@@ -117,9 +115,9 @@ export class DxfFile {
         const handle = this.#seen(handleOf(cursor.raw()));
         if (!inPart) record.handle ||= handle;
       } else if (code === 8) record.layer ||= this.#name(cursor.raw());
-      else if (code === 67 && !inPart && cursor.value() === 1) record.owner = PAPER_SPACE;
+      else if (code === 67 && !inPart && cursor.value() === 1) onPaper = true;
     }
-    if (record) this.#file(record, this.bytes.length);
+    if (record) this.#file(record, this.bytes.length, onPaper);
     return cursor;
   }
 
@@ -141,7 +139,7 @@ export class DxfFile {
   }
 
   /** Puts a finished record where it belongs. */
-  #file(record: DxfRecord, end: number): void {
+  #file(record: DxfRecord, end: number, onPaper: boolean): void {
     record.end = end;
     const { type, handle } = record;
     const numbered = handle !== "" && !this.byHandle.has(handle);
@@ -168,7 +166,7 @@ export class DxfFile {
     } else {
       (this.#group ?? this.#section)?.entries.push(record);
       if (PARTS.has(type) || (this.#sectionName !== "ENTITIES" && this.#group?.name === undefined)) return;
-      record.owner = this.#group?.name ?? record.owner;
+      record.owner = this.#group?.name ?? (onPaper ? PAPER_SPACE : MODEL_SPACE);
       record.layer ||= "0";
       this.entities.push(record);
       if (!numbered) this.unnumbered.add(record);

@@ -1,11 +1,12 @@
 // A new DXF 2018 file, with the least that AutoCAD asks of one.
-import type { Drawable, Layer } from "../../geometry/drawn/shape.ts";
+import type { Drawable, Layer, Styling } from "../../geometry/drawn/shape.ts";
+import { MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { encodeTags, TEXT_2018 } from "./codec.ts";
 import { Draft } from "./draft.ts";
-import { DxfFile, MODEL_SPACE, PAPER_SPACE } from "./file.ts";
+import { DxfFile, PAPER_SPACE } from "./file.ts";
 import { writeLayer } from "./symbols.ts";
 import { pointsAt, type Tags, tagsOf } from "./tags.ts";
-import { bodyOf, entityTags, type Styling } from "./write-entity.ts";
+import { bodyOf, entityTags } from "./write-entity.ts";
 
 /** The length unit of each value of $INSUNITS. */
 export const INSERTION_UNITS: Readonly<Record<number, string>> = {

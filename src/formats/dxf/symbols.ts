@@ -1,11 +1,20 @@
 // Writes the named things of a drawing: layers, linetypes, text styles and registered applications.
 import { Refusal } from "../../core/refusal.ts";
 import { nearestIndex, opacityOf, rgbOf } from "../../geometry/drawn/palette.ts";
-import { type Color, type Layer, type Lineweight, PLAIN_LAYER } from "../../geometry/drawn/shape.ts";
+import { type Color, keyOf, type Layer, type Lineweight, PLAIN_LAYER } from "../../geometry/drawn/shape.ts";
 import type { Draft } from "./draft.ts";
-import { keyOf } from "./file.ts";
 import { LINETYPES } from "./standard.ts";
-import { allAt, extendedData, numberAt, type Tags, tagsOf, textAt, withExtendedData, withTags } from "./tags.ts";
+import {
+  allAt,
+  extendedData,
+  indexOf,
+  numberAt,
+  type Tags,
+  tagsOf,
+  textAt,
+  withExtendedData,
+  withTags,
+} from "./tags.ts";
 
 export const RELEASES: Readonly<Record<string, string>> = {
   AC1006: "R10",
@@ -109,4 +118,26 @@ export function writeLayer(draft: Draft, layer: Partial<Layer> & { readonly name
     record = draft.addEntry("LAYER", layer.name, draft.file.version >= "AC1015" ? [...plain, ...plotting] : plain);
   }
   draft.update(record, (tags) => layerTags(draft, tags, layer));
+}
+
+interface TextStyle {
+  readonly font?: string;
+  readonly height?: number;
+  readonly width_factor?: number;
+  readonly oblique?: number;
+  readonly annotative?: boolean;
+}
+
+/** Changes a text style, which is made if there is none of this name. */
+export function writeTextStyle(draft: Draft, name: string, { font, annotative, ...style }: TextStyle): void {
+  const plain = tagsOf(70, 0, 40, 0, 41, 1, 50, 0, 71, 0, 42, 2.5, 3, "", 4, "");
+  draft.update(draft.entry("STYLE", name) ?? draft.addEntry("STYLE", name, plain), (old) => {
+    // A typeface named in the extended data would outrank the font file.
+    const typeface = font === undefined ? -1 : indexOf(old, 1001, "ACAD");
+    const kept = typeface < 0 ? old : old.toSpliced(typeface, 1 + extendedData(old, "ACAD").length);
+    const tags = withTags(kept, tagsOf(3, font, 40, style.height, 41, style.width_factor, 50, style.oblique));
+    if (annotative === undefined) return tags;
+    const data = tagsOf(1000, "AnnotativeData", 1002, "{", 1070, 1, 1070, Number(annotative), 1002, "}");
+    return extended(draft, tags, "AcadAnnotative", data);
+  });
 }

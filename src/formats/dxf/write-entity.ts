@@ -1,22 +1,22 @@
 // Shapes as the tags of new entities.
 
-import type { Appearance, Attribute, Drawable, Hatch, MText, Polyline, Text } from "../../geometry/drawn/shape.ts";
-import { ATTACHMENTS, JUSTIFICATIONS } from "../../geometry/drawn/shape.ts";
+import type { Attribute, Drawable, Hatch, Insert, MText, Polyline, Styling, Text } from "../../geometry/drawn/shape.ts";
+import { ATTACHMENTS, JUSTIFICATIONS, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { polar } from "../../geometry/outline.ts";
 import type { Vector } from "../../geometry/transform.ts";
 import type { Draft } from "./draft.ts";
-import { MODEL_SPACE } from "./file.ts";
+import { PAPER_SPACE } from "./file.ts";
 import { patternNamed } from "./standard.ts";
 import { colorTags, lineweightTags, loadLinetype, patternUnit, requireVersion, transparencyCode } from "./symbols.ts";
 import { ownEnd, type Tag, type Tags, tagsOf, withTags } from "./tags.ts";
-
-export type Styling = { readonly [Key in keyof Appearance]?: Appearance[Key] | undefined };
 
 /** An entity's type, its own tags, and the records that follow it. */
 export interface Body {
   readonly type: string;
   readonly tags: Tags;
   readonly parts?: readonly Body[];
+  /** Of a part that does not look like its owner. */
+  readonly styling?: Styling;
 }
 
 /** Where the tags that all entities share end. */
@@ -49,14 +49,15 @@ export function restyled(draft: Draft, old: Tags, styling: Styling): Tags {
 
 /** `block` is the name of the block that it will be in. */
 export function entityTags(draft: Draft, { type, tags, parts }: Body, styling: Styling, block = MODEL_SPACE): Tags {
-  const head = (kind: string, handle: string, owner: string | undefined): Tags =>
-    restyled(draft, tagsOf(0, kind, 5, handle, 330, owner, 100, "AcDbEntity", 8, "0"), styling);
+  const paper = block === PAPER_SPACE ? 1 : undefined;
+  const head = (kind: string, handle: string, owner: string | undefined, look = styling): Tags =>
+    restyled(draft, tagsOf(0, kind, 5, handle, 330, owner, 100, "AcDbEntity", 67, paper, 8, "0"), look);
   const handle = draft.newHandle();
   const ended: readonly Body[] = parts?.length ? [...parts, { type: "SEQEND", tags: [] }] : [];
   return [
     ...head(type, handle, draft.entry("BLOCK_RECORD", block)?.handle),
     ...tags,
-    ...ended.flatMap((part) => [...head(part.type, draft.newHandle(), handle), ...part.tags]),
+    ...ended.flatMap((part) => [...head(part.type, draft.newHandle(), handle, part.styling), ...part.tags]),
   ];
 }
 
@@ -82,7 +83,8 @@ export function attributeBody(type: "ATTRIB" | "ATTDEF", attribute: Attribute): 
       ? tagsOf(100, "AcDbAttribute")
       : tagsOf(100, "AcDbAttributeDefinition", 3, attribute.prompt ?? "");
   const up = justificationCodes(attribute)[1] || undefined;
-  return { type, tags: [...textTags(attribute), ...own, ...tagsOf(2, attribute.tag, 70, flags, 74, up)] };
+  const styling = { layer: attribute.layer, color: attribute.color };
+  return { type, tags: [...textTags(attribute), ...own, ...tagsOf(2, attribute.tag, 70, flags, 74, up)], styling };
 }
 
 /** A long text goes in pieces, which must stay under 250 bytes even if every letter is escaped. */
@@ -145,8 +147,16 @@ const spatialVertex = (point: Vector): Body => ({
   tags: tagsOf(100, "AcDbVertex", 100, "AcDb3dPolylineVertex", 10, point, 70, 32),
 });
 
-export function bodyOf(draft: Draft, shape: Drawable): Body {
+function insertBody({ block, position, scale: [x, y, z], rotation, attributes }: Insert): Body {
+  const follow = attributes.length > 0 ? 1 : undefined;
+  const tags = tagsOf(100, "AcDbBlockReference", 66, follow, 2, block, 10, position, 41, x, 42, y, 43, z, 50, rotation);
+  return { type: "INSERT", tags, parts: attributes.map((attribute) => attributeBody("ATTRIB", attribute)) };
+}
+
+export function bodyOf(draft: Draft, shape: Drawable | Insert): Body {
   switch (shape.type) {
+    case "insert":
+      return insertBody(shape);
     case "line":
       return { type: "LINE", tags: tagsOf(100, "AcDbLine", 10, shape.from, 11, shape.to) };
     case "polyline":

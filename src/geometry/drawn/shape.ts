@@ -64,6 +64,8 @@ export interface MText extends Words {
 
 export interface Attribute extends Text {
   readonly tag: string;
+  readonly layer?: string | undefined;
+  readonly color?: Color | undefined;
   readonly invisible?: boolean | undefined;
   readonly constant?: boolean | undefined;
   readonly prompt?: string | undefined;
@@ -107,6 +109,8 @@ export type Drawable =
 export interface Insert {
   readonly type: "insert";
   readonly block: string;
+  /** The dynamic block that `block` is one state of. */
+  readonly source?: string | undefined;
   readonly position: Vector;
   readonly scale: Vector;
   readonly rotation: number;
@@ -168,6 +172,15 @@ export interface Viewport {
   readonly paper: boolean;
 }
 
+export interface Table {
+  readonly type: "table";
+  readonly position: Vector;
+  readonly rotation: number;
+  readonly rows: readonly (readonly string[])[];
+  /** The block that holds its lines and text. */
+  readonly block?: string | undefined;
+}
+
 export type Shape =
   | Drawable
   | Attribute
@@ -176,13 +189,7 @@ export type Shape =
   | Spline
   | Dimension
   | Viewport
-  | {
-      readonly type: "table";
-      readonly position: Vector;
-      readonly rotation: number;
-      readonly rows: readonly (readonly string[])[];
-      readonly block?: string | undefined;
-    }
+  | Table
   | { readonly type: "faces"; readonly faces: readonly (readonly Vector[])[]; readonly filled?: boolean | undefined }
   | { readonly type: "ray"; readonly from: Vector; readonly direction: Vector }
   | { readonly type: "leader"; readonly lines: readonly (readonly Vector[])[]; readonly label?: MText | undefined };
@@ -201,6 +208,9 @@ export interface Appearance {
   /** In percent, or `bylayer` or `byblock`. */
   readonly transparency: number | string;
 }
+
+/** The part of an appearance that is to be set. */
+export type Styling = { readonly [Key in keyof Appearance]?: Appearance[Key] | undefined };
 
 export const BY_LAYER: Appearance = {
   layer: "0",
@@ -241,3 +251,23 @@ export interface Placed {
   readonly shape?: Shape | undefined;
   readonly normal?: Vector | undefined;
 }
+
+/** What is known of an entity without reading it. */
+export interface Head {
+  readonly handle: string;
+  /** As DXF names it: LINE, LWPOLYLINE, AECC_ALIGNMENT. */
+  readonly type: string;
+  readonly layer: string;
+}
+
+/** It has no shape when its geometry is stored in a form that only its own program reads. */
+export interface Entity extends Head, Appearance, Placed {
+  /** The name of the block that it is in. Each layout has one. */
+  readonly owner: string;
+  readonly invisible?: boolean | undefined;
+}
+
+export const MODEL_SPACE = "*Model_Space";
+
+/** Names in a drawing's tables ignore case. */
+export const keyOf = (name: string): string => name.toUpperCase();

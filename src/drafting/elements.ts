@@ -1,0 +1,219 @@
+// A drawing as a table, for queries and the read-back.
+import { breathe, type Call } from "../core/call.ts";
+import { groupBy, unique } from "../core/collections.ts";
+import { type Cell, type Column, type Elements, EMPTY, type Model, type Scope, type Value } from "../core/model.ts";
+import { choose, fold, listSome } from "../core/names.ts";
+import { Refusal } from "../core/refusal.ts";
+import type { Entity } from "../geometry/drawn/shape.ts";
+import { ofTypes } from "./entity-types.ts";
+import { ENTITY_FIELDS, entityField } from "./facts.ts";
+import { Library } from "./library.ts";
+import { asHandle, find, headsIn, layoutNames, placedHeads, readAll, spaceOf } from "./lookup.ts";
+import { type DraftingPort, idOf, isAnonymous, isCivilObject, KINDS, type Kind, referenceOf } from "./port.ts";
+
+const COMMON_FIELDS = ["id", "name", "category", "class", "level", "layout"];
+const LENGTHS = "start end center position length bounds elevation radius height width view_center base_point";
+const ANGLES = "start_angle end_angle rotation slope twist";
+/** How many entities are held decoded at once. */
+const BATCH = 10_000;
+
+const DEFAULT_FIELDS: Partial<Record<Kind, string[]>> = {
+  layer: ["id", "name", "color", "linetype", "lineweight", "off", "frozen", "locked"],
+  block: ["id", "name", "description", "xref"],
+};
+
+export const UNREADABLE = "Its geometry is stored in a form that only its own program reads";
+export const NEEDS_CIVIL_3D = "The geometry of Civil 3D objects needs a LandXML export or live Civil 3D";
+
+function kindNamed(category: string): Kind | undefined {
+  const word = fold(category).trim().replace(/[\s-]/g, "_").replace(/s$/, "");
+  return Object.hasOwn(KINDS, word) ? (word as Kind) : undefined;
+}
+
+function remarkOn({ type, shape }: Entity, field: string, value: Value): Pick<Cell, "note" | "source"> | undefined {
+  if (field !== "length" && field !== "area" && field !== "bounds") return undefined;
+  if (!shape) return { note: isCivilObject(type) ? NEEDS_CIVIL_3D : UNREADABLE };
+  if (shape.type === "spline" && field === "length" && value === null)
+    return { note: "Only its fit points are stored" };
+  if (field === "bounds" && "text" in shape) return { note: "The width of text is an estimate" };
+  return field === "area" && shape.type === "hatch" && shape.approximate ? { source: "short chords" } : undefined;
+}
+
+export class DraftingElements implements Elements {
+  constructor(
+    private readonly port: DraftingPort,
+    private readonly units: Model["units"],
+  ) {}
+
+  async select({ category, level, ids }: Scope): Promise<string[]> {
+    const wanted = ids && (await this.#resolve(ids));
+    if (wanted && !category && !level) return wanted;
+    const named: string[] = [];
+    for (const kind of unique((category ?? []).map(kindNamed)).filter((one) => one !== undefined)) {
+      const names = (await this.port.named(kind)).map(({ name }) => name);
+      named.push(...names.filter((name) => kind !== "block" || !isAnonymous(name)).map((name) => idOf(kind, name)));
+    }
+    const types = category ? category.filter((name) => !kindNamed(name)) : ["entity"];
+    const spaces = await Promise.all((level ?? [undefined]).map((layout) => spaceOf(this.port, layout)));
+    const heads =
+      types.length === 0 ? [] : await (wanted && !level ? placedHeads(this.port) : headsIn(this.port, spaces));
+    const all = [...named, ...ofTypes(heads, types, ["entity", ...Object.keys(KINDS)]).map(({ handle }) => handle)];
+    const only = wanted && new Set(wanted);
+    return only ? all.filter((id) => only.has(id)) : all;
+  }
+
+  async #resolve(given: readonly string[]): Promise<string[]> {
+    const ids: string[] = [];
+    for (const id of given) {
+      const reference = referenceOf(id);
+      ids.push(
+        reference ? idOf(reference.kind, (await find(this.port, reference.kind, reference.name)).name) : asHandle(id),
+      );
+    }
+    const exists = await this.exists(ids);
+    const missing = given.filter((_, at) => !exists[at]);
+    if (missing.length > 0) throw new Refusal("not_found", `No entity has the handle ${listSome(missing)}.`);
+    return unique(ids);
+  }
+
+  async exists(ids: readonly string[]): Promise<boolean[]> {
+    const [named, entities] = [await this.#named(ids), await this.#entities(ids)];
+    return ids.map((id) => named.has(id) || entities.has(id));
+  }
+
+  async #named(ids: readonly string[]): Promise<Map<string, Record<string, Value>>> {
+    const records = new Map<string, Record<string, Value>>();
+    for (const kind of unique(ids.flatMap((id) => referenceOf(id)?.kind ?? []))) {
+      for (const item of await this.port.named(kind)) {
+        const id = idOf(kind, item.name);
+        records.set(id, { id, category: kind, class: kind, ...(item as Record<string, Value>) });
+      }
+    }
+    return records;
+  }
+
+  async #entities(ids: readonly string[]): Promise<Map<string, Entity>> {
+    const handles = ids.filter((id) => !referenceOf(id));
+    const entities = handles.length > 0 ? await this.port.entities(handles) : [];
+    return new Map(entities.flatMap((entity) => (entity ? [[entity.handle, entity]] : [])));
+  }
+
+  async read(ids: readonly string[], fields: readonly string[], call: Call): Promise<Column[]> {
+    const quick = await this.#fromHeads(ids, fields);
+    if (quick) return quick;
+    const [named, layouts] = [await this.#named(ids), await layoutNames(this.port)];
+    const columns = fields.map((field) => ({ cells: [] as Cell[], found: COMMON_FIELDS.includes(field) }));
+    for (let start = 0; start < ids.length; start += BATCH) {
+      if (start > 0) await breathe(call, "Reading entities", start / ids.length);
+      const some = ids.slice(start, start + BATCH);
+      const entities = await this.#entities(some);
+      const library = fields.includes("bounds") ? await Library.of(this.port, [...entities.values()]) : undefined;
+      for (const [place, column] of columns.entries()) {
+        const field = fields[place] as string;
+        const unit = this.#unitOf(field);
+        for (const id of some) {
+          const [entity, record] = [entities.get(id), named.get(id)];
+          const value = entity
+            ? fieldOf(entity, field, layouts, library)
+            : record && Object.hasOwn(record, field)
+              ? record[field]
+              : undefined;
+          column.found ||= value !== undefined;
+          const own = field === "measurement" ? this.#measurementUnit(entity) : unit;
+          column.cells.push(
+            value === undefined ? EMPTY : { value, unit: own, ...(entity && remarkOn(entity, field, value)) },
+          );
+        }
+      }
+    }
+    return columns;
+  }
+
+  /** Counting a large drawing by type or layer needs no entity to be read. */
+  async #fromHeads(ids: readonly string[], fields: readonly string[]): Promise<Column[] | undefined> {
+    const keys = fields.map(
+      (field) => (({ id: "handle", class: "type", type: "type", layer: "layer" }) as const)[field],
+    );
+    if (ids.length < 500 || !keys.every((key) => typeof key === "string")) return undefined;
+    const heads = new Map((await placedHeads(this.port)).map((head) => [head.handle, head]));
+    const rows = ids.map((id) => heads.get(id));
+    if (!rows.every((head) => head !== undefined)) return undefined;
+    return keys.map((key) => ({ cells: rows.map((head) => ({ value: head[key] })), found: true }));
+  }
+
+  #measurementUnit(entity: Entity | undefined): string | undefined {
+    return entity?.shape?.type === "dimension" && entity.shape.kind === "angular" ? "deg" : this.units.length;
+  }
+
+  #unitOf(field: string): string | undefined {
+    if (field === "area") return this.units.area;
+    if (field === "lineweight") return "mm";
+    return LENGTHS.split(" ").includes(field)
+      ? this.units.length
+      : ANGLES.split(" ").includes(field)
+        ? "deg"
+        : undefined;
+  }
+
+  /** Every field that this drawing has, by what has it. */
+  async fields(): Promise<Record<string, string[]>> {
+    const inserts = await readAll(this.port, ofTypes(await placedHeads(this.port), ["INSERT"]));
+    const tags = inserts.flatMap(({ shape }) =>
+      shape?.type === "insert" ? shape.attributes.map(({ tag }) => tag) : [],
+    );
+    const fields: Record<string, string[]> = {
+      entity: [...COMMON_FIELDS, ...ENTITY_FIELDS],
+      insert: unique(tags).map((tag) => `attribute.${tag}`),
+    };
+    for (const kind of Object.keys(KINDS) as Kind[])
+      fields[kind] = unique((await this.port.named(kind)).flatMap(Object.keys));
+    return fields;
+  }
+
+  async resolveField(field: string): Promise<string> {
+    const among = unique(Object.values(await this.fields()).flat());
+    const alike = groupBy(among, fold);
+    const namesOf = (name: string): string[] =>
+      alike.has(fold(field)) ? [name] : [name, name.replace(/^attribute\./, "")];
+    return choose(field, { what: "field", among, namesOf });
+  }
+
+  async defaultFields({ category = [] }: Scope): Promise<string[]> {
+    const kind = kindNamed(category[0] ?? "");
+    if (kind) return DEFAULT_FIELDS[kind] ?? ["id", "name"];
+    const asked = fold(category.join());
+    const own = /text|leader/.test(asked)
+      ? ["text", "position"]
+      : /insert|reference/.test(asked)
+        ? ["block", "position", "rotation"]
+        : /dimension/.test(asked)
+          ? ["kind", "measurement", "text"]
+          : ["length", "area"];
+    return ["id", "type", "layer", ...own];
+  }
+}
+
+function fieldOf(
+  entity: Entity,
+  field: string,
+  layouts: ReadonlyMap<string, string>,
+  library?: Library,
+): Value | undefined {
+  switch (field) {
+    case "id":
+      return entity.handle;
+    case "name":
+      return entityField(entity, "block");
+    case "category":
+      return "entity";
+    case "class":
+      return entity.type;
+    case "level":
+    case "layout":
+      return layouts.get(entity.owner) ?? null;
+    case "bounds":
+      return library?.bounds(entity);
+    default:
+      return entityField(entity, field);
+  }
+}

@@ -1,0 +1,146 @@
+// An entity's fields, as queries and the read-back of a write see them. Pure, so that an add-in can bundle it.
+import type { Value } from "../core/model.ts";
+import type { Change, Facts } from "../core/write/change.ts";
+import { areaOf, lengthOf } from "../geometry/drawn/measure.ts";
+import { placement, planeOf } from "../geometry/drawn/move.ts";
+import { type Entity, keyOf, type Placed, type Shape } from "../geometry/drawn/shape.ts";
+import { Extent, strokesOf, trace } from "../geometry/drawn/trace.ts";
+import { plainMText, plainWords } from "../geometry/drawn/words.ts";
+import { type Frame, place, turn, type Vector } from "../geometry/transform.ts";
+
+type Reader = (shape: Shape, plane: Frame) => Value | undefined;
+
+const own =
+  (key: string): Reader =>
+  (shape) =>
+    (shape as unknown as Record<string, Value>)[key];
+
+const inWorld =
+  (key: string): Reader =>
+  (shape, plane) =>
+    key in shape ? place(plane, own(key)(shape, plane) as Vector) : null;
+
+const CURVES = new Set(["line", "polyline", "polyline3d", "arc", "ellipse", "spline", "leader"]);
+const ends = (shape: Shape, plane: Frame): readonly Vector[] =>
+  (CURVES.has(shape.type) && strokesOf(shape, plane, 4)[0]) || [];
+
+function textOf(shape: Shape): string | null {
+  if (shape.type === "dimension") return plainMText(shape.text);
+  const words = shape.type === "leader" ? shape.label : shape;
+  return words?.type === "text" || words?.type === "mtext" ? plainWords(words) : null;
+}
+
+function boundsOf(shape: Shape, plane: Frame): Value {
+  const extent = new Extent();
+  trace(shape, plane, extent);
+  return extent.empty ? null : extent.box;
+}
+
+/** Stands in a plan for thousands of cells. */
+const digest = (text: string): string =>
+  [...text]
+    .reduce((hash, letter) => Math.imul(hash ^ (letter.codePointAt(0) as number), 16777619) >>> 0, 2166136261)
+    .toString(16);
+
+const SHAPE_FIELDS: Readonly<Record<string, Reader>> = {
+  shape: ({ type }) => type,
+  start: (shape, plane) => ends(shape, plane)[0],
+  end: (shape, plane) => ends(shape, plane).at(-1),
+  center: inWorld("center"),
+  position: inWorld("position"),
+  length: lengthOf,
+  area: areaOf,
+  bounds: boundsOf,
+  vertices: (shape) => ("points" in shape ? shape.points.length : null),
+  closed: (shape) => ("points" in shape ? Boolean(shape.closed) : null),
+  elevation: (shape) => (shape.type === "polyline" || shape.type === "hatch" ? (shape.elevation ?? 0) : null),
+  text: textOf,
+  block: (shape) => (shape.type === "insert" ? (shape.source ?? shape.block) : null),
+  // The same however a program divides a mirroring between rotation, scales and the side that it is seen from.
+  axes: (shape, plane) => {
+    if (shape.type !== "insert") return null;
+    const { x, y } = placement(shape.position, shape.rotation, shape.scale);
+    return [turn(plane, x), turn(plane, y)];
+  },
+  // Mirrored text is turned to stay readable, which leaves the slope of its baseline as it is.
+  slope: (shape) => ("height" in shape && "text" in shape ? Number((shape.rotation ?? 0).toFixed(7)) % 180 : null),
+  rows: (shape) => (shape.type === "table" ? shape.rows.length : null),
+  columns: (shape) => (shape.type === "table" ? (shape.rows[0]?.length ?? 0) : null),
+  cells_digest: (shape) => (shape.type === "table" ? digest(JSON.stringify(shape.rows)) : null),
+  ...Object.fromEntries(
+    "radius start_angle end_angle height width rotation scale style justify attachment pattern tag kind measurement view_center twist locked on frozen_layers"
+      .split(" ")
+      .map((key) => [key, own(key)]),
+  ),
+};
+
+const LOOKS = ["layer", "color", "linetype", "lineweight", "linetype_scale", "transparency"] as const;
+
+export const ENTITY_FIELDS = ["handle", "type", ...LOOKS, ...Object.keys(SHAPE_FIELDS)];
+
+/** `attribute.TAG`, `dynamic.NAME`, or `cell.ROW.COLUMN` counted from 0. */
+function partOf(shape: Shape | undefined, group: string, key: string): Value | undefined {
+  if (group === "cell") {
+    const [row = -1, column = -1] = key.split(".").map(Number);
+    return shape?.type === "table" ? shape.rows[row]?.[column] : undefined;
+  }
+  if (shape?.type !== "insert") return undefined;
+  if (group === "dynamic") return shape.dynamic?.[key];
+  return shape.attributes.find(({ tag }) => keyOf(tag) === keyOf(key))?.text;
+}
+
+/** Undefined for a field that entities do not have. Any name that is not built in is an attribute's tag. */
+export function entityField(entity: Placed & Partial<Entity>, field: string): Value | undefined {
+  if (field === "handle" || field === "type" || LOOKS.includes(field as never)) return entity[field as "layer"] ?? null;
+  const { shape, normal } = entity;
+  if (Object.hasOwn(SHAPE_FIELDS, field)) return (shape && SHAPE_FIELDS[field]?.(shape, planeOf(normal))) ?? null;
+  const [, group = "attribute", key = field] = /^(attribute|dynamic|cell)\.(.+)$/s.exec(field) ?? [];
+  return partOf(shape, group, key);
+}
+
+export const factsOf = (entity: Placed & Partial<Entity>, fields: readonly string[]): Facts =>
+  Object.fromEntries(fields.map((field) => [field, entityField(entity, field) ?? null]));
+
+/** The fields that between them say where a shape is. */
+function placingFields(shape: Shape): string[] {
+  switch (shape.type) {
+    case "line":
+      return ["start", "end"];
+    case "polyline":
+    case "polyline3d":
+      return ["vertices", "closed", "start", "end", "length", "area", "bounds"];
+    case "circle":
+      return ["center", "radius"];
+    case "arc":
+      return ["center", "radius", "start", "end"];
+    case "text":
+    case "mtext":
+      return ["position", "height", "slope"];
+    case "insert":
+      return ["position", "axes"];
+    case "hatch":
+      return shape.approximate ? ["area", "elevation"] : ["area", "bounds"];
+    case "point":
+    case "table":
+    case "dimension":
+      return ["position"];
+    case "leader":
+      return ["start"];
+    default:
+      return ["bounds"];
+  }
+}
+
+const NEAR = 1e-6;
+const MARGINS = { start: NEAR, end: NEAR, center: NEAR, position: NEAR, bounds: NEAR, slope: NEAR };
+
+/** What the read-back must find if a shape lies where it should. */
+export function placing(placed: Placed): Pick<Change, "expected" | "margins" | "tolerance"> {
+  const { shape } = placed;
+  const rough = shape?.type === "hatch" && shape.approximate;
+  return {
+    expected: factsOf(placed, shape ? placingFields(shape) : []),
+    margins: MARGINS,
+    tolerance: rough ? 1e-3 : NEAR,
+  };
+}

@@ -1,0 +1,125 @@
+// What entities draw once the blocks within them are opened.
+import { Refusal } from "../core/refusal.ts";
+import { placement, planeOf } from "../geometry/drawn/move.ts";
+import { type Color, type Entity, type Insert, keyOf, type Shape } from "../geometry/drawn/shape.ts";
+import { Extent, type Pen, trace } from "../geometry/drawn/trace.ts";
+import { compose, type Frame, place, scale, type Vector, WORLD } from "../geometry/transform.ts";
+import { readAll } from "./lookup.ts";
+import type { DraftingPort } from "./port.ts";
+
+/** Blocks within blocks multiply, so a small file can stand for more than could ever be drawn. */
+const MOST_PARTS = 20_000_000;
+
+/** One shape where it ends up. Inside a block, layer 0 and the colour `byblock` are those of the insert. */
+export interface Part {
+  readonly type: string;
+  readonly shape: Shape | undefined;
+  readonly map: Frame;
+  readonly layer: string;
+  readonly color: Color;
+}
+
+interface Definition {
+  readonly base: Vector;
+  readonly entities: readonly Entity[];
+}
+
+type WithBlock = Extract<Shape, { type: "insert" | "dimension" | "table" }>;
+
+const inherit = (layer: string, color: Color, within: Part | undefined): Pick<Part, "layer" | "color"> => ({
+  layer: within && layer === "0" ? within.layer : layer,
+  color: within && color === "byblock" ? within.color : color,
+});
+
+const blockOf = ({ shape }: Entity): string | undefined => (shape && "block" in shape ? shape.block : undefined);
+
+/** From a block's own coordinates to those of its insert's plane. */
+export function insertionMap({ position, rotation, scale: factors }: Insert, base: Vector): Frame {
+  return compose(placement(position, rotation, factors), placement(scale(base, -1)));
+}
+
+export class Library {
+  readonly #definitions = new Map<string, Definition>();
+  #parts = 0;
+
+  /** Fetches the blocks that these entities use, however deeply. */
+  static async of(port: DraftingPort, entities: readonly Entity[]): Promise<Library> {
+    const library = new Library();
+    const blocks = new Map((await port.named("block")).map((block) => [keyOf(block.name), block]));
+    const lists = [entities];
+    for (const list of lists) {
+      for (const name of new Set(list.map(blockOf))) {
+        const block = blocks.get(keyOf(name ?? ""));
+        if (!block || library.#definitions.has(keyOf(block.name))) continue;
+        const all = await readAll(port, await port.contents(block.name));
+        // An attribute's definition shows in the block only if its text is constant.
+        const shown = all.filter(({ shape }) => !(shape && "tag" in shape) || (shape.constant && !shape.invisible));
+        library.#definitions.set(keyOf(block.name), { base: block.base_point, entities: shown });
+        lists.push(shown);
+      }
+    }
+    return library;
+  }
+
+  /** `frozen` layers hide whole blocks. An empty or missing block is visited as a part without a shape. */
+  walk(entity: Entity, visit: (part: Part) => void, map = WORLD, frozen?: ReadonlySet<string>): void {
+    const open: Definition[] = [];
+    const enter = (one: Entity, outer: Frame, parent: Part | undefined): void => {
+      const { type, shape, normal } = one;
+      const part = {
+        type,
+        shape,
+        map: normal ? compose(outer, planeOf(normal)) : outer,
+        ...inherit(one.layer, one.color, parent),
+      };
+      if ((one.invisible && (parent || frozen)) || frozen?.has(part.layer)) return;
+      this.#count();
+      if (shape?.type === "insert" || shape?.type === "dimension" || shape?.type === "table") enterBlock(shape, part);
+      else visit(part);
+    };
+    const enterBlock = (shape: WithBlock, part: Part): void => {
+      const definition = this.#definitions.get(keyOf(shape.block ?? ""));
+      const attributes = shape.type === "insert" ? shape.attributes : [];
+      if (definition?.entities.length && !open.includes(definition)) {
+        open.push(definition);
+        for (const inner of this.#placings(shape, definition.base))
+          for (const child of definition.entities) enter(child, compose(part.map, inner), part);
+        open.pop();
+      } else if (attributes.length === 0) visit({ ...part, shape: undefined });
+      for (const attribute of attributes) {
+        const look = inherit(attribute.layer ?? "0", attribute.color ?? "bylayer", part);
+        if (!attribute.invisible && !frozen?.has(look.layer)) visit({ ...part, shape: attribute, ...look });
+      }
+    };
+    enter(entity, map, undefined);
+  }
+
+  #count(): void {
+    if (++this.#parts <= MOST_PARTS) return;
+    throw new Refusal("too_large", `With its blocks opened, this is more than ${MOST_PARTS} entities.`);
+  }
+
+  *#placings(shape: WithBlock, base: Vector): Iterable<Frame> {
+    if (shape.type === "dimension") yield WORLD;
+    else if (shape.type === "table") yield placement(shape.position, shape.rotation);
+    else {
+      const { columns = 1, rows = 1, spacing: [across, up] = [0, 0] } = shape.grid ?? {};
+      for (let cell = 0; cell < columns * rows; cell++) {
+        const offset: Vector = [(cell % columns) * across, Math.floor(cell / columns) * up, 0];
+        yield insertionMap({ ...shape, position: place(placement(shape.position, shape.rotation), offset) }, base);
+      }
+    }
+  }
+
+  trace(entity: Entity, pen: Pen): void {
+    this.walk(entity, ({ shape, map }) => shape && trace(shape, map, pen));
+  }
+
+  /** Null for what has no geometry that can be read. An empty block counts as its insertion point. */
+  bounds(entity: Entity): Extent["box"] | null {
+    const extent = new Extent();
+    this.trace(entity, extent);
+    if (extent.empty && entity.shape && "position" in entity.shape) extent.line([entity.shape.position]);
+    return extent.empty ? null : extent.box;
+  }
+}

@@ -1,0 +1,98 @@
+// Finding things in a drawing by name or handle. Nothing is guessed.
+import { choose, listSome } from "../core/names.ts";
+import { Refusal } from "../core/refusal.ts";
+import { type Entity, type Head, keyOf, MODEL_SPACE } from "../geometry/drawn/shape.ts";
+import { type DraftingPort, KINDS, type Kind, type Named } from "./port.ts";
+
+/** A drawing as it is, or as the earlier steps of a plan would leave it. */
+export type Source = Pick<DraftingPort, "named" | "entities">;
+
+export async function find<K extends Kind>(source: Source, kind: K, name: string): Promise<Named[K]> {
+  return choose(name, { what: KINDS[kind], among: await source.named(kind), namesOf: (item) => [item.name] });
+}
+
+/** The one of this name, or else the current one, or else the first. */
+export async function chosen(source: Source, kind: Kind, name: string | undefined): Promise<string> {
+  if (name !== undefined) return (await find(source, kind, name)).name;
+  const all = await source.named(kind);
+  return (
+    (all.find((item) => "current" in item && item.current) ?? all[0])?.name ?? (kind === "layer" ? "0" : "Standard")
+  );
+}
+
+export async function requireUnused(source: Source, kind: Kind, name: string): Promise<void> {
+  const taken = (await source.named(kind)).find((item) => keyOf(item.name) === keyOf(name));
+  if (taken) throw new Refusal("already_exists", `There is already a ${KINDS[kind]} called "${taken.name}".`);
+}
+
+export const asHandle = (id: string): string => keyOf(id.trim()).replace(/^0+(?=.)/, "");
+
+/** Each once, in the order given. */
+export async function entitiesOf(source: Source, ids: readonly string[]): Promise<Entity[]> {
+  const handles = [...new Set(ids.map(asHandle))];
+  const found = await source.entities(handles);
+  const missing = handles.filter((_, at) => !found[at]);
+  if (missing.length > 0) throw new Refusal("not_found", `No entity has the handle ${listSome(missing)}.`);
+  return found as Entity[];
+}
+
+export const entityOf = async (source: Source, id: string): Promise<Entity> =>
+  (await entitiesOf(source, [id]))[0] as Entity;
+
+export const readAll = async (port: Source, heads: readonly Head[]): Promise<Entity[]> =>
+  (await port.entities(heads.map(({ handle }) => handle))).filter((entity) => entity !== undefined);
+
+/** The block of a layout. With none named, model space. */
+export const spaceOf = async (source: Source, layout: string | undefined): Promise<string> =>
+  layout === undefined ? MODEL_SPACE : (await find(source, "layout", layout)).block;
+
+export async function headsIn(port: DraftingPort, blocks: readonly string[]): Promise<Head[]> {
+  const lists: (readonly Head[])[] = [];
+  for (const block of blocks) lists.push(await port.contents(block));
+  return lists.flat();
+}
+
+/** In model space and on every layout. */
+export const placedHeads = async (port: DraftingPort): Promise<Head[]> =>
+  headsIn(
+    port,
+    (await port.named("layout")).map(({ block }) => block),
+  );
+
+/** Those inside block definitions too. */
+export const allHeads = async (port: DraftingPort): Promise<Head[]> =>
+  headsIn(
+    port,
+    (await port.named("block")).map(({ name }) => name),
+  );
+
+/** The name of the layout that each space belongs to. */
+export const layoutNames = async (source: Source): Promise<Map<string, string>> =>
+  new Map((await source.named("layout")).map(({ block, name }) => [block, name]));
+
+export const hasWildcards = (pattern: string): boolean => /[*?,]/.test(pattern);
+
+/** `*` is any text, `?` any letter, and a comma separates alternatives. Case is ignored. */
+export function wildcard(pattern: string): (name: string) => boolean {
+  const tests = pattern.split(",").map((one) => {
+    const parts = one
+      .trim()
+      .split(/\*+/)
+      .map((part) => part.replace(/[$()+.[\\\]^{|}]/g, "\\$&").replaceAll("?", "."));
+    // Each middle part takes the first place that fits and keeps it, so that many stars cannot make it slow.
+    const middle = parts.slice(1, -1).map((part, at) => `(?=(?<p${at}>.*?${part}))\\k<p${at}>`);
+    return new RegExp(`^${parts[0]}${middle.join("")}${parts.length > 1 ? `.*${parts.at(-1)}` : ""}$`, "isu");
+  });
+  return (name) => tests.some((test) => test.test(name));
+}
+
+/** A name without wildcards must be that of a layer. */
+export async function layersMatching(source: Source, patterns: readonly string[]): Promise<Set<string>> {
+  const names = (await source.named("layer")).map(({ name }) => name);
+  const matched: string[] = [];
+  for (const pattern of patterns)
+    matched.push(
+      ...(hasWildcards(pattern) ? names.filter(wildcard(pattern)) : [(await find(source, "layer", pattern)).name]),
+    );
+  return new Set(matched);
+}

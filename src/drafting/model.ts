@@ -1,0 +1,55 @@
+import { tally } from "../core/collections.ts";
+import type { Answer, Model } from "../core/model.ts";
+import { count } from "../core/names.ts";
+import { type Head, MODEL_SPACE } from "../geometry/drawn/shape.ts";
+import { DraftingElements, NEEDS_CIVIL_3D } from "./elements.ts";
+import { type DraftingPort, isAnonymous, isCivilObject } from "./port.ts";
+
+const SUMMARISED_LAYERS = 40;
+
+export const countByType = (heads: readonly Head[]): Record<string, number> => tally(heads.map(({ type }) => type));
+
+/** For a document that cannot read them. */
+export function civilCaveats(heads: readonly Head[]): string[] {
+  const total = heads.filter(({ type }) => isCivilObject(type)).length;
+  return total > 0 ? [`${count(total, "Civil 3D object")}: counted only. ${NEEDS_CIVIL_3D}.`] : [];
+}
+
+export async function draftingSummary(port: DraftingPort): Promise<Answer> {
+  const [heads, layers, blocks] = [
+    await port.contents(MODEL_SPACE),
+    await port.named("layer"),
+    await port.named("block"),
+  ];
+  const layouts: Answer[] = [];
+  for (const { name, block } of await port.named("layout"))
+    layouts.push({ name, entities: (await port.contents(block)).length });
+  const used = Object.entries(tally(heads.map(({ layer }) => layer)));
+  const [civil, xrefs] = [
+    heads.filter(({ type }) => isCivilObject(type)).length,
+    blocks.filter(({ xref }) => xref !== null).length,
+  ];
+  return {
+    ...(await port.describe()),
+    categories: {
+      entity: heads.length,
+      layer: layers.length,
+      block: blocks.filter(({ name }) => !isAnonymous(name)).length,
+      layout: layouts.length,
+    },
+    entity_types: countByType(heads),
+    layers: used.slice(0, SUMMARISED_LAYERS).map(([name, entities]) => ({ name, entities })),
+    ...(layers.length > Math.min(used.length, SUMMARISED_LAYERS) && {
+      more_layers: layers.length - Math.min(used.length, SUMMARISED_LAYERS),
+    }),
+    layouts,
+    ...(civil > 0 && { civil3d_objects: civil }),
+    ...(xrefs > 0 && { xrefs }),
+  };
+}
+
+/** The part of a model that is the same on every drafting host. `length` is the drawing's unit. */
+export function draftingModel(port: DraftingPort, length: string): Pick<Model, "units" | "elements" | "summary"> {
+  const units = { length, area: `${length}²`, volume: `${length}³`, angle: "deg" };
+  return { units, elements: new DraftingElements(port, units), summary: () => draftingSummary(port) };
+}

@@ -1,0 +1,328 @@
+import { z } from "zod";
+import { tally, unique } from "../../core/collections.ts";
+import { choose, count } from "../../core/names.ts";
+import { pageShape } from "../../core/paging.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { bearing, flat } from "../../geometry/drawn/move.ts";
+import { type Attribute, type Entity, type Insert, keyOf } from "../../geometry/drawn/shape.ts";
+import { angleOf, polar } from "../../geometry/outline.ts";
+import { type Frame, place, turn, type Vector } from "../../geometry/transform.ts";
+import type { DraftingChange } from "../changes.ts";
+import { drawing as drawingOf, erasing } from "../creation.ts";
+import { entityField, factsOf } from "../facts.ts";
+import { insertionMap } from "../library.ts";
+import { allHeads, chosen, entitiesOf, find, layoutNames, placedHeads, readAll, requireUnused } from "../lookup.ts";
+import { idOf, isAnonymous } from "../port.ts";
+import { described, draftingRead, draftingWrite, listing, type Planning } from "./declare.ts";
+import { hiddenLayerWarnings } from "./draw.ts";
+import { insertsOf } from "./find-entities.ts";
+import { coordinate, handles, layerInput, length, newName, oneLine, point, positive, someOf } from "./input.ts";
+
+const attributeValues = z.record(z.string(), z.union([oneLine(2000), z.number()]).transform(String));
+const dynamicValues = z.record(z.string(), z.union([z.string(), z.number()]));
+
+const list = draftingRead({
+  name: "blocks.list",
+  description:
+    "The block definitions, with their attribute tags and how often each is inserted, in layouts or directly in other blocks.",
+  input: z.strictObject({ include_anonymous: z.boolean().default(false), ...pageShape }),
+  example: {},
+  async run(args, context) {
+    const { port } = context;
+    const spaces = await layoutNames(port);
+    const blocks = (await port.named("block")).filter(
+      ({ name }) => !spaces.has(name) && (args.include_anonymous || !isAnonymous(name)),
+    );
+    const inserts = await readAll(
+      port,
+      (await allHeads(port)).filter(({ type }) => type === "INSERT"),
+    );
+    const used = new Map(
+      Object.entries(
+        tally(inserts.flatMap(({ shape }) => (shape?.type === "insert" ? [shape.block, shape.source] : []))),
+      ),
+    );
+    return listing(args, context, blocks, async (page) => {
+      const rows: object[] = [];
+      for (const { name, base_point, description, xref } of page) {
+        const heads = await port.contents(name);
+        const definitions = await readAll(
+          port,
+          heads.filter(({ type }) => type === "ATTDEF"),
+        );
+        const attributes = definitions.map((definition) => entityField(definition, "tag"));
+        const more = { description: description || undefined, xref: xref ?? undefined };
+        rows.push({ name, base_point, entities: heads.length, references: used.get(name) ?? 0, attributes, ...more });
+      }
+      return rows;
+    });
+  },
+});
+
+const references = draftingRead({
+  name: "blocks.references",
+  description:
+    "The inserts of a block, with position, scale, rotation and attribute values. One inside another block names that block, and is placed within it.",
+  input: z.strictObject({ name: z.string(), ...pageShape }),
+  example: { name: "Tree" },
+  async run(args, context) {
+    const { port } = context;
+    const [block, layouts] = [await find(port, "block", args.name), await layoutNames(port)];
+    const row = (entity: Entity): object => {
+      const { attributes, grid, dynamic } = entity.shape as Insert;
+      return {
+        ...factsOf(entity, ["handle", "layer", "position", "scale", "rotation"]),
+        ...(layouts.has(entity.owner) ? { layout: layouts.get(entity.owner) } : { in_block: entity.owner }),
+        attributes: Object.fromEntries(attributes.map(({ tag, text }) => [tag, text])),
+        grid,
+        dynamic,
+      };
+    };
+    return listing(args, context, await insertsOf(await allHeads(port), block.name, context), (page) => page.map(row));
+  },
+});
+
+const definitionInput = z.strictObject({
+  tag: oneLine(255).regex(/^[^\s!]+$/, "a tag has no spaces and no !"),
+  position: point.optional().describe("Left out: the base point."),
+  height: length.default(2.5),
+  default: oneLine(2000).default(""),
+  prompt: oneLine(255).optional(),
+  invisible: z.boolean().optional(),
+});
+
+const define = draftingWrite({
+  name: "blocks.define",
+  description: "Defines a block from copies of entities, and from attributes.",
+  input: z.strictObject({
+    new_name: newName,
+    base_point: point,
+    handles: z.array(z.string()).max(10_000).default([]),
+    attributes: z.array(definitionInput).max(200).default([]),
+    erase_source: z.boolean().default(false),
+    description: oneLine(255).default(""),
+  }),
+  example: { new_name: "Tree", base_point: [0, 0], handles: ["2F4"], attributes: [{ tag: "SPECIES" }] },
+  async plan({ new_name: name, base_point, description, ...args }, context) {
+    const { drawing } = context;
+    await requireUnused(drawing, "block", name);
+    if (args.erase_source) context.permit({ name: "entities.erase", effect: "delete" });
+    const entities = args.erase_source ? await drawing.editable(args.handles) : await entitiesOf(drawing, args.handles);
+    const unfit = entities.find(({ shape }) => !shape || shape.type === "viewport");
+    if (unfit)
+      throw new Refusal("unsupported", `${unfit.handle} is a ${unfit.type}, which cannot be copied into a block here.`);
+    const style = await chosen(drawing, "text_style", undefined);
+    const attributes = args.attributes.map(
+      ({ tag, position = base_point, height, default: text, ...rest }): Attribute => {
+        const size = positive(context.length(height, "height"), "height");
+        return { type: "text", tag: keyOf(tag), position, height: size, text, style, layer: "0", ...rest };
+      },
+    );
+    if (unique(attributes.map(({ tag }) => tag)).length < attributes.length)
+      throw new Refusal("invalid_input", "Two attributes have the same tag.");
+    if (entities.length + attributes.length === 0)
+      throw new Refusal("invalid_input", "A block needs handles or attributes.");
+    const change: DraftingChange = {
+      kind: "block_define",
+      id: idOf("block", name),
+      args: { name, base_point, description, handles: entities.map(({ handle }) => handle), attributes },
+      before: {},
+      expected: { name, base_point, description, xref: null, entities: entities.length + attributes.length },
+    };
+    const summary = `define the block ${name} from ${count(entities.length, "entity", "entities")}`;
+    return {
+      summary: args.erase_source ? `${summary}, and erase them` : summary,
+      changes: [change, ...(args.erase_source ? entities.map(erasing) : [])],
+    };
+  },
+});
+
+/** With tags as the block spells them. */
+function byTag(values: Readonly<Record<string, string>>, attributes: readonly Attribute[]): Record<string, string> {
+  const among = unique(attributes.map(({ tag }) => tag));
+  return Object.fromEntries(
+    Object.entries(values).map(([tag, text]) => [
+      choose(tag, { what: "attribute", among, namesOf: (one) => [one] }),
+      text,
+    ]),
+  );
+}
+
+/** The scales may differ, so the text is stretched as well as turned. */
+function placedAttribute(definition: Attribute, text: string, map: Frame): Attribute {
+  const [cos, sin] = polar(definition.rotation ?? 0);
+  const [along, up] = [turn(map, [cos, sin, 0]), turn(map, [-sin, cos, 0])];
+  const mirrored = map.x[0] * map.y[1] < map.x[1] * map.y[0];
+  const stretch = ((definition.width_factor ?? 1) * Math.hypot(...along)) / Math.hypot(...up);
+  const rotation = bearing(angleOf(flat(along)) + (mirrored ? 180 : 0));
+  const height = definition.height * Math.hypot(...up);
+  const justify = mirrored
+    ? (definition.justify ?? "left").replace(/left|right/, (side) => (side === "left" ? "right" : "left"))
+    : definition.justify;
+  return {
+    ...definition,
+    text,
+    position: place(map, definition.position),
+    height,
+    rotation,
+    width_factor: stretch,
+    justify: justify as Attribute["justify"],
+  };
+}
+
+function dynamicChange(
+  id: string,
+  values: z.output<typeof dynamicValues>,
+  { port }: Planning,
+  old?: Entity,
+): DraftingChange {
+  port.require("blocks.set_dynamic", true);
+  const expected = Object.fromEntries(Object.entries(values).map(([name, value]) => [`dynamic.${name}`, value]));
+  return {
+    kind: "set_dynamic",
+    id,
+    args: { values },
+    before: old ? factsOf(old, Object.keys(expected)) : {},
+    expected,
+    tolerance: 1e-6,
+  };
+}
+
+const factor = coordinate.refine((value) => value !== 0, "must not be 0");
+
+const insert = draftingWrite({
+  name: "blocks.insert",
+  description: "Inserts a block in model space. Attributes that are not given take their defaults.",
+  input: z.strictObject({
+    name: z.string(),
+    position: point,
+    scale: z.union([factor, z.array(factor).min(2).max(3)]).default(1),
+    rotation: coordinate.default(0),
+    layer: layerInput,
+    attributes: attributeValues.default({}).describe("By tag."),
+    dynamic: dynamicValues.optional().describe("Live only."),
+  }),
+  example: { name: "Tree", position: [12, 30], attributes: { SPECIES: "Oak" } },
+  async plan({ name, position, scale: factors, rotation, ...args }, context) {
+    const { drawing, newId } = context;
+    const block = await find(drawing, "block", name);
+    if (isAnonymous(block.name))
+      throw new Refusal(
+        "invalid_input",
+        `${block.name} belongs to a layout, dimension or table, and cannot be inserted.`,
+      );
+    const [x = 1, y = x, height = Math.abs(x)] = [factors].flat();
+    const scale: Vector = [x, y, height];
+    const bare: Insert = {
+      type: "insert",
+      block: block.name,
+      position,
+      scale,
+      rotation: bearing(rotation),
+      attributes: [],
+    };
+    const definitions = (await drawing.attributesOf(block.name)).filter(({ constant }) => !constant);
+    const [values, map] = [
+      new Map(Object.entries(byTag(args.attributes, definitions))),
+      insertionMap(bare, block.base_point),
+    ];
+    const attributes = definitions.map((one) => placedAttribute(one, values.get(one.tag) ?? one.text, map));
+    const changes = [drawingOf(newId, { ...bare, attributes }, { layer: await chosen(drawing, "layer", args.layer) })];
+    if (args.dynamic && Object.keys(args.dynamic).length > 0) changes.push(dynamicChange(newId, args.dynamic, context));
+    return {
+      summary: `insert ${block.name} at ${position}`,
+      changes,
+      warnings: await hiddenLayerWarnings(changes, context),
+    };
+  },
+});
+
+function insertOf({ shape, handle, type }: Entity): Insert {
+  if (shape?.type === "insert") return shape;
+  throw new Refusal("invalid_input", `${handle} is a ${type}, not a block insert.`);
+}
+
+const setAttributes = draftingWrite({
+  name: "blocks.set_attributes",
+  description: "Sets attribute values on some inserts, or on every insert of a block in model space and the layouts.",
+  input: z
+    .strictObject({
+      handles: handles(5000).optional(),
+      name: z.string().optional(),
+      values: attributeValues.describe("By tag."),
+    })
+    .refine((args) => (args.handles === undefined) !== (args.name === undefined), "give handles or name"),
+  example: { name: "Title block", values: { REVISION: "C" } },
+  async plan({ handles: ids, name = "", values }, context) {
+    const { drawing, port } = context;
+    const all = async (): Promise<string[]> => {
+      const block = (await find(drawing, "block", name)).name;
+      const planned = context.earlier
+        .filter(({ creates, expected }) => creates && expected.block === block)
+        .map(({ id }) => id as string);
+      const inserts = [
+        ...(await insertsOf(await placedHeads(port), block, context)).map(({ handle }) => handle),
+        ...planned,
+      ];
+      return (await drawing.entities(inserts)).flatMap((entity) => entity?.handle ?? []);
+    };
+    const entities = await drawing.editable(ids ?? (await all()));
+    const changes = entities.map((entity): DraftingChange => {
+      const own = byTag(someOf(values), insertOf(entity).attributes);
+      const expected = Object.fromEntries(Object.entries(own).map(([tag, text]) => [`attribute.${tag}`, text]));
+      return {
+        kind: "set_attributes",
+        id: entity.handle,
+        args: { values: own },
+        before: factsOf(entity, Object.keys(expected)),
+        expected,
+      };
+    });
+    return { summary: `set ${described(values)} on ${count(entities.length, "insert")}`, changes };
+  },
+});
+
+const setDynamic = draftingWrite({
+  name: "blocks.set_dynamic",
+  description: "Sets the dynamic properties of an insert. Live only.",
+  input: z.strictObject({ handle: z.string(), properties: dynamicValues }),
+  example: { handle: "2F4", properties: { Distance1: 2.4 } },
+  async plan({ handle, properties }, context) {
+    const [entity] = (await context.drawing.editable([handle])) as [Entity];
+    const among = Object.keys(insertOf(entity).dynamic ?? {});
+    const named = Object.entries(someOf(properties)).map(([name, value]) => [
+      choose(name, { what: "dynamic property", among, namesOf: (one) => [one] }),
+      value,
+    ]);
+    return {
+      summary: `set ${described(properties)} on ${entity.handle}`,
+      changes: [dynamicChange(entity.handle, Object.fromEntries(named), context, entity)],
+    };
+  },
+});
+
+const importBlocks = draftingWrite({
+  name: "blocks.import",
+  description: "Copies block definitions in from another DWG. Live only.",
+  input: z.strictObject({ source_dwg: z.string(), names: z.array(z.string()).min(1).max(500) }),
+  example: { source_dwg: "symbols.dwg", names: ["Tree"] },
+  async plan({ source_dwg, names }, { drawing, open, paths }) {
+    const [source, other] = [paths.input(source_dwg), (await open(source_dwg)).ports.drafting];
+    if (!other) throw new Refusal("invalid_input", `${source} is not a drawing.`);
+    const changes: DraftingChange[] = [];
+    for (const wanted of unique(names)) {
+      const { name, base_point } = await find(other, "block", wanted);
+      await requireUnused(drawing, "block", name);
+      changes.push({
+        kind: "block_import",
+        id: idOf("block", name),
+        args: { name, source },
+        before: {},
+        expected: { name, base_point },
+      });
+    }
+    return { summary: `import ${count(changes.length, "block")} from ${source}`, changes };
+  },
+});
+
+export const blockOperations = [list, references, define, insert, setAttributes, setDynamic, importBlocks];

@@ -1,0 +1,236 @@
+import { dirname, resolve, win32 } from "node:path";
+import { z } from "zod";
+import { tally } from "../../core/collections.ts";
+import { stampOf } from "../../core/files/disk.ts";
+import type { Answer } from "../../core/model.ts";
+import { choose, count } from "../../core/names.ts";
+import { pageShape } from "../../core/paging.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { lengthOf } from "../../geometry/drawn/measure.ts";
+import { type Entity, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
+import { Extent } from "../../geometry/drawn/trace.ts";
+import type { DraftingChange } from "../changes.ts";
+import { entityField } from "../facts.ts";
+import { Library } from "../library.ts";
+import { layoutNames, placedHeads, readAll } from "../lookup.ts";
+import { countByType } from "../model.ts";
+import {
+  type Block,
+  type DraftingPort,
+  idOf,
+  isAnonymous,
+  isCivilObject,
+  KINDS,
+  type Kind,
+  type Reference,
+} from "../port.ts";
+import { about, draftingRead, draftingWrite, listing, type Reading, shown } from "./declare.ts";
+import { insertsOf } from "./find-entities.ts";
+
+const PURGEABLE = [
+  "layers",
+  "linetypes",
+  "text_styles",
+  "dim_styles",
+  "blocks",
+  "mleader_styles",
+  "table_styles",
+  "regapps",
+] as const;
+const kinds = z.array(z.enum(PURGEABLE)).optional().describe("Left out: all.");
+
+/** What AutoCAD needs in every drawing. */
+const KEPT: Partial<Record<Kind, RegExp>> = {
+  layer: /^(0|defpoints|\*.*)$/i,
+  linetype: /^(bylayer|byblock|continuous)$/i,
+  regapp: /^acad$/i,
+};
+
+async function candidatesOf(port: DraftingPort, asked: readonly string[] | undefined): Promise<Reference[]> {
+  const spaces = await layoutNames(port);
+  const candidates: Reference[] = [];
+  for (const kind of (asked?.length ? asked : PURGEABLE).map((plural) => plural.slice(0, -1) as Kind)) {
+    for (const item of await port.named(kind)) {
+      const { name } = item;
+      const kept =
+        kind === "block"
+          ? spaces.has(name) || /^\*paper_space/i.test(name) || (item as Block).xref !== null
+          : (KEPT[kind] ?? /^standard$/i).test(name);
+      if (!kept && !name.includes("|") && !("current" in item && item.current)) candidates.push({ kind, name });
+    }
+  }
+  return candidates;
+}
+
+const countsOf = (unused: readonly Reference[]): Record<string, number> => tally(unused.map(({ kind }) => `${kind}s`));
+
+const preview = draftingRead({
+  name: "cleanup.purge_preview",
+  description:
+    "The unused layers, linetypes, styles, blocks and registered applications, including those that only other unused ones use.",
+  input: z.strictObject({ kinds, ...pageShape }),
+  example: { kinds: ["layers", "blocks"] },
+  async run(args, context) {
+    const unused = await context.port.unused(await candidatesOf(context.port, args.kinds));
+    return listing(args, context, unused, (page) => page.map(({ kind, name }) => ({ kind: `${kind}s`, name })), {
+      counts: countsOf(unused),
+    });
+  },
+});
+
+const purge = draftingWrite({
+  name: "cleanup.purge",
+  effect: "delete",
+  description: "Removes what cleanup.purge_preview lists. It must be the first step of its plan.",
+  input: z.strictObject({
+    kinds,
+    names: z.array(z.string()).optional().describe("Only these. One that is in use is refused."),
+  }),
+  example: { kinds: ["layers"] },
+  async plan(args, { port, earlier }) {
+    if (earlier.some(({ kind }) => kind !== "purge"))
+      throw new Refusal(
+        "invalid_input",
+        "What is unused depends on the steps before it. Apply those, then plan the purge.",
+      );
+    const all = await candidatesOf(port, args.kinds);
+    const among = [...new Set(all.map(({ name }) => name))];
+    const names = args.names?.map((name) => choose(name, { what: "purgeable item", among, namesOf: (one) => [one] }));
+    const unused = await port.unused(names?.length ? all.filter(({ name }) => names.includes(name)) : all);
+    const used = names?.find((name) => !unused.some((one) => one.name === name));
+    if (used) throw new Refusal("invalid_input", `"${used}" is in use, so it cannot be purged.`);
+    const changes: DraftingChange[] = [];
+    for (const reference of unused) {
+      const { kind, name } = reference;
+      const affects = kind === "block" ? (await port.contents(name)).map(({ handle }) => handle) : [];
+      changes.push({
+        kind: "purge",
+        id: idOf(kind, name),
+        args: reference,
+        before: { name },
+        expected: { exists: false },
+        affects,
+      });
+    }
+    const counted = Object.entries(tally(unused.map(({ kind }) => KINDS[kind]))).map(([what, times]) =>
+      count(times, what),
+    );
+    return { summary: `purge ${counted.join(", ") || "nothing"}`, changes };
+  },
+});
+
+function oddities(entities: readonly Entity[], most: number): Answer {
+  const tests: Record<string, (entity: Entity) => boolean> = {
+    on_layer_0: ({ layer }) => layer === "0",
+    not_by_layer: ({ color, linetype, lineweight }) =>
+      color !== "bylayer" || linetype !== "ByLayer" || lineweight !== "bylayer",
+    zero_length: ({ shape }) =>
+      shape !== undefined && shape.type !== "spline" && shape.type !== "ellipse" && lengthOf(shape) === 0,
+    empty_text: (entity) =>
+      (entity.type === "TEXT" || entity.type === "MTEXT") && String(entityField(entity, "text")).trim() === "",
+    overridden_dimensions: ({ shape }) =>
+      shape?.type === "dimension" && shape.text !== "" && !shape.text.includes("<>"),
+    unreadable_geometry: ({ shape }) => !shape,
+  };
+  return Object.fromEntries(
+    Object.entries(tests).map(([name, test]) => {
+      const found = entities.filter(test);
+      return [name, { count: found.length, handles: found.slice(0, most).map(({ handle }) => handle) }];
+    }),
+  );
+}
+
+const report = draftingRead({
+  name: "cleanup.drawing_report",
+  description:
+    "What a drawing holds: extents, entities by type, layer and layout, how many of each named thing, and oddities in model space.",
+  input: z.strictObject({
+    limit: z.int().min(0).max(200).default(20).describe("Of layers, and of handles for each oddity."),
+  }),
+  example: {},
+  async run({ limit }, context) {
+    const { port } = context;
+    const entities = await readAll(port, await port.contents(MODEL_SPACE));
+    const [library, extent] = [await Library.of(port, entities), new Extent()];
+    for (const entity of entities) library.trace(entity, extent);
+    const [named, paper]: [Answer, Answer] = [{}, {}];
+    for (const kind of Object.keys(KINDS) as Kind[])
+      named[`${kind}s`] = (await port.named(kind)).filter(({ name }) => kind !== "block" || !isAnonymous(name)).length;
+    for (const { name, block } of await port.named("layout"))
+      if (block !== MODEL_SPACE) paper[name] = countByType(await port.contents(block));
+    return shown({
+      ...(await port.describe()),
+      entities: entities.length,
+      extents: extent.empty ? null : extent.box,
+      model_space: countByType(entities),
+      paper_space: paper,
+      by_layer: Object.fromEntries(
+        Object.entries(tally(entities.map(({ layer }) => layer)))
+          .sort((a, b) => b[1] - a[1])
+          .slice(0, limit),
+      ),
+      civil3d_objects: entities.filter(({ type }) => isCivilObject(type)).length,
+      ...named,
+      oddities: oddities(entities, limit),
+      ...about(context),
+    });
+  },
+});
+
+/** As AutoCAD looks: at the stored path, and then beside the drawing. A place that the path guard refuses is not looked at. */
+async function located(xref: string, { paths, document }: Reading): Promise<string> {
+  const folder = dirname(document.path ?? ".");
+  let status = "not found";
+  for (const path of [resolve(folder, xref.replaceAll("\\", "/")), resolve(folder, win32.basename(xref))]) {
+    try {
+      if (await stampOf(paths.confinedInput(path))) return "found";
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.code === "permission_denied") status = "not beside the drawing; its own folder was not searched";
+    }
+  }
+  return status;
+}
+
+export async function xrefRows(context: Reading): Promise<Answer[]> {
+  const heads = await placedHeads(context.port);
+  const rows: Answer[] = [];
+  for (const { name, xref, overlay, xref_status } of await context.port.named("block")) {
+    if (xref === null) continue;
+    const references = (await insertsOf(heads, name, context)).length;
+    rows.push({ name, path: xref, overlay, references, status: xref_status ?? (await located(xref, context)) });
+  }
+  return rows;
+}
+
+const xrefs = draftingRead({
+  name: "cleanup.xrefs",
+  description: "The external references, with their path and status. On a file, what they hold is not read.",
+  input: z.strictObject(pageShape),
+  example: {},
+  run: async (args, context) => listing(args, context, await xrefRows(context)),
+});
+
+const reload = draftingWrite({
+  name: "cleanup.xref_reload",
+  description: "Reloads external references. Live only.",
+  input: z.strictObject({ names: z.array(z.string()).min(1).max(200) }),
+  example: { names: ["Survey"] },
+  async plan({ names }, { drawing }) {
+    const among = (await drawing.named("block")).filter(({ xref }) => xref !== null);
+    const changes = names.map((wanted): DraftingChange => {
+      const { name } = choose(wanted, { what: "xref", among, namesOf: (one) => [one.name] });
+      return {
+        kind: "xref_reload",
+        mode: "external",
+        id: idOf("block", name),
+        args: { name },
+        before: {},
+        expected: { xref_status: "Resolved" },
+      };
+    });
+    return { summary: `reload ${count(changes.length, "xref")}`, changes };
+  },
+});
+
+export const cleanupOperations = [preview, purge, report, xrefs, reload];

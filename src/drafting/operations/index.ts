@@ -1,0 +1,49 @@
+import type { Operation } from "../../core/operation.ts";
+import { viewInput } from "../../core/view-input.ts";
+import { blockOperations } from "./blocks.ts";
+import { cleanupOperations } from "./cleanup.ts";
+import { draftingRead } from "./declare.ts";
+import { dimensionOperations } from "./dimensions.ts";
+import { draw } from "./draw.ts";
+import { editingOperations } from "./edit-entities.ts";
+import { findingOperations } from "./find-entities.ts";
+import { layerOperations } from "./layers.ts";
+import { layoutOperations } from "./layouts.ts";
+import { standardsCheck } from "./standards.ts";
+import { styleOperations } from "./styles.ts";
+import { tableOperations } from "./tables.ts";
+
+const view = draftingRead({
+  name: "document.view",
+  description:
+    "A picture (PNG) of model space, or of the layout given as level, and its legend. " +
+    "It can colour by any field, highlight or isolate a selection, and preview a plan's token.",
+  input: viewInput.pick({
+    kind: true,
+    level: true,
+    color_by: true,
+    highlight: true,
+    isolate: true,
+    zoom: true,
+    region: true,
+    token: true,
+    width: true,
+  }),
+  example: { highlight: { category: "insert" } },
+  run: async (request, context) => (await import("../viewing/picture.ts")).picture(request, context),
+});
+
+export const draftingOperations: readonly Operation[] = [
+  view,
+  ...layerOperations,
+  ...findingOperations,
+  draw,
+  ...editingOperations,
+  ...dimensionOperations,
+  ...styleOperations,
+  ...blockOperations,
+  ...tableOperations,
+  ...layoutOperations,
+  ...cleanupOperations,
+  standardsCheck,
+];

@@ -1,0 +1,106 @@
+import { tally } from "../../core/collections.ts";
+import type { Answer } from "../../core/model.ts";
+import { count } from "../../core/names.ts";
+import { sharedOverlay } from "../../core/overlay.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { type Box, boxOf, sizeOf } from "../../geometry/box.ts";
+import { placement } from "../../geometry/drawn/move.ts";
+import { MODEL_SPACE } from "../../geometry/drawn/shape.ts";
+import { Extent, trace } from "../../geometry/drawn/trace.ts";
+import { compose, type Frame, WORLD } from "../../geometry/transform.ts";
+import { encodePng } from "../../render/png.ts";
+import { type LegendEntry, Sheet } from "../../render/sheet.ts";
+import { element, INK } from "../../render/svg.ts";
+import type { Part } from "../library.ts";
+import { find, spaceOf } from "../lookup.ts";
+import { about, type Reading, shown } from "../operations/declare.ts";
+import { hiddenLayers, Painter } from "./painter.ts";
+import { type Layering, type Request, sceneOf } from "./scene.ts";
+
+const WIDTH = 1400;
+const LEGEND_ROWS = 16;
+
+/** Around what can be seen, or around what is marked. */
+function extentOf(layerings: readonly Layering[], markedOnly: boolean): Extent {
+  const extent = new Extent();
+  for (const layering of layerings) {
+    const [frozen, off] = [hiddenLayers(layering, "frozen"), hiddenLayers(layering, "off")];
+    const visit = ({ shape, map, layer }: Part): void => {
+      if (shape?.type === "viewport" ? !shape.paper : shape && !off.has(layer)) trace(shape as never, map, extent, 16);
+    };
+    for (const entity of layering.entities)
+      if (!markedOnly || layering.marks?.has(entity.handle)) layering.library.walk(entity, visit, WORLD, frozen);
+  }
+  return extent;
+}
+
+function regionOf({ region, zoom }: Request, layerings: readonly Layering[], whole: Extent): Box {
+  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = region ?? [];
+  if (region && (x1 === x2 || y1 === y2)) throw new Refusal("invalid_input", "region needs a width and a height.");
+  if (region) return boxOf([x1, y1, 0, x2, y2, 0]);
+  const marked = zoom ? extentOf(layerings, true) : undefined;
+  if (!marked || marked.empty) return whole.box;
+  const [left, bottom, , right, top] = marked.box;
+  const room = Math.max(right - left, top - bottom) * 0.25 || Math.max(...sizeOf(whole.box)) / 50;
+  return [left - room, bottom - room, 0, right + room, top + room, 0];
+}
+
+function legendOf({ legend }: Painter): LegendEntry[] {
+  const entries = [...legend.values()].sort((a, b) => b.count - a.count);
+  const rest = entries.splice(LEGEND_ROWS);
+  const total = rest.reduce((sum, entry) => sum + entry.count, 0);
+  return rest.length > 0 ? [...entries, { label: `${rest.length} more`, color: "#ffffff", count: total }] : entries;
+}
+
+function toPixels({ viewport: { left, top, scale }, corner }: Sheet): Frame {
+  return compose(placement([...corner, 0], 0, [scale, -scale, 1]), placement([-left, -top, 0]));
+}
+
+function shortfalls(painter: Painter): { not_drawn?: Answer; notes: string[] } {
+  const types = [...painter.notDrawn].map(({ type }) => type);
+  const { obliqueViewports } = painter;
+  return {
+    ...(types.length > 0 && { not_drawn: { total: types.length, types: tally(types) } }),
+    notes: obliqueViewports > 0 ? [`${count(obliqueViewports, "viewport")} with a 3D view left empty.`] : [],
+  };
+}
+
+export async function picture(request: Request, context: Reading): Promise<Answer> {
+  if (request.kind && request.kind !== "plan") throw new Refusal("unsupported", "A drawing is shown in plan only.");
+  if (request.zoom && !request.highlight && request.token === undefined)
+    throw new Refusal("invalid_input", "zoom needs highlight or token.");
+  const { port, model, document } = context;
+  const overlay = sharedOverlay();
+  const { layerings, notes } = await sceneOf(request, context);
+  const whole = extentOf(layerings, false);
+  const sheet = new Sheet(
+    request.width ?? WIDTH,
+    whole.empty ? [0, 0, 0, 1, 1, 0] : regionOf(request, layerings, whole),
+  );
+  const { width, height, corner, viewport } = sheet;
+  const bitmap = { width, height, rgb: new Uint8Array(width * height * 3).fill(255) };
+  const painter = new Painter(bitmap, [...corner, corner[0] + viewport.width, corner[1] + viewport.height]);
+  for (const layering of layerings) painter.paint(layering, toPixels(sheet));
+  const { not_drawn, notes: more } = shortfalls(painter);
+  if (whole.empty)
+    return { drawn: 0, not_drawn, ...about(context, [...notes, "There is nothing to draw in this view."]) };
+
+  const onPaper = (await spaceOf(port, request.level)) !== MODEL_SPACE;
+  const name = onPaper ? (await find(port, "layout", request.level as string)).name : "Model space";
+  const [title, legend] = [request.token === undefined ? name : `Preview: ${name}`, legendOf(painter)];
+  const markup = [
+    ...painter.texts,
+    sheet.margins(),
+    onPaper ? "" : sheet.coordinates([0, 0]) + sheet.scaleBar(model.units.length),
+    sheet.title(title, `${not_drawn ? `${not_drawn.total} not drawn · ` : ""}${document.title}`),
+    sheet.legend(request.color_by ?? (layerings[0]?.marks ? "Entities" : "Layer"), legend),
+  ];
+  (await overlay)(element("g", { fill: INK }, markup.join("")), bitmap);
+  const top_left = [viewport.left - corner[0] / viewport.scale, viewport.top + corner[1] / viewport.scale];
+  const frame = { pixels: [width, height], pixels_per_unit: viewport.scale, top_left, bounds: whole.box };
+  return {
+    ...shown({ title, ...frame, drawn: painter.drawn, legend, not_drawn }),
+    ...about(context, [...notes, ...more]),
+    png: encodePng(bitmap),
+  };
+}

@@ -1,0 +1,85 @@
+import { ellipsePoints, splinePoints } from "../../geometry/drawn/curves.ts";
+import { flat } from "../../geometry/drawn/move.ts";
+import type { Chain, Hatch } from "../../geometry/drawn/shape.ts";
+import { distance, type Point, polar, RADIANS, step } from "../../geometry/outline.ts";
+import { WORLD } from "../../geometry/transform.ts";
+import { allAt, from, numberAt, pointAt, pointsAt, splitAt, type Tags, textAt, upTo } from "./tags.ts";
+
+const [LINE, ARC, ELLIPSE] = [1, 2, 3];
+const IS_POLYLINE = 2;
+/** A box that AutoCAD keeps clear around text. */
+const IS_TEXT_BOX = 8;
+
+/** Points in group 10, each with its bulge in group 42. */
+export function chainOf(tags: Tags): Chain {
+  const points = pointsAt(tags, 10).map(flat);
+  if (!tags.some(([code, value]) => code === 42 && value !== 0)) return { points };
+  return { points, bulges: splitAt(tags, 10).map((vertex) => numberAt(vertex, 42)) };
+}
+
+/** An edge that runs clockwise stores its angles negated. */
+function arcEdge(edge: Tags): Chain {
+  const [centre, radius, way] = [flat(pointAt(edge, 10)), numberAt(edge, 40), numberAt(edge, 73, 1) ? 1 : -1];
+  const start = numberAt(edge, 50);
+  const sweep = (((numberAt(edge, 51) - start) % 360) + 360) % 360 || 360;
+  const bulge = way * Math.tan((sweep * RADIANS) / 8);
+  const points = [0, 0.5, 1].map((share) => step(centre, polar(way * (start + share * sweep)), radius));
+  return { points, bulges: [bulge, bulge] };
+}
+
+function ellipseEdge(edge: Tags): Chain {
+  const [major, ratio, way] = [pointAt(edge, 11), numberAt(edge, 40), numberAt(edge, 73, 1) ? 1 : -1];
+  const parameter = (code: number): number => {
+    const [cos, sin] = polar(numberAt(edge, code));
+    return Math.atan2(sin / ratio, cos);
+  };
+  const minor = [-major[1] * ratio * way, major[0] * ratio * way, 0] as const;
+  const ellipse = { center: pointAt(edge, 10), major, minor, start: parameter(50), end: parameter(51) };
+  return { points: ellipsePoints({ type: "ellipse", ...ellipse }, WORLD, 720).map(flat) };
+}
+
+function edgeChain(edge: Tags): Chain {
+  const kind = numberAt(edge, 72);
+  if (kind === LINE) return { points: [flat(pointAt(edge, 10)), flat(pointAt(edge, 11))] };
+  if (kind === ARC) return arcEdge(edge);
+  if (kind === ELLIPSE) return ellipseEdge(edge);
+  const spline = { degree: numberAt(edge, 94), points: pointsAt(edge, 10), knots: allAt<number>(edge, 40) };
+  return { points: splinePoints({ type: "spline", ...spline, weights: allAt(edge, 42) }, 32).map(flat) };
+}
+
+/** Edges follow each other, but some programs store one backwards. */
+function joined(edges: readonly Chain[]): Chain {
+  const [points, bulges]: [Point[], number[]] = [[], []];
+  const gap = (point: Point | undefined, others: readonly (Point | undefined)[]): number =>
+    Math.min(...others.map((other) => (point && other ? distance(point, other) : 0)));
+  let reached: Point | undefined;
+  for (const [place, edge] of edges.entries()) {
+    const [first, last, next] = [edge.points[0], edge.points.at(-1), edges[place + 1]?.points ?? []];
+    const ahead = [next[0], next.at(-1)];
+    const backwards = reached
+      ? gap(last, [reached]) < gap(first, [reached])
+      : gap(first, ahead) < gap(last, ahead) - 1e-9;
+    const run = backwards ? edge.points.toReversed() : edge.points;
+    for (const point of run.slice(0, -1)) {
+      points.push(point);
+      bulges.push((edge.bulges?.[0] ?? 0) * (backwards ? -1 : 1));
+    }
+    reached = run.at(-1);
+  }
+  return bulges.some(Boolean) ? { points, bulges } : { points };
+}
+
+export function readHatch(tags: Tags): Hatch {
+  const paths = splitAt(upTo(from(tags, 91), 75), 92).filter((path) => !(numberAt(path, 92) & IS_TEXT_BOX));
+  const edges = paths.map((path) => (numberAt(path, 92) & IS_POLYLINE ? [] : splitAt(path, 72)));
+  const pattern = from(tags, 75);
+  return {
+    type: "hatch",
+    boundaries: paths.map((path, at) => (edges[at]?.length ? joined(edges[at].map(edgeChain)) : chainOf(path))),
+    elevation: numberAt(tags, 30),
+    pattern: numberAt(tags, 70) ? "SOLID" : textAt(tags, 2),
+    scale: numberAt(pattern, 41, 1),
+    angle: numberAt(pattern, 52),
+    approximate: edges.flat().some((edge) => numberAt(edge, 72) > ARC) || undefined,
+  };
+}

@@ -1,0 +1,95 @@
+// Changes to entities that are already there, each touching as few tags as it can.
+import { Refusal } from "../../core/refusal.ts";
+import { type Attribute, keyOf, type Styling } from "../../geometry/drawn/shape.ts";
+import { literalMText } from "../../geometry/drawn/words.ts";
+import type { Vector } from "../../geometry/transform.ts";
+import type { Draft } from "./draft.ts";
+import { detached } from "./erase.ts";
+import { type DxfRecord, PAPER_SPACE } from "./file.ts";
+import { writeLayer } from "./symbols.ts";
+import { indexOf, splitAt, type Tag, type Tags, tagsOf, textAt, withoutGroups, withTags } from "./tags.ts";
+import { attributeBody, commonEnd, entityTags, mtextPieces, restyled } from "./write-entity.ts";
+
+/** A polyline's vertices follow it. An insert's attributes keep their own look, as they do in AutoCAD. */
+export function restyledWhole(draft: Draft, whole: Tags, styling: Styling): Tags {
+  return splitAt(whole, 0).flatMap((record) =>
+    textAt(record, 0) === "ATTRIB" ? record : restyled(draft, record, styling),
+  );
+}
+
+export function withAttributeValues(insert: Tags, values: Readonly<Record<string, string>>): Tags {
+  return splitAt(insert, 0).flatMap((record) => {
+    const text =
+      textAt(record, 0) === "ATTRIB" && Object.hasOwn(values, textAt(record, 2))
+        ? values[textAt(record, 2)]
+        : undefined;
+    if (text === undefined) return record;
+    const tags = withTags(record, [[1, text]]);
+    const embedded = indexOf(tags, 101);
+    if (embedded < 0) return tags;
+    const pieces = mtextPieces(literalMText(text));
+    return tags.flatMap((tag, at): Tags => (at < embedded ? [tag] : tag[0] === 1 ? pieces : tag[0] === 3 ? [] : [tag]));
+  });
+}
+
+/** These hold the handles of things that are theirs alone, which a copy would have to have too. */
+const UNCOPYABLE = /DIMENSION$|^(ACAD_TABLE|IMAGE|MULTILEADER|MLEADER)$/;
+
+/** An entity with new handles, for the block `owner`. What was tied to the original is not tied to the copy. */
+export function copyTags(draft: Draft, record: DxfRecord, owner: string): Tags {
+  if (UNCOPYABLE.test(record.type))
+    throw new Refusal("unsupported", `Copying a ${record.type} needs the drawing open in Civil 3D, which redraws it.`);
+  const handle = draft.newHandle();
+  const loose = withoutGroups(record.type === "HATCH" ? detached(draft.tags(record)) : draft.tags(record));
+  return splitAt(record.type === "LEADER" ? loose.filter(([code]) => code !== 340) : loose, 0).flatMap(
+    (part, place) => {
+      const end = commonEnd(part);
+      const [type, ...rest] = part.filter(([code], at) => at >= end || (code !== 5 && code !== 330 && code !== 67));
+      const parent = place === 0 ? draft.entry("BLOCK_RECORD", owner)?.handle : handle;
+      const tags = [type as Tag, ...tagsOf(5, place === 0 ? handle : draft.newHandle(), 330, parent), ...rest];
+      return owner === PAPER_SPACE ? withTags(tags, [[67, 1]], commonEnd(tags)) : tags;
+    },
+  );
+}
+
+interface NewBlock {
+  readonly name: string;
+  readonly base_point: Vector;
+  readonly description: string;
+  readonly attributes: readonly Attribute[];
+}
+
+export function defineBlock(
+  draft: Draft,
+  { name, base_point, description, attributes }: NewBlock,
+  sources: readonly DxfRecord[],
+): void {
+  const owner = draft.modern ? draft.addEntry("BLOCK_RECORD", name, []).handle : undefined;
+  const mark = (type: string, kind: string): Tags =>
+    tagsOf(0, type, 5, draft.newHandle(), 330, owner, 100, "AcDbEntity", 8, "0", 100, kind);
+  const { end } = draft.section("BLOCKS");
+  const flags = attributes.length > 0 ? 2 : 0;
+  draft.addBefore(end, [
+    ...mark("BLOCK", "AcDbBlockBegin"),
+    ...tagsOf(2, name, 70, flags, 10, base_point, 3, name, 1, "", 4, description || undefined),
+  ]);
+  for (const source of sources) draft.addBefore(end, copyTags(draft, source, name), name);
+  for (const attribute of attributes)
+    draft.addBefore(end, entityTags(draft, attributeBody("ATTDEF", attribute), {}, name), name);
+  draft.addBefore(end, mark("ENDBLK", "AcDbBlockEnd"));
+}
+
+export function renameLayer(draft: Draft, name: string, renamed: string): void {
+  const names = ([code, value]: Tag): boolean => (code === 8 || code === 1003) && keyOf(String(value)) === keyOf(name);
+  const marks = [...draft.file.blocks.values()].flatMap(({ head, end }) => [head, end]);
+  for (const record of [...draft.entities, ...marks, ...draft.file.objects]) {
+    if (draft.tags(record, false).some(names))
+      draft.update(record, (tags) => tags.map((tag) => (names(tag) ? [tag[0], renamed] : tag)));
+  }
+  if (draft.variable("$CLAYER").some(names)) draft.setVariable("$CLAYER", [[8, renamed]]);
+  writeLayer(draft, { name });
+  const [entries, record] = [draft.entries("LAYER"), draft.entry("LAYER", name) as DxfRecord];
+  draft.update(record, (tags) => withTags(tags, [[2, renamed]]));
+  entries.delete(keyOf(name));
+  entries.set(keyOf(renamed), record);
+}

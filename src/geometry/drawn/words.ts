@@ -1,0 +1,77 @@
+// Text as a reader sees it, and roughly where it stands. A drawing names its fonts but does not hold them.
+import type { Point } from "../outline.ts";
+import type { Frame } from "../transform.ts";
+import { placement } from "./move.ts";
+import type { MText, Text } from "./shape.ts";
+
+const SYMBOLS: Record<string, string> = { c: "Ø", d: "°", p: "±", "%": "%" };
+const MTEXT_CODE = /\\S((?:\\.|[^;\\])*);|\\[ACcFfHQTWp][^;]*;|\\(.)|[{}]/gs;
+const MTEXT_MARKS: Record<string, string> = { P: "\n", N: "\n", X: "\n", "~": " ", "\\": "\\", "{": "{", "}": "}" };
+
+/** MTEXT without its formatting codes. */
+export const plainMText = (contents: string): string =>
+  plainText(
+    contents.replace(MTEXT_CODE, (code, stacked?: string, mark?: string) => {
+      if (stacked !== undefined) return stacked.replace(/\^ ?|#/, "/").replace(/^\/|\/$/, "");
+      return mark === undefined || /[LlOoKk]/.test(mark) ? "" : (MTEXT_MARKS[mark] ?? code);
+    }),
+  );
+
+const plainText = (text: string): string =>
+  text.replace(/%%(\d{3}|[cdpuok%])/gi, (_, code: string) =>
+    code.length > 1 ? String.fromCharCode(Number(code)) : (SYMBOLS[code.toLowerCase()] ?? ""),
+  );
+
+export const plainWords = ({ type, text }: Text | MText): string =>
+  type === "mtext" ? plainMText(text) : plainText(text);
+
+/** MTEXT that reads as exactly this. */
+export const literalMText = (text: string): string => text.replace(/[\\{}]/g, "\\$&").replace(/\r\n?|\n/g, "\\P");
+
+/** In text heights. */
+const [LETTER, LINE] = [0.75, 5 / 3];
+
+function wrapped(paragraph: string, letters: number): string[] {
+  const rows: string[] = [];
+  for (const word of paragraph.split(" ")) {
+    const last = rows.at(-1);
+    if (last !== undefined && last.length + word.length < letters) rows[rows.length - 1] = `${last} ${word}`;
+    else rows.push(word);
+  }
+  return rows;
+}
+
+export interface Typeset {
+  /** From text heights, with the origin at the text's position. */
+  readonly frame: Frame;
+  /** Which part of a row is at x = 0: 0 its start, 0.5 its middle, 1 its end. */
+  readonly anchor: number;
+  readonly rows: readonly { readonly text: string; readonly baseline: number }[];
+  readonly box: readonly Point[];
+}
+
+export function typeset(words: Text | MText): Typeset {
+  const { position, height, rotation, backward } = words;
+  const [placing, stretch = 1] =
+    words.type === "mtext" ? [words.attachment ?? "top_left"] : [words.justify ?? "left", words.width_factor];
+  const room = words.type === "mtext" && words.width ? words.width / height / LETTER + 1 : Infinity;
+  const lines = plainWords(words)
+    .split("\n")
+    .flatMap((paragraph) => wrapped(paragraph, room));
+  const anchor = placing.endsWith("left") ? 0 : placing.endsWith("right") ? 1 : 0.5;
+  const tall = 1 + (lines.length - 1) * LINE;
+  const top = placing.startsWith("top") ? 0 : placing.startsWith("middle") ? tall / 2 : tall;
+  const wide = lines.reduce((most, line) => Math.max(most, line.length), 0) * LETTER;
+  const [left, right] = [-anchor * wide, (1 - anchor) * wide];
+  return {
+    frame: placement(position, rotation, [height * stretch * (backward ? -1 : 1), height, 1]),
+    anchor,
+    rows: lines.map((text, row) => ({ text, baseline: top - 1 - row * LINE })),
+    box: [
+      [left, top - tall],
+      [right, top - tall],
+      [right, top],
+      [left, top],
+    ],
+  };
+}

@@ -1,0 +1,89 @@
+import { extname } from "node:path";
+import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
+import { count } from "../../core/names.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Change } from "../../core/write/change.ts";
+import { civilCaveats, draftingModel } from "../../drafting/model.ts";
+import { idOf, KINDS, type Kind } from "../../drafting/port.ts";
+import { DxfFile, type DxfRecord } from "../../formats/dxf/file.ts";
+import { INSERTION_UNITS, newDrawing } from "../../formats/dxf/new-drawing.ts";
+import { numberAt } from "../../formats/dxf/tags.ts";
+import { type Editing, runHandlers } from "./handlers.ts";
+import { DrawingPort, READ_ONLY } from "./port.ts";
+
+const isDwg = (name: string): boolean => extname(name).toLowerCase() === ".dwg";
+
+/** What was there before and is gone or reads otherwise, worked out from the two files. */
+function changedBetween(before: DrawingPort, after: DrawingPort): string[] {
+  const differs = (one: unknown, other: unknown): boolean => JSON.stringify(one) !== JSON.stringify(other);
+  const sameBytes = ({ start, end }: DxfRecord, now: DxfRecord | undefined): boolean =>
+    now !== undefined && before.file.bytes.compare(after.file.bytes, now.start, now.end, start, end) === 0;
+  const entities = before.file.entities
+    .filter((record) => !sameBytes(record, after.file.byHandle.get(record.handle)))
+    .map(({ handle }) => handle)
+    .filter((handle) => differs(before.entity(handle), after.entity(handle)));
+  const named = (Object.keys(KINDS) as Kind[]).flatMap((kind) => {
+    const now = new Map(after.list(kind).map((item) => [item.name, item]));
+    // A layer that only its entities name goes with the last of them.
+    const implied = (name: string): boolean => kind === "layer" && !now.has(name) && !before.hasLayerRecord(name);
+    return before
+      .list(kind)
+      .flatMap((item) => (differs(item, now.get(item.name)) && !implied(item.name) ? idOf(kind, item.name) : []));
+  });
+  return [...entities, ...named];
+}
+
+function edit(port: DrawingPort, { draft, created }: Editing): Edit {
+  return {
+    created,
+    encode: async () => draft.pieces(),
+    inspect(after) {
+      const [written, expected] = [after.ports.drafting as DrawingPort, draft.entities.length];
+      const { length: found } = written.file.entities;
+      const damage = found === expected ? [] : [{ id: "file", field: "entities", expected, found }];
+      return { changed: changedBetween(port, written), damage };
+    },
+  };
+}
+
+function review(port: DrawingPort, changes: readonly Change[]): string[] {
+  if (changes.length === 0) return [];
+  const { size } = runHandlers(port.file, changes).draft.file.unnumbered;
+  return size > 0
+    ? [`${count(size, "entity has", "entities have")} no handle in this file. Writing it stores the ones shown here.`]
+    : [];
+}
+
+async function load({ name, bytes, revision }: FileContent): Promise<FileModel> {
+  const dwg = isDwg(name) ? (await import("../../formats/dwg/read.ts")).readDwg(bytes) : undefined;
+  const port = new DrawingPort(new DxfFile(dwg?.dxf ?? bytes), dwg?.version);
+  const unit = INSERTION_UNITS[numberAt(port.file.variable("$INSUNITS"), 70)];
+  return {
+    ...draftingModel(port, unit ?? "unit"),
+    revision,
+    ports: { drafting: port },
+    caveats: [...civilCaveats(port.file.entities), ...(dwg?.caveats ?? [])],
+    review: (changes) => review(port, changes),
+    edit: async (changes) => edit(port, runHandlers(port.file, changes)),
+  };
+}
+
+export const dxfFormat: FileFormat = {
+  maxBytes: 1e9,
+  load,
+  async blank(_, { schema, units }) {
+    if (schema !== undefined && !/^(AC1032|R?2018)$/i.test(schema))
+      throw new Refusal("invalid_input", "A new DXF is release 2018. Leave out schema.");
+    return newDrawing({ units });
+  },
+};
+
+export const dwgFormat: FileFormat = {
+  maxBytes: 200e6,
+  readOnly: READ_ONLY,
+  load,
+  blank: () =>
+    Promise.reject(
+      new Refusal("unsupported", "A DWG file cannot be written. Make a .dxf, which every CAD program opens."),
+    ),
+};

@@ -1,0 +1,96 @@
+// One handler for each kind of change that can be made in a DXF file.
+import { Refusal } from "../../core/refusal.ts";
+import type { Change } from "../../core/write/change.ts";
+import type { DraftingChanges, DraftingKind } from "../../drafting/changes.ts";
+import { isCivilObject, type Reference } from "../../drafting/port.ts";
+import { Draft } from "../../formats/dxf/draft.ts";
+import { erase, removeEntry } from "../../formats/dxf/erase.ts";
+import type { DxfFile, DxfRecord } from "../../formats/dxf/file.ts";
+import { movedEntity } from "../../formats/dxf/move-entity.ts";
+import { copyTags, defineBlock, renameLayer, restyledWhole, withAttributeValues } from "../../formats/dxf/rewrite.ts";
+import { loadLinetype, writeLayer, writeTextStyle } from "../../formats/dxf/symbols.ts";
+import { bodyOf, entityTags } from "../../formats/dxf/write-entity.ts";
+import { TABLES } from "./named.ts";
+import { liveOnly } from "./port.ts";
+import { recordsFor } from "./unused.ts";
+
+export class Editing {
+  readonly draft: Draft;
+  readonly created: Record<string, string> = {};
+  /** Removed together at the end, since what points at them is looked for once. */
+  readonly erased: DxfRecord[] = [];
+  readonly purged: Reference[] = [];
+
+  constructor(file: DxfFile) {
+    this.draft = new Draft(file);
+  }
+
+  record(id: string): DxfRecord {
+    return this.draft.find(this.created[id] ?? id) as DxfRecord;
+  }
+}
+
+type Handlers = { readonly [K in DraftingKind]?: (args: DraftingChanges[K], editing: Editing, id: string) => void };
+
+const HANDLERS: Handlers = {
+  layer_set: (layer, { draft }) => writeLayer(draft, layer),
+  layer_rename: ({ name, new_name }, { draft }) => renameLayer(draft, name, new_name),
+  set_current({ kind, name }, { draft }) {
+    if (kind === "layer") {
+      if (!draft.entry("LAYER", name)) writeLayer(draft, { name });
+      draft.setVariable("$CLAYER", [[8, name]]);
+    } else if (kind === "text_style") draft.setVariable("$TEXTSTYLE", [[7, name]]);
+    else throw liveOnly("the program takes a current style's settings into the drawing's own");
+  },
+  style_set: ({ name, settings }, { draft }) => writeTextStyle(draft, name, settings),
+  linetype_load({ name, file }, { draft }) {
+    if (file !== undefined && !/^acad(iso)?\.lin$/i.test(file)) throw liveOnly("the program reads linetype files");
+    loadLinetype(draft, name);
+  },
+  draw({ shape, styling, owner }, { draft, created }, id) {
+    created[id] = draft.addEntity(entityTags(draft, bodyOf(draft, shape), styling, owner), owner).handle;
+  },
+  restyle: (styling, editing, id) =>
+    editing.draft.update(editing.record(id), (tags) => restyledWhole(editing.draft, tags, styling)),
+  transform: ({ map }, editing, id) => editing.draft.update(editing.record(id), (tags) => movedEntity(tags, map)),
+  copy({ source, map, owner }, editing, id) {
+    const { draft } = editing;
+    editing.created[id] = draft.addEntity(
+      movedEntity(copyTags(draft, editing.record(source), owner), map),
+      owner,
+    ).handle;
+  },
+  erase(_, editing, id) {
+    const record = editing.record(id);
+    if (isCivilObject(record.type)) throw liveOnly(`other Civil 3D objects may depend on ${id}`);
+    editing.erased.push(record);
+  },
+  set_attributes: ({ values }, editing, id) =>
+    editing.draft.update(editing.record(id), (tags) => withAttributeValues(tags, values)),
+  block_define: ({ handles, ...block }, editing) =>
+    defineBlock(
+      editing.draft,
+      block,
+      handles.map((id) => editing.record(id)),
+    ),
+  purge(reference, { draft, purged }) {
+    draft.entries(TABLES[reference.kind] ?? "").delete(reference.name.toUpperCase());
+    purged.push(reference);
+  },
+};
+
+/** Makes the changes in a draft. The file stays as it is. */
+export function runHandlers(file: DxfFile, changes: readonly Change[]): Editing {
+  const editing = new Editing(file);
+  const { draft, erased, purged } = editing;
+  for (const { kind, args, id = "" } of changes) {
+    const handler = HANDLERS[kind as DraftingKind];
+    if (!handler) throw new Refusal("unsupported", `A change of the kind ${kind} cannot be made in a drawing file.`);
+    handler(args as never, editing, id);
+  }
+  const records = recordsFor(file, purged).flat();
+  for (const record of records)
+    if (record.type === "MLEADERSTYLE" || record.type === "TABLESTYLE") removeEntry(draft, record);
+  erase(draft, [...erased, ...records]);
+  return editing;
+}

@@ -1,0 +1,122 @@
+import { cached, groupBy } from "../../core/collections.ts";
+import type { Value } from "../../core/model.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { type DraftingPort, isCivilObject, type Kind, type Named, type Reference } from "../../drafting/port.ts";
+import type { DxfFile, DxfRecord } from "../../formats/dxf/file.ts";
+import { readEntity } from "../../formats/dxf/read-entity.ts";
+import { RELEASES } from "../../formats/dxf/symbols.ts";
+import { numberAt } from "../../formats/dxf/tags.ts";
+import { type Entity, type Head, keyOf, type Shape } from "../../geometry/drawn/shape.ts";
+import { readNamed, recordsOf } from "./named.ts";
+import { unusedIn } from "./unused.ts";
+
+/** What only the program can do, and why. */
+const LIVE_ONLY: readonly [RegExp, string][] = [
+  [/^dimensions\.(?!list)|^cad_styles\.(dim|mleader)_/, "the program draws dimensions and leaders from their style"],
+  [/^tables\.(create|set_cells)/, "the program lays tables out"],
+  [/^layouts\.(?!list)/, "making and plotting layouts takes the program's plotters and viewports"],
+  [/^layers\.state_(save|restore)|^cad_styles\.scale_add/, "the program keeps layer states and annotation scales"],
+  [/^blocks\.set_dynamic/, "the program evaluates dynamic blocks"],
+  [/^blocks\.import|^cleanup\.xref_reload/, "the program merges what another drawing holds"],
+];
+
+export const liveOnly = (reason: string): Refusal =>
+  new Refusal("unsupported", `This needs the drawing open in Civil 3D, because ${reason}.`);
+
+export const READ_ONLY =
+  "A DWG file is only read, since writing it would lose data. Save it as DXF, or open it in Civil 3D.";
+
+export class DrawingPort implements DraftingPort {
+  readonly #named = new Map<Kind, readonly Named[Kind][]>();
+  readonly #spellings = new Map<Kind, Map<string, string>>();
+  #sources: Map<string, string | null> | undefined;
+  readonly #blocks: Map<string, DxfRecord[]>;
+
+  /** `dwg` is the version of the DWG file that this was read from, if it was. */
+  constructor(
+    readonly file: DxfFile,
+    readonly dwg?: string,
+  ) {
+    this.#blocks = groupBy(file.entities, ({ owner }) => owner);
+    // An entity may spell its layer in another case than the table does.
+    const spelt = new Map<string, string>();
+    for (const record of file.entities)
+      record.layer = cached(spelt, record.layer, (name) => this.#spelt("layer", name));
+  }
+
+  require(operation: string, writes: boolean): void {
+    const reason = LIVE_ONLY.find(([names]) => names.test(operation))?.[1];
+    if (reason) throw liveOnly(reason);
+    if (writes && this.dwg) throw new Refusal("unsupported", READ_ONLY);
+  }
+
+  hasLayerRecord(name: string): boolean {
+    return recordsOf(this.file, "layer").some(([recorded]) => recorded === name);
+  }
+
+  async describe(): Promise<Record<string, Value>> {
+    const { dialect } = this.file;
+    const version = this.dwg ?? this.file.version;
+    return {
+      format: this.dwg ? "DWG" : dialect.codeBytes ? "binary DXF" : "DXF",
+      version,
+      release: RELEASES[version] ?? null,
+      insunits: this.file.variable("$INSUNITS")[0]?.[1] ?? null,
+      ...(this.dwg && { read_only: true }),
+    };
+  }
+
+  list<K extends Kind>(kind: K): readonly Named[K][] {
+    return cached(this.#named, kind, () => readNamed(this.file, kind)) as Named[K][];
+  }
+
+  async named<K extends Kind>(kind: K): Promise<readonly Named[K][]> {
+    return this.list(kind);
+  }
+
+  #spelt(kind: Kind, name: string): string {
+    const names = cached(
+      this.#spellings,
+      kind,
+      () => new Map(this.list(kind).map((item) => [keyOf(item.name), item.name])),
+    );
+    return names.get(keyOf(name)) ?? name;
+  }
+
+  async contents(block: string): Promise<readonly Head[]> {
+    return this.#blocks.get(this.#spelt("block", block)) ?? [];
+  }
+
+  /** With what takes other records to know. */
+  #completed(shape: Shape, record: DxfRecord): Shape {
+    if (shape.type === "viewport") {
+      const all = this.#blocks.get(record.owner)?.filter(({ type }) => type === "VIEWPORT") ?? [];
+      const own = all.find((viewport) => numberAt(this.file.tags(viewport), 69) === 1) ?? all[0];
+      return { ...shape, paper: own === record };
+    }
+    if (shape.type === "dimension") return { ...shape, style: this.#spelt("dim_style", shape.style) };
+    if (shape.type === "text" || shape.type === "mtext")
+      return { ...shape, style: this.#spelt("text_style", shape.style ?? "") };
+    if (shape.type !== "insert") return shape;
+    this.#sources ??= new Map(this.list("block").map(({ name, source }) => [name, source]));
+    const block = this.#spelt("block", shape.block);
+    return { ...shape, block, source: this.#sources.get(block) ?? undefined };
+  }
+
+  entity(handle: string): Entity | undefined {
+    const record = this.file.byHandle.get(handle);
+    if (!record?.owner) return undefined;
+    const entity = readEntity(this.file, record);
+    return entity.shape ? { ...entity, shape: this.#completed(entity.shape, record) } : entity;
+  }
+
+  async entities(handles: readonly string[]): Promise<(Entity | undefined)[]> {
+    return handles.map((handle) => this.entity(handle));
+  }
+
+  async unused(candidates: readonly Reference[]): Promise<Reference[]> {
+    if ([...this.file.entities, ...this.file.objects].some(({ type }) => isCivilObject(type)))
+      throw liveOnly("its Civil 3D objects use layers, blocks and styles in ways that a file does not show");
+    return unusedIn(this.file, candidates);
+  }
+}

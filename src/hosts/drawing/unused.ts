@@ -1,0 +1,72 @@
+// What in a DXF file nothing uses: all that cannot be reached from the records that stay.
+import { append } from "../../core/collections.ts";
+import { idOf, type Kind, type Reference } from "../../drafting/port.ts";
+import type { DxfFile, DxfRecord } from "../../formats/dxf/file.ts";
+import { ownedBy } from "../../formats/dxf/objects.ts";
+import { handleOf, isPointer, type Tags } from "../../formats/dxf/tags.ts";
+import { keyOf } from "../../geometry/drawn/shape.ts";
+import { recordsOf } from "./named.ts";
+
+/** What a name under each group code can be. A name that merely looks like one only keeps something needlessly. */
+const NAMING: Record<number, readonly Kind[]> = {
+  1: ["block"],
+  2: ["block", "dim_style"],
+  3: ["dim_style"],
+  5: ["block"],
+  6: ["linetype", "block"],
+  7: ["text_style", "block"],
+  8: ["layer"],
+  1000: ["block"],
+  1001: ["regapp"],
+  1003: ["layer"],
+};
+
+const keyFor = (kind: Kind, name: string): string => idOf(kind, keyOf(name));
+
+/** The records that go when this goes, but for what they own. */
+export function recordsFor(file: DxfFile, references: readonly Reference[]): DxfRecord[][] {
+  const byKey = new Map<string, DxfRecord[]>();
+  for (const kind of new Set(references.map((one) => one.kind)))
+    for (const [name, record] of recordsOf(file, kind)) append(byKey, keyFor(kind, name), record);
+  return references.map(({ kind, name }) => {
+    const block = kind === "block" ? file.blocks.get(keyOf(name)) : undefined;
+    return [...(byKey.get(keyFor(kind, name)) ?? []), ...(block ? [block.head, ...block.entries, block.end] : [])];
+  });
+}
+
+/** The keys of names, and the handles, that a record mentions. */
+function* mentions(type: string, tags: Tags): Iterable<string> {
+  for (const [code, value] of tags) {
+    // A dictionary lists a style, and a block lists its inserts, without using them.
+    const lists = type.includes("DICTIONARY") ? code >= 350 && code < 370 : type === "BLOCK_RECORD" && code === 331;
+    if (isPointer(code) && !lists) yield handleOf(value);
+    const naming = code === 1 ? type === "SECTION" : code === 5 ? type === "DIMSTYLE" : true;
+    for (const kind of naming ? (NAMING[code] ?? []) : []) {
+      yield keyFor(kind, String(value));
+      // An arrow is named without the underscore of its block.
+      if (kind === "block") yield keyFor(kind, `_${value}`);
+    }
+  }
+}
+
+export function unusedIn(file: DxfFile, candidates: readonly Reference[]): Reference[] {
+  const members = recordsFor(file, candidates).map((records) => [...records, ...ownedBy(file, records)]);
+  const places = new Map(candidates.map(({ kind, name }, place) => [keyFor(kind, name), place]));
+  for (const [place, records] of members.entries())
+    for (const { handle } of records) if (handle) places.set(handle, place);
+  const doubtful = new Set(members.flat());
+  const everything = [...file.sections.values(), ...file.tables.values(), ...file.blocks.values()];
+  const reached = new Set(
+    everything.flatMap(({ head, entries }) => [head, ...entries]).filter((record) => !doubtful.has(record)),
+  );
+  const used = new Set<number>();
+  for (const record of reached) {
+    for (const mention of mentions(record.type, file.tags(record))) {
+      const place = places.get(mention);
+      if (place === undefined || used.has(place)) continue;
+      used.add(place);
+      for (const member of members[place] ?? []) reached.add(member);
+    }
+  }
+  return candidates.filter((_, place) => !used.has(place) && members[place]?.length);
+}
