@@ -1,6 +1,6 @@
 // Polylines with elevations and arcs: feature lines, parcels and what they are made from.
 import { distance, type Point, signedArea } from "../outline.ts";
-import { planOf } from "../terrain/triangulate.ts";
+import { planOf } from "../terrain/tin.ts";
 import type { Vector } from "../transform.ts";
 import { Route } from "./route.ts";
 import { arcBetween, type Segment } from "./segment.ts";

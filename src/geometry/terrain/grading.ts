@@ -20,7 +20,7 @@ import { built } from "./build.ts";
 import { closedLine } from "./imprint.ts";
 import { insideOf } from "./region.ts";
 import { Tin } from "./tin.ts";
-import { planOf } from "./triangulate.ts";
+import { planOf } from "./tin.ts";
 
 /** Anticlockwise. The first point is not repeated. */
 type Loop = readonly Vector[];

@@ -4,8 +4,8 @@ import type { Vector } from "../transform.ts";
 import { passages } from "./along.ts";
 import { borderOf, nextEdge } from "./edges.ts";
 import { insideOf } from "./region.ts";
-import { NEAR, Tin } from "./tin.ts";
-import { type Link, linksOf, planOf, triangulate } from "./triangulate.ts";
+import { NEAR, planOf, Tin } from "./tin.ts";
+import { type Link, linksOf, triangulate } from "./triangulate.ts";
 import { Vertices, welded } from "./vertices.ts";
 
 export const closedLine = <T>(ring: readonly T[]): T[] => [...ring, ...ring.slice(0, 1)];

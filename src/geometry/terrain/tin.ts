@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import Flatbush from "flatbush";
 import type { Box } from "../box.ts";
+import type { Point } from "../outline.ts";
 import type { Vector } from "../transform.ts";
 
 /** In drawing units: a point this close to an edge is on it. Far above the rounding of any survey coordinate. */
@@ -8,6 +9,8 @@ export const NEAR = 2e-6;
 /** A triangle thinner than this has no slope worth the name. */
 const THIN = 1e-4;
 const NONE = new Uint32Array(0);
+
+export const planOf = ([x, y]: readonly [number, number, (number | undefined)?]): Point => [x, y];
 
 export interface SurfaceFigures {
   readonly points: number;

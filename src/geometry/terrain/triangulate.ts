@@ -1,10 +1,10 @@
 // Constrained Delaunay triangulation. The libraries throw on edges that cross or touch a point, so those are split first.
 import Delaunator from "delaunator";
 import Flatbush from "flatbush";
-import { minus, type Point, wedge } from "../outline.ts";
+import { minus, wedge } from "../outline.ts";
 import type { Vector } from "../transform.ts";
 import { Constrainautor } from "./constrainautor.js";
-import { NEAR, Tin } from "./tin.ts";
+import { NEAR, planOf, Tin } from "./tin.ts";
 import type { Vertices } from "./vertices.ts";
 
 /** Two points. */
@@ -32,8 +32,6 @@ class SparseBits extends Set<number> {
     return value;
   }
 }
-
-export const planOf = ([x, y]: Vector): Point => [x, y];
 
 const boxOf = (a: Vector, b: Vector): [number, number, number, number] => [
   Math.min(a[0], b[0]) - NEAR,

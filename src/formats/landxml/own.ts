@@ -1,0 +1,32 @@
+// What LandXML has no place for is kept in Feature elements, which other programs pass over. This is version 1 of that.
+import { createHash } from "node:crypto";
+import type { Category } from "../../geometry/site.ts";
+import { type Markup, tag } from "../xml/write.ts";
+import type { Node } from "./tree.ts";
+
+/** On the element that it describes. */
+export const OWN = "plumbline.1";
+/** In `Project`. The schema allows no network without a pipe, and no structure without one, so they wait there. */
+export const WAITING_NETWORK = "plumbline.network.1";
+export const WAITING_STRUCTURE = "plumbline.structure.1";
+
+export type Properties = Readonly<Record<string, string | number | undefined>>;
+
+export const featuresOf = (node: Node, code: string): Node[] => node.all("Feature").filter((one) => one.get("code") === code);
+
+export function propertiesOf(feature: Node | undefined): Record<string, string | undefined> {
+  return Object.fromEntries(feature?.all("Property").map((one) => [one.get("label"), one.get("value")]) ?? []);
+}
+
+export const ownOf = (node: Node): Record<string, string | undefined> => propertiesOf(featuresOf(node, OWN)[0]);
+
+/** Undefined when there is nothing to keep. */
+export function feature(properties: Properties, code = OWN): Markup | undefined {
+  const given = Object.entries(properties).filter(([, value]) => value !== undefined);
+  return given.length > 0 ? tag("Feature", { code }, given.map(([label, value]) => tag("Property", { label, value }))) : undefined;
+}
+
+/** An id that outlasts a new export of the same design. An object that is renamed keeps its first one, as `id`. */
+export function naturalId(category: Category, name: string, parent = ""): string {
+  return `${category.replace("point_", "")}-${createHash("sha1").update(`${parent}\n${name}`).digest("hex").slice(0, 8)}`;
+}

@@ -1,0 +1,93 @@
+import { distance, type Point } from "../../geometry/outline.ts";
+import type { Pvi } from "../../geometry/road/grade-line.ts";
+import type { Equation } from "../../geometry/road/stations.ts";
+import type { SampleLine, StoredSection } from "../../geometry/site.ts";
+import { planOf } from "../../geometry/terrain/tin.ts";
+import { AGREES, figureOf } from "./coord-geom.ts";
+import { ownOf } from "./own.ts";
+import { problemOf, type Reading } from "./reading.ts";
+import type { Node } from "./tree.ts";
+
+function pairsOf({ numbers }: Node): Point[] {
+  const pairs = Array.from({ length: numbers.length >> 1 }, (_, pair) => numbers.slice(pair * 2, pair * 2 + 2) as [number, number]);
+  return pairs.filter(([a, b]) => Number.isFinite(a + b));
+}
+
+function equationsOf(node: Node): Equation[] {
+  const equations = node.all("StaEquation").flatMap((one) => {
+    const [at, ahead] = [one.figure("staInternal"), one.figure("staAhead")];
+    return at === undefined || ahead === undefined ? [] : [{ at, ahead, decreasing: one.get("staIncrement") === "decreasing" }];
+  });
+  return equations.sort((a, b) => a.at - b.at);
+}
+
+function designOf(node: Node): Pvi[] {
+  return node.children.flatMap((child): Pvi[] => {
+    const [[station, elevation] = []] = child.name === "Feature" ? [] : pairsOf(child);
+    if (station === undefined || elevation === undefined) return [];
+    const half = (child.figure("length") ?? 0) / 2;
+    if (child.name === "CircCurve") return [{ station, elevation, radius: Math.abs(child.figure("radius") ?? 0) }];
+    if (child.name === "PVI") return [{ station, elevation }];
+    return [{ station, elevation, parabola: [child.figure("lengthIn") ?? half, child.figure("lengthOut") ?? half] }];
+  });
+}
+
+const groundOf = (node: Node): Pvi[] =>
+  node.all("PntList2D").flatMap((list, run) =>
+    pairsOf(list).map(([station, elevation], place) => ({ station, elevation, ...(run > 0 && place === 0 && { afterGap: true }) })),
+  );
+
+function sampleLineOf(node: Node): SampleLine {
+  const sections = node.children.flatMap((child): StoredSection[] => {
+    const name = child.get("name") ?? "";
+    if (child.name === "CrossSectSurf") return [{ name, runs: child.all("PntList2D").map(pairsOf) }];
+    return child.name === "DesignCrossSectSurf" ? [{ name, runs: [child.all("CrossSectPnt").flatMap(pairsOf)], relative: true }] : [];
+  });
+  const offsets = sections.flatMap(({ runs }) => runs.flat().map(([offset]) => offset));
+  return { station: node.figure("sta") ?? 0, left: -Math.min(0, ...offsets), right: Math.max(0, ...offsets), sections };
+}
+
+function readSampleLines(reading: Reading, node: Node, alignment: { id: string; name: string }): void {
+  const own = ownOf(node);
+  const widths = own.left !== undefined && { left: Number(own.left), right: Number(own.right) };
+  const lines = node.all("CrossSect").map((line) => ({ ...sampleLineOf(line), ...widths }));
+  reading.add(node, {
+    ...reading.named("sample_line_group", node, alignment.id, node.get("name") || alignment.name),
+    alignment: alignment.id,
+    lines: lines.sort((a, b) => a.station - b.station),
+    sources: own.sources?.split(" ").filter((id) => reading.entries.has(id)) ?? [],
+  });
+}
+
+function readAlignment(reading: Reading, node: Node): void {
+  const named = reading.named("alignment", node);
+  const { stretches, faults } = figureOf(node, reading.referredBy(named.id));
+  const length = stretches.reduce((sum, { segment }) => sum + segment.length, 0);
+  const gap = stretches.reduce((widest, { start }, place) => Math.max(widest, distance(planOf(start), planOf(stretches[place - 1]?.end ?? start))), 0);
+  const stated = node.figure("length");
+  const problem = problemOf(
+    ...faults,
+    gap > AGREES && `its elements are up to ${gap.toFixed(3)} apart`,
+    stated !== undefined && Math.abs(stated - length) > AGREES && `its length is stated as ${stated}, but its elements sum to ${length.toFixed(3)}`,
+  );
+  const alignment = reading.add(node, {
+    ...named,
+    start: node.figure("staStart") ?? 0,
+    segments: stretches.map(({ segment }) => segment),
+    equations: equationsOf(node),
+    problem,
+    unusable: faults.length > 0 ? `${problem}.` : undefined,
+    extra: { stated_length: stated ?? null },
+  });
+  for (const child of node.all("Profile").flatMap(({ children }) => children)) {
+    if (child.name !== "ProfAlign" && child.name !== "ProfSurf") continue;
+    const [type, pvis] = child.name === "ProfAlign" ? (["design", designOf(child)] as const) : (["ground", groundOf(child)] as const);
+    const sorted = pvis.sort((a, b) => a.station - b.station);
+    reading.add(child, { ...reading.named("profile", child, alignment.id), alignment: alignment.id, type, pvis: sorted });
+  }
+  for (const group of node.all("CrossSects")) readSampleLines(reading, group, alignment);
+}
+
+export function readRoads(reading: Reading): void {
+  for (const node of reading.root.all("Alignments", "Alignment")) readAlignment(reading, node);
+}

@@ -1,0 +1,120 @@
+import { resultOf } from "../../civil/changes.ts";
+import type { Change } from "../../core/write/change.ts";
+import { isNewId } from "../../core/write/change.ts";
+import { feature, featuresOf, naturalId, OWN, ownOf, type Properties } from "../../formats/landxml/own.ts";
+import { Patch } from "../../formats/landxml/patch.ts";
+import type { Reading } from "../../formats/landxml/reading.ts";
+import type { Node } from "../../formats/landxml/tree.ts";
+import { block, lines } from "../../formats/landxml/write.ts";
+import type { Markup } from "../../formats/xml/write.ts";
+import type { Category, SiteObject, SiteObjects } from "../../geometry/site.ts";
+
+/** An object that a plan touches: as the file has it, and as the plan leaves it. */
+export interface Touched<C extends Category = Category> {
+  readonly before: SiteObjects[C] | undefined;
+  readonly after: SiteObjects[C] | undefined;
+  readonly node: Node | undefined;
+}
+
+const parentOf = (object: SiteObject): string | undefined =>
+  "alignment" in object ? object.alignment : "network" in object ? object.network : undefined;
+
+/** A file and all that a plan leaves different in it. Only the last state of each object is written. */
+export class Draft {
+  readonly patch: Patch;
+  /** The id in the file of each new object, by the name that the plan gave it. */
+  readonly created: Record<string, string> = {};
+  readonly #after = new Map<string, SiteObject | undefined>();
+
+  constructor(
+    readonly file: Reading,
+    changes: readonly Change[],
+  ) {
+    this.patch = new Patch(file.root);
+    for (const change of changes) {
+      const { put = [], drop = [] } = resultOf(change) ?? {};
+      for (const object of put) this.#after.set(object.id, object);
+      for (const id of drop) this.#after.set(id, undefined);
+    }
+    const taken = new Set<string>();
+    for (const [id, object] of this.#after) {
+      if (!object || !isNewId(id)) continue;
+      // An object that was renamed may still have the id that this name gives.
+      let real = this.#natural(object);
+      while (this.object(real) || taken.has(real)) real += "x";
+      taken.add(real);
+      this.created[id] = real;
+    }
+  }
+
+  #natural(object: SiteObject): string {
+    const parent = parentOf(object);
+    return naturalId(object.category, object.name, parent && this.real(parent));
+  }
+
+  readonly real = (id: string): string => this.created[id] ?? id;
+
+  /** As the plan leaves it. */
+  object<C extends Category>(id: string | undefined = ""): SiteObjects[C] | undefined {
+    return (this.#after.has(id) ? this.#after.get(id) : this.file.entries.get(id)?.object) as SiteObjects[C] | undefined;
+  }
+
+  nodeOf(id: string): Node | undefined {
+    return this.file.entries.get(id)?.node;
+  }
+
+  touched<C extends Category>(category: C): Touched<C>[] {
+    const found: Touched[] = [];
+    for (const [id, after] of this.#after) {
+      const { object: before, node } = this.file.entries.get(id) ?? {};
+      if ((after ?? before)?.category === category) found.push({ before, after, node });
+    }
+    return found as Touched<C>[];
+  }
+
+  /** Those that the file does not have yet. */
+  fresh<C extends Category>(category: C): SiteObjects[C][] {
+    return this.touched(category).flatMap(({ after, node }) => (after && !node ? [after] : []));
+  }
+
+  /** All of a category, as the plan leaves them. */
+  list<C extends Category>(category: C): SiteObjects[C][] {
+    return [...this.file.list(category).flatMap(({ id }) => this.object<C>(id) ?? []), ...this.fresh(category)];
+  }
+
+  /** What an object must carry for its id to be read back. */
+  identity(object: SiteObject): Properties {
+    const id = this.real(object.id);
+    return { id: id === this.#natural(object) ? undefined : id };
+  }
+
+  setOwn(node: Node, properties: Properties): void {
+    const [old, before] = [featuresOf(node, OWN)[0], ownOf(node)];
+    if (Object.entries(properties).every(([key, value]) => before[key] === value?.toString())) return;
+    const markup = feature({ ...before, ...properties });
+    if (old) this.patch.replace(old, markup ?? { markup: "" });
+    else if (markup) this.patch.add(node, markup);
+  }
+
+  /** Into the last collection of this name, or a new one. */
+  collect(collection: string, members: readonly Markup[], ...later: string[]): void {
+    if (members.length === 0) return;
+    const node = this.file.root.all(collection).findLast((one) => !this.patch.isRemoved(one));
+    if (node) this.patch.add(node, lines(members), ...later, "Feature");
+    else this.patch.add(this.file.root, block(collection, collection === "Project" ? { name: "" } : {}, members));
+  }
+
+  /** Removes what the plan deletes, and the collections that are left with nothing, which the schema forbids. */
+  removeDeleted(...categories: Category[]): void {
+    const nodes = categories.flatMap((category) => this.touched(category)).flatMap(({ after, node }) => (after || !node ? [] : node));
+    for (const node of nodes) this.patch.remove(node);
+    for (let parents = nodes; parents.length > 0; ) {
+      parents = [...new Set(parents.map(({ parent }) => parent as Node))].filter(
+        ({ name, children }) => COLLECTIONS.includes(name) && children.every((child) => child.name === "Feature" || this.patch.isRemoved(child)),
+      );
+      for (const parent of parents) this.patch.remove(parent);
+    }
+  }
+}
+
+const COLLECTIONS = ["Surfaces", "SurfVolumes", "Alignments", "Profile", "PlanFeatures", "Parcels", "PipeNetworks"];

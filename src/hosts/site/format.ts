@@ -1,0 +1,112 @@
+// A LandXML file as a civil document.
+import { basename, extname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Native, resultOf } from "../../civil/changes.ts";
+import { civilModel } from "../../civil/model.ts";
+import { CATEGORIES, type CivilPort } from "../../civil/port.ts";
+import { cached, tally } from "../../core/collections.ts";
+import { breathe, type Call } from "../../core/call.ts";
+import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
+import type { Answer } from "../../core/model.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { VERSION } from "../../core/version.ts";
+import type { Change } from "../../core/write/change.ts";
+import { readLandXml } from "../../formats/landxml/read.ts";
+import type { Reading } from "../../formats/landxml/reading.ts";
+import type { Node } from "../../formats/landxml/tree.ts";
+import { NO_UNIT, unitOf } from "../../formats/landxml/units.ts";
+import { documentOf } from "../../formats/landxml/write.ts";
+import type { Category, SiteObject, SiteObjects } from "../../geometry/site.ts";
+import { Draft } from "./draft.ts";
+import { storeDeletions, store } from "./store.ts";
+
+const HELD = CATEGORIES.slice(0, CATEGORIES.indexOf("cogo_point") + 1);
+/** What a file may hold that is kept on saving, and not otherwise read. */
+const UNMODELLED = ["Survey", "Roadways", "Monuments", "GradeModel", "Superelevation", "Cant", "Watersheds"];
+
+class LandXmlPort implements CivilPort {
+  readonly categories = HELD;
+  readonly computes = false;
+  readonly unit: string;
+  readonly coordinateSystem: string | undefined;
+  readonly #lists = new Map<Category, SiteObject[]>();
+
+  constructor(readonly file: Reading) {
+    const system = file.root.child("CoordinateSystem");
+    const epsg = system?.get("epsgCode");
+    this.unit = unitOf(file.root);
+    this.coordinateSystem = epsg ? `EPSG:${epsg}` : system?.get("horizontalCoordinateSystemName") || system?.get("name") || undefined;
+  }
+
+  async list<C extends Category>(category: C): Promise<SiteObjects[C][]> {
+    return cached(this.#lists, category, () => this.file.list(category)) as SiteObjects[C][];
+  }
+
+  async about(): Promise<Answer> {
+    const { root } = this.file;
+    const [application, version] = [root.child("Application"), root.get("version") ?? ""];
+    const owners: Node[] = [root, ...root.all("Alignments", "Alignment"), ...root.all("Surfaces", "Surface")];
+    const kept = tally(owners.flatMap(({ children }) => children.map(({ name }) => name)).filter((name) => UNMODELLED.includes(name)));
+    return {
+      format: /inframodel/i.test(root.get("xmlns") ?? "") ? "InfraModel" : `LandXML ${version}`,
+      written_by: [application?.get("name"), application?.get("version")].filter(Boolean).join(" ") || null,
+      ...(Object.keys(kept).length > 0 && { kept_but_not_read: kept }),
+    };
+  }
+}
+
+/** Refuses what only Civil 3D can store. */
+function review(changes: readonly Change[]): string[] {
+  for (const change of changes) {
+    const result = resultOf(change);
+    if (!result) throw new Refusal("unsupported", `A LandXML file has no place for ${change.kind.replaceAll("_", " ")}. Open the drawing in Civil 3D for that.`);
+    const { layer, style } = result.put[0] ?? {};
+    const { site, label_set, parts_list } = change.args as Native & { parts_list?: string };
+    const [given] = Object.entries({ layer, style, site, label_set, parts_list }).find(([, value]) => value !== undefined) ?? [];
+    if (given) throw new Refusal("unsupported", `A LandXML file holds no ${given.replace("_", " ")}, which is Civil 3D's own. Leave ${given} out.`);
+  }
+  return [];
+}
+
+/** A point that something is newly drawn through, or no longer, is itself the same. */
+const stored = (object: SiteObject | undefined): unknown => object && { ...object, usedBy: undefined };
+
+async function edit(file: Reading, changes: readonly Change[]): Promise<Edit> {
+  const draft = new Draft(file, changes);
+  await store(draft);
+  return {
+    created: draft.created,
+    encode: async () => draft.patch.encode(),
+    inspect(after) {
+      const { entries } = (after.ports.civil as LandXmlPort).file;
+      const changed = [...file.entries].filter(([id, { object }]) => !isDeepStrictEqual(stored(object), stored(entries.get(id)?.object)));
+      return { changed: changed.map(([id]) => id), damage: [] };
+    },
+  };
+}
+
+async function load({ name, bytes, revision }: FileContent, call: Call): Promise<FileModel> {
+  const file = await readLandXml(bytes, (fraction) => breathe(call, `Reading ${name}`, fraction));
+  const port = new LandXmlPort(file);
+  return {
+    ...civilModel(port),
+    revision,
+    ports: { civil: port },
+    caveats: port.unit === NO_UNIT ? ["The file states no unit, so its figures have none and cannot be converted."] : [],
+    review(changes) {
+      const warnings = review(changes);
+      storeDeletions(new Draft(file, changes.filter(({ kind }) => kind === "delete")));
+      return warnings;
+    },
+    edit: (changes) => edit(file, changes),
+  };
+}
+
+export const landXmlFormat: FileFormat = {
+  maxBytes: 2e9,
+  load,
+  async blank(path, { name = basename(path, extname(path)), schema, units }) {
+    if (schema !== undefined && !/1\.2$/.test(schema)) throw new Refusal("invalid_input", "A new LandXML file is always of version 1.2.");
+    return documentOf({ name, unit: units, version: VERSION });
+  },
+};
