@@ -4,6 +4,7 @@ import type { Change } from "../core/write/change.ts";
 import type { Path } from "../geometry/road/path.ts";
 import type { SiteObject } from "../geometry/site.ts";
 import type { Boundary } from "../geometry/terrain/build.ts";
+import type { Tin } from "../geometry/terrain/tin.ts";
 import type { Vector } from "../geometry/transform.ts";
 
 export interface Result {
@@ -36,10 +37,11 @@ export interface Intents {
     readonly boundaries: readonly Boundary[];
     readonly maxEdge: number | undefined;
   };
-  paste_surfaces: { readonly sources: readonly string[] };
+  /** Each is an id, or the triangles of a surface in another document. */
+  paste_surfaces: { readonly sources: readonly (string | Tin)[] };
   rename: object;
-  /** `polyline` when it is only to be drawn, as a 3D polyline where the host has those. */
-  create_feature_line: Native & { readonly polyline?: boolean };
+
+  create_feature_line: Native;
   set_feature_line: { readonly before: Path };
   create_alignment: Native & {
     /** For a program that can keep it parallel to its parent. */
@@ -58,10 +60,10 @@ export interface Intents {
   add_structure: { readonly rotation: number };
   /** The others that it puts are the structures whose sumps it lowers. */
   add_pipe: object;
-  /** Puts the new points, and last the group that they join, if any. */
-  create_points: { readonly group: string | undefined };
+  create_points: object;
   set_point: object;
-  create_point_group: { readonly query: PointQuery };
+  /** Makes a group, or widens the query of one that exists. */
+  set_point_group: { readonly query: PointQuery };
   delete: object;
 }
 

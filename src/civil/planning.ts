@@ -48,7 +48,7 @@ export async function changeOf<K extends Kind>(
 export const nthId = (newId: string, place: number): string => (place === 0 ? newId : `${newId}.${place + 1}`);
 
 /** Up to this many of them, evenly spread, the first and last among them. */
-export function spread<T>(items: readonly T[], most: number): T[] {
-  if (items.length <= most) return [...items];
+export function spread<T>(items: ArrayLike<T>, most: number): T[] {
+  if (items.length <= most) return Array.from(items);
   return Array.from({ length: most }, (_, place) => items[Math.round((place * (items.length - 1)) / (most - 1))] as T);
 }
