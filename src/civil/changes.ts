@@ -58,8 +58,8 @@ export interface Intents {
   create_sample_lines: object;
   create_network: { readonly parts_list: string | undefined };
   add_structure: { readonly rotation: number };
-  /** The others that it puts are the structures whose sumps it lowers. */
   add_pipe: object;
+  set_sump: object;
   create_points: object;
   set_point: object;
   /** Makes a group, or widens the query of one that exists. */

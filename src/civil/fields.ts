@@ -117,6 +117,7 @@ const FIELDS: { readonly [C in Category]?: Fields<SiteObjects[C]> } = {
     ...onAlignment,
     lines: [({ lines }) => lines.length],
     raw_stations: [({ lines }) => lines.map(({ station }) => station), "position"],
+    source_id: [({ sources }) => sources],
     sources: [({ sources }, site) => Promise.all(sources.map((id) => site.nameOf("surface", id)))],
   },
   feature_line: {

@@ -9,6 +9,8 @@ import type { Site } from "./site.ts";
 /** In drawing units. A program that computes for itself follows curves with chords of its own choosing. */
 const [STORED, COMPUTED] = [1e-4, 0.01];
 
+const WHOLLY_READ: readonly Kind[] = ["rename", "set_point"];
+
 export interface Planned<K extends Kind> {
   readonly kind: K;
   readonly intent: Intents[K];
@@ -17,14 +19,12 @@ export interface Planned<K extends Kind> {
   readonly after: SiteObject;
   /** What to read back, beside its name and whatever layer and style it is given. */
   readonly fields: readonly string[];
-  /** Other objects that it leaves different. */
-  readonly others?: readonly SiteObject[];
   readonly affects?: readonly string[] | undefined;
 }
 
 export async function changeOf<K extends Kind>(
   site: Site,
-  { kind, intent, before, after, others = [], ...rest }: Planned<K>,
+  { kind, intent, before, after, ...rest }: Planned<K>,
 ): Promise<Change> {
   const given = before ? [] : ["name", ...(["layer", "style", "description"] as const).filter((field) => after[field])];
   // What an earlier step expects of this object is stated again, since this one may alter it.
@@ -35,12 +35,13 @@ export async function changeOf<K extends Kind>(
     kind,
     id: after.id,
     ...(!before && { creates: true }),
-    args: { ...intent, result: { put: [after, ...others] } },
+    args: { ...intent, result: { put: [after] } },
     before: before ? await factsOf(before, fields, site) : {},
-    expected: await factsOf(after, fields, site),
+    // A plan leaves out a change whose every fact is already so, but equal figures do not prove an equal shape.
+    expected: await factsOf(after, WHOLLY_READ.includes(kind) ? fields : unique([...fields, "name"]), site),
     tolerance: 1e-6,
     margins: Object.fromEntries(placed.map((field) => [field, marginOf(field)])),
-    affects: [...others.map(({ id }) => id), ...(rest.affects ?? [])],
+    affects: rest.affects ?? [],
   };
 }
 

@@ -5,7 +5,7 @@ import { listSome } from "../core/names.ts";
 import type { Context } from "../core/operation.ts";
 import { asRefusal, Refusal } from "../core/refusal.ts";
 import { clean } from "../core/units.ts";
-import { wildcardTest } from "../core/wildcards.ts";
+import { wildcard } from "../drafting/lookup.ts";
 import type { FiledPoint, Rows } from "../formats/points/point-file.ts";
 import { MAX_TABLE_BYTES, readSheets } from "../formats/table/table.ts";
 import type { CogoPoint } from "../geometry/site.ts";
@@ -25,7 +25,7 @@ export function numberTest(ranges: string): (number: number | undefined) => bool
 }
 
 export function descriptionTest(wanted: string | undefined, unwanted: string | undefined): (description: string | undefined) => boolean {
-  const [takes, drops] = [wanted, unwanted].map((pattern) => (pattern === undefined ? undefined : wildcardTest(pattern)));
+  const [takes, drops] = [wanted, unwanted].map((pattern) => (pattern === undefined ? undefined : wildcard(pattern)));
   return (description = "") => (takes?.(description) ?? true) && !drops?.(description);
 }
 

@@ -95,8 +95,7 @@ const setElevations = civilWrite({
     const after = { ...before, paths: [await elevated(path, args, site)] };
     const fields = [...LINE_FIELDS, ...((after.paths[0] as Path).points.length <= 30 ? ["vertices"] : [])];
     const change = await changeOf(site, { kind: "set_feature_line", intent: { before: path }, before, after, fields });
-    // Equal figures do not mean equal points, so the plan must not take a long line for done.
-    return { summary: `set the elevations of the feature line ${before.name}`, changes: [{ ...change, expected: { ...change.expected, ...(!fields.includes("vertices") && { name: before.name }) } }] };
+    return { summary: `set the elevations of the feature line ${before.name}`, changes: [change] };
   },
 });
 

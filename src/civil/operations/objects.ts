@@ -9,7 +9,7 @@ import { readFields, select } from "../../core/query/select.ts";
 import { transpose } from "../../core/query/table.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { names } from "../../core/signature.ts";
-import { wildcardTest } from "../../core/wildcards.ts";
+import { wildcard } from "../../drafting/lookup.ts";
 import type { Change } from "../../core/write/change.ts";
 import type { Category, SiteObject } from "../../geometry/site.ts";
 import type { Result } from "../changes.ts";
@@ -38,7 +38,7 @@ export async function listing(
 }
 
 async function matching(site: Site, category: Category, filter: Partial<Record<"name" | "layer" | "style", string | undefined>>): Promise<SiteObject[]> {
-  const tests = (["name", "layer", "style"] as const).flatMap((field) => (filter[field] === undefined ? [] : [[field, wildcardTest(filter[field])] as const]));
+  const tests = (["name", "layer", "style"] as const).flatMap((field) => (filter[field] === undefined ? [] : [[field, wildcard(filter[field])] as const]));
   return (await site.list(category)).filter((object) => tests.every(([field, test]) => test(object[field] ?? "")));
 }
 

@@ -70,7 +70,7 @@ const exportEditable = civilWrite({
   },
 });
 
-/** A spreadsheet saves only the decimals that it shows, so a figure that is the old one rounded is no edit. */
+/** A spreadsheet saves only the ten digits that it shows, so a long figure that is the old one rounded is no edit. */
 function edited(cell: TableCell | undefined, old: number, place: string): number {
   const text = String(cell ?? "").trim();
   if (text === "") return NaN;
@@ -79,7 +79,7 @@ function edited(cell: TableCell | undefined, old: number, place: string): number
   const [value] = readings.sort((a, b) => Math.abs(a - old) - Math.abs(b - old));
   if (value === undefined || Math.abs(value) > 1e10) throw new Refusal("invalid_file", `${place} is "${text}", which is no coordinate.`);
   const digits = text.replace(/\D/g, "").length;
-  const decimals = digits >= 10 ? Math.min((String(value).split(".")[1] ?? "").length, DECIMALS) : DECIMALS;
+  const decimals = digits >= 10 ? Math.min(/[.,](\d*)$/.exec(text)?.[1]?.length ?? 0, DECIMALS) : DECIMALS;
   return Math.abs(value - old) <= 0.5000001 * 10 ** -decimals ? old : value;
 }
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { count, fold, listSome } from "../../core/names.ts";
 import type { Step } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { wildcardTest } from "../../core/wildcards.ts";
+import { wildcard } from "../../drafting/lookup.ts";
 import type { Change } from "../../core/write/change.ts";
 import { type CogoPoint, type PointGroup, pointId } from "../../geometry/site.ts";
 import type { Vector } from "../../geometry/transform.ts";
@@ -195,7 +195,7 @@ const createGroup = civilWrite({
   async plan({ new_name: name, description, ...query }, site, { newId }) {
     await site.claim("point_group", name);
     const [included, excluded] = [query.include_numbers, query.exclude_numbers].map((ranges) => (ranges ? numberTest(ranges) : undefined));
-    const [raw, full, named] = [query.include_raw_descriptions, query.include_full_descriptions, query.include_names].map((one) => (one ? wildcardTest(one) : undefined));
+    const [raw, full, named] = [query.include_raw_descriptions, query.include_full_descriptions, query.include_names].map((one) => (one ? wildcard(one) : undefined));
     if (!included && !raw && !full && !named) throw new Refusal("invalid_input", "Give at least one include_ argument.");
     const matches = ({ number, name, description = "", extra }: CogoPoint): boolean | undefined =>
       !excluded?.(number) && (included?.(number) || raw?.(description) || full?.(String(extra?.full_description ?? description)) || named?.(name));

@@ -49,7 +49,8 @@ function sampleLineOf(node: Node): SampleLine {
 
 function readSampleLines(reading: Reading, node: Node, alignment: { id: string; name: string }): void {
   const own = ownOf(node);
-  const widths = own.left !== undefined && { left: Number(own.left), right: Number(own.right) };
+  // The sections of our own groups are written for other programs. Here they are cut afresh.
+  const widths = own.left !== undefined && { left: Number(own.left), right: Number(own.right), sections: [] };
   const lines = node.all("CrossSect").map((line) => ({ ...sampleLineOf(line), ...widths }));
   reading.add(node, {
     ...reading.named("sample_line_group", node, alignment.id, node.get("name") || alignment.name),

@@ -1,0 +1,182 @@
+import { z } from "zod";
+import { count } from "../../core/names.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Change } from "../../core/write/change.ts";
+import { type Point, RADIANS } from "../../geometry/outline.ts";
+import { type Bend, byIntersections, parallelOf } from "../../geometry/road/layout.ts";
+import { stretchesOf } from "../../geometry/road/path.ts";
+import { beside, endOf, kindOf, type Segment } from "../../geometry/road/segment.ts";
+import type { Alignment } from "../../geometry/site.ts";
+import { planOf } from "../../geometry/terrain/tin.ts";
+import type { Intents } from "../changes.ts";
+import { civilRead, civilWrite, doubtsOf, figureText, listShape, table } from "../define.ts";
+import { labelShape, length, lookShape, newName, oneOf, place, rawShape, selected, selShape, siteShape, station, stretchShape } from "../input.ts";
+import { changeOf } from "../planning.ts";
+import { called, rawStation, routeOf, stationsEvery, stretchOf } from "../roads.ts";
+import type { Site } from "../site.ts";
+import { lineInput, pathOf } from "../sources.ts";
+import { deletions, detailsOf } from "./objects.ts";
+
+const MOST_LOOK_UPS = 100_000;
+
+/** In degrees clockwise from north. */
+const azimuthOf = (direction: number): number => (((90 - direction / RADIANS) % 360) + 360) % 360;
+
+const SEGMENT_COLUMNS = ["type", "start_station", "end_station", "length", "start", "end", "azimuth", "turn", "start_radius", "end_radius"];
+
+const get = civilRead({
+  name: "alignment.get",
+  description: "An alignment's stations, station equations, and its lines, arcs and spirals. Azimuths are degrees clockwise from north; a null radius is straight.",
+  input: z.strictObject({ ...selShape, ...listShape }),
+  example: { name: "Road" },
+  async run(args, site, context) {
+    const alignment = await site.find("alignment", selected(args));
+    let raw = alignment.start;
+    const rows = alignment.segments.map((segment) => {
+      const { length, at, direction, startCurvature, endCurvature, transition } = segment;
+      const stations = [called(alignment, raw), called(alignment, raw + length, true)];
+      raw += length;
+      const turn = kindOf(segment) === "line" ? null : startCurvature + endCurvature > 0 ? "left" : "right";
+      const radii = [startCurvature, endCurvature].map((curvature) => 1 / Math.abs(curvature));
+      return [transition ?? kindOf(segment), ...stations, length, at, endOf(segment).at, azimuthOf(direction), turn, ...radii];
+    });
+    return {
+      ...(await detailsOf(alignment, site)),
+      equations: alignment.equations.map(({ at, ahead }) => ({ raw: at, back: called(alignment, at, true), ahead })),
+      profiles: (await site.list("profile")).flatMap((profile) => (profile.alignment === alignment.id ? profile.name : [])),
+      ...table(args, context, SEGMENT_COLUMNS, rows),
+    };
+  },
+});
+
+const stationInput = z.union([station, z.strictObject({ station, offset: z.number().default(0) })]);
+
+const stationOffset = civilRead({
+  name: "alignment.station_offset",
+  description:
+    "Station and offset (chainage) of points, or the coordinates of stations for setting out. Offsets are positive to the right. " +
+    "Null beyond the ends, and for a station that an equation skips.",
+  input: z.strictObject({
+    ...selShape,
+    points: z.array(place).min(1).max(MOST_LOOK_UPS).optional().describe("[easting, northing] of each."),
+    stations: z.array(stationInput).min(1).max(MOST_LOOK_UPS).optional(),
+    interval: length.optional().describe("In place of stations: both ends, and every multiple of this."),
+    ...rawShape,
+    ...listShape,
+  }),
+  example: { name: "Road", stations: [20, { station: "0+040", offset: -3.5 }] },
+  async run(args, site, context) {
+    const { points, stations, interval } = args;
+    oneOf({ points, stations, interval });
+    const alignment = await site.alignment(selected(args));
+    const route = routeOf(alignment);
+    const named = (raw: number): number => (args.raw ? raw : called(alignment, raw));
+    if (points) {
+      const found = points.map(([x, y]) => route.nearest(x, y));
+      const rowOf = (one: (typeof found)[number], row: number): unknown[] => [...planOf(points[row] as Point), one ? named(one.station) : null, one?.offset ?? null];
+      return { outside: found.filter((one) => !one).length, ...table(args, context, ["x", "y", "station", "offset"], found, rowOf), notes: doubtsOf(alignment) };
+    }
+    const wanted = stations
+      ? stations.map((one) => (typeof one === "number" ? { station: one, offset: 0 } : one)).map((one) => ({ ...one, raw: rawStation(alignment, one.station, args.raw) }))
+      : stationsEvery(alignment, site.positive(interval as number, "interval"), {}).map((raw) => ({ station: named(raw), offset: 0, raw }));
+    const rows = wanted.map(({ station, offset, raw }) => {
+      const pose = raw === undefined ? undefined : route.poseAt(raw);
+      return [station, offset, ...(pose ? [...beside(pose, offset), azimuthOf(pose.direction)] : [null, null, null])];
+    });
+    const outside = wanted.filter(({ raw }) => raw === undefined).length;
+    return { outside, ...table(args, context, ["station", "offset", "x", "y", "azimuth"], rows), notes: doubtsOf(alignment) };
+  },
+});
+
+const newShape = { new_name: newName, ...lookShape, ...siteShape, ...labelShape };
+const startShape = { start_station: station.optional().describe("Left out: 0.") };
+
+interface NewAlignment extends z.output<z.ZodObject<typeof newShape>> {
+  readonly start_station?: number | undefined;
+}
+
+async function created(site: Site, id: string, args: NewAlignment, segments: readonly Segment[], intent: Intents["create_alignment"] = {}): Promise<{ summary: string; changes: Change[] }> {
+  const { new_name: name, layer, style, start_station: start = 0 } = args;
+  await site.claim("alignment", name);
+  if (segments.length === 0) throw new Refusal("invalid_input", "The alignment would have no length.");
+  const after: Alignment = { category: "alignment", id, name, layer, style, start, segments, equations: [] };
+  // A program follows a spiral's parallel in its own way, and stations it by its own rule.
+  const fields = intent.parallel && site.port.computes ? ["start", "end"] : ["length", "start_station", "start", "end", "lines", "arcs", "spirals"];
+  return {
+    summary: `create the alignment ${name}, ${figureText(routeOf(after).end - start)} ${site.unit} long`,
+    changes: [await changeOf(site, { kind: "create_alignment", intent: { ...intent, site: args.site, label_set: args.label_set }, after, fields })],
+  };
+}
+
+function bendsOf(site: Site, corners: number, radii: readonly (number | string)[] = [], spirals: readonly (number | string)[] = []): Bend[] {
+  const each = (values: readonly (number | string)[], what: string): number[] => {
+    if (values.length > 1 && values.length !== corners) throw new Refusal("invalid_input", `${what} takes one value, or one for each of the ${count(corners, "inner PI")}.`);
+    const figures = Array.from({ length: corners }, (_, corner) => site.length(values[corner] ?? values[0] ?? 0, what));
+    if (figures.some((figure) => figure < 0)) throw new Refusal("invalid_input", `${what} cannot be negative.`);
+    return figures;
+  };
+  const lengths = each(spirals, "spirals");
+  return each(radii, "radii").map((radius, corner) => ({ radius, spiral: lengths[corner] as number }));
+}
+
+const byPis = civilWrite({
+  name: "alignment.create_by_pis",
+  description: "An alignment of straights between intersection points (PIs), with arcs and clothoid spirals at them. Refuses a curve that does not fit.",
+  input: z.strictObject({
+    pis: z.array(place).min(2).max(500),
+    radii: z.array(length).optional().describe("One for all inner PIs, or one for each. 0 is a corner."),
+    spirals: z.array(length).optional().describe("Likewise: the length of the spiral on each side of the arc."),
+    ...newShape,
+    ...startShape,
+  }),
+  example: { new_name: "Road", pis: [[0, 0], [200, 0], [350, 120]], radii: [150] },
+  plan: (args, site, { newId }) => created(site, newId, args, byIntersections(args.pis.map(planOf), bendsOf(site, args.pis.length - 2, args.radii, args.spirals))),
+});
+
+const fromPolyline = civilWrite({
+  name: "alignment.create_from_polyline",
+  description: "An alignment that traces a line, arcs included.",
+  input: z.strictObject({
+    polyline: lineInput,
+    add_curves: z.boolean().default(false).describe("Rounds its corners with radius."),
+    radius: length.optional(),
+    erase_polyline: z.boolean().default(false),
+    ...newShape,
+    ...startShape,
+  }),
+  example: { new_name: "Road", polyline: [[5, 50], [95, 50]] },
+  async plan(args, site, { newId }) {
+    const { polyline, radius } = args;
+    const path = await pathOf(site, polyline);
+    const traced = stretchesOf(path).filter((segment) => segment.length > 1e-6);
+    const rounds = (args.add_curves || radius !== undefined) && traced.length > 1;
+    if (rounds && (radius === undefined || traced.some((segment) => kindOf(segment) === "arc"))) {
+      throw new Refusal("invalid_input", "add_curves needs radius, and a line that has no arcs of its own.");
+    }
+    const corners = [...traced.map(({ at }) => at), ...path.points.slice(-1).map(planOf)];
+    const segments = rounds ? byIntersections(corners, bendsOf(site, corners.length - 2, [radius as number])) : traced;
+    if (!args.erase_polyline || typeof polyline !== "string") return created(site, newId, args, segments);
+    const drawn = await site.port.polyline?.(polyline);
+    const { summary, changes } = await created(site, newId, args, segments, drawn && { erase: polyline });
+    const erased = drawn ? [] : await deletions(site, [await site.find("feature_line", polyline)]);
+    return { summary: `${summary}, and erase ${polyline}`, changes: [...changes, ...erased] };
+  },
+});
+
+const byOffset = civilWrite({
+  name: "alignment.create_offset",
+  description: "An alignment parallel to another, to its right when the offset is positive. In a file it does not follow later changes.",
+  input: z.strictObject({ ...selShape, offset: length, new_name: newName, style: lookShape.style, ...stretchShape }),
+  example: { name: "Road", offset: 3.5, new_name: "Right edge" },
+  async plan(args, site, { newId }) {
+    const parent = await site.alignment(selected(args));
+    const [offset, [from, to]] = [site.length(args.offset, "offset"), stretchOf(parent, args)];
+    if (offset === 0) throw new Refusal("invalid_input", "offset cannot be zero.");
+    const segments = parallelOf(routeOf(parent), offset, from, to);
+    const step = await created(site, newId, { ...args, start_station: called(parent, from) }, segments, { parallel: { parent: parent.id, offset, from, to } });
+    const eased = !site.port.computes && parent.segments.some(({ transition }) => transition);
+    return { ...step, warnings: [...(eased ? ["A spiral's parallel is no spiral, so it is stored as short arcs."] : []), ...doubtsOf(parent)] };
+  },
+});
+
+export const alignmentOperations = [get, stationOffset, byPis, fromPolyline, byOffset];

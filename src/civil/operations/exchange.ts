@@ -1,0 +1,77 @@
+import { basename } from "node:path";
+import { z } from "zod";
+import { type Output, overwriteInput, planOutput, writeOutput } from "../../core/files/output.ts";
+import { count, fold } from "../../core/names.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { names } from "../../core/signature.ts";
+import { civilWrite, doubtsOf } from "../define.ts";
+import type { Parcelled } from "../exchange.ts";
+import { terrainsOf } from "../sections.ts";
+import { type Site, siteOf } from "../site.ts";
+import { factorBetween } from "../sources.ts";
+
+const contentShape = {
+  surfaces: names().optional().describe("With neither this nor alignments: all of both."),
+  alignments: names().optional(),
+};
+type Content = z.output<z.ZodObject<typeof contentShape>> & { readonly include_profiles?: boolean };
+
+async function contentOf(site: Site, content: Content): Promise<Parcelled> {
+  const all = !content.surfaces && !content.alignments;
+  const surfaces = await terrainsOf(site, all ? undefined : (content.surfaces ?? []));
+  const named = all ? (await site.list("alignment")).flatMap(({ id, segments }) => (segments.length > 0 ? id : [])) : (content.alignments ?? []);
+  const alignments = await Promise.all(named.map((name) => site.alignment(name)));
+  if (surfaces.length + alignments.length === 0) throw new Refusal("invalid_input", "There is no surface or alignment to export.");
+  const profiles = content.include_profiles ? await site.list("profile") : [];
+  return { surfaces, alignments, profiles: profiles.filter((profile) => alignments.some(({ id }) => id === profile.alignment)) };
+}
+
+const outputShape = { output: z.string(), overwrite: overwriteInput };
+
+const exportLandXml = civilWrite({
+  name: "exchange.export_landxml",
+  effect: "output",
+  description: "Writes surfaces, and alignments with their spirals, equations and profiles, to a new LandXML 1.2 file.",
+  input: z.strictObject({ ...outputShape, ...contentShape, include_profiles: z.boolean().default(true) }),
+  example: { output: "design.xml", surfaces: ["FG"], alignments: ["Road"] },
+  async plan({ output: path, overwrite, ...args }, site, context) {
+    const { surfaces, alignments } = await contentOf(site, args);
+    for (const list of [surfaces, alignments]) {
+      const twice = list.find(({ name }, place) => list.findIndex((other) => fold(other.name) === fold(name)) < place);
+      if (twice) throw new Refusal("ambiguous", `LandXML cannot hold two called "${twice.name}". Export one of them, by its id.`);
+    }
+    const verb = `export ${count(surfaces.length, "surface")} and ${count(alignments.length, "alignment")} to`;
+    const step = await planOutput({ kind: "export_landxml", verb, path, overwrite, extensions: [".xml", ".landxml"], args }, context);
+    if (step.output.path === context.document.path) throw new Refusal("invalid_input", "That is this document itself. Choose another name.");
+    return { ...step, warnings: [...(step.warnings ?? []), ...doubtsOf(...surfaces, ...alignments)] };
+  },
+  async perform({ args }, context) {
+    const [site, { checkLandXml, landXmlOf }] = [siteOf(context), await import("../exchange.ts")];
+    const content = await contentOf(site, args as Content);
+    const bytes = landXmlOf(site, basename((args as Output).path), content);
+    const written = await writeOutput(args as Output, bytes, context, (found) => checkLandXml(found, content));
+    return { ...written, surfaces: content.surfaces.length, alignments: content.alignments.length, profiles: content.profiles.length };
+  },
+});
+
+const exportRevit = civilWrite({
+  name: "exchange.export_revit",
+  effect: "output",
+  description: "Writes a surface, whole and unthinned, to a ZIP of LandXML, OBJ and a manifest. terrain.import puts one straight into a building model.",
+  input: z.strictObject({ surface: z.string(), ...outputShape }),
+  example: { surface: "FG", output: "terrain.zip" },
+  async plan({ output: path, overwrite, ...args }, site, context) {
+    const { name, tin } = await site.terrain(args.surface);
+    factorBetween(site.unit, "m");
+    const verb = `export ${name} (${count(tin.size, "triangle")}) to`;
+    return planOutput({ kind: "export_terrain", verb, path, overwrite, extensions: [".zip"], args }, context);
+  },
+  async perform({ args }, context) {
+    const [site, { checkPackage, terrainPackage }] = [siteOf(context), await import("../exchange.ts")];
+    const surface = await site.terrain((args as { surface: string }).surface);
+    const written = await writeOutput(args as Output, terrainPackage(site, surface), context, (found) => checkPackage(found, surface));
+    return { ...written, vertices: surface.tin.figures.points, triangles: surface.tin.size };
+  },
+});
+
+export const exchangeOperations = [exportLandXml, exportRevit];

@@ -1,0 +1,29 @@
+import { alignmentOperations } from "./alignments.ts";
+import { earthworkOperations } from "./earthworks.ts";
+import { exchangeOperations } from "./exchange.ts";
+import { gradingOperations } from "./grading.ts";
+import { objectOperations } from "./objects.ts";
+import { pipeReads } from "./pipe-checks.ts";
+import { pipeWrites } from "./pipes.ts";
+import { pointSheetOperations } from "./point-sheets.ts";
+import { pointOperations } from "./points.ts";
+import { profileOperations } from "./profiles.ts";
+import { sectionOperations } from "./sections.ts";
+import { surfaceReads } from "./surface-reads.ts";
+import { surfaceWrites } from "./surface-writes.ts";
+
+export const civilOperations = [
+  ...objectOperations,
+  ...surfaceReads,
+  ...earthworkOperations,
+  ...surfaceWrites,
+  ...gradingOperations,
+  ...alignmentOperations,
+  ...profileOperations,
+  ...sectionOperations,
+  ...pipeReads,
+  ...pipeWrites,
+  ...pointOperations,
+  ...pointSheetOperations,
+  ...exchangeOperations,
+];
