@@ -2,7 +2,7 @@ import { z } from "zod";
 import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Change } from "../../core/write/change.ts";
-import { type Point, RADIANS } from "../../geometry/outline.ts";
+import { RADIANS } from "../../geometry/outline.ts";
 import { type Bend, byIntersections, parallelOf } from "../../geometry/road/layout.ts";
 import { stretchesOf } from "../../geometry/road/path.ts";
 import { beside, endOf, kindOf, type Segment } from "../../geometry/road/segment.ts";
@@ -73,7 +73,7 @@ const stationOffset = civilRead({
     const named = (raw: number): number => (args.raw ? raw : called(alignment, raw));
     if (points) {
       const found = points.map(([x, y]) => route.nearest(x, y));
-      const rowOf = (one: (typeof found)[number], row: number): unknown[] => [...planOf(points[row] as Point), one ? named(one.station) : null, one?.offset ?? null];
+      const rowOf = (one: (typeof found)[number], row: number): unknown[] => [...points.slice(row, row + 1).flatMap(planOf), one ? named(one.station) : null, one?.offset ?? null];
       return { outside: found.filter((one) => !one).length, ...table(args, context, ["x", "y", "station", "offset"], found, rowOf), notes: doubtsOf(alignment) };
     }
     const wanted = stations

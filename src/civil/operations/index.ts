@@ -11,8 +11,10 @@ import { profileOperations } from "./profiles.ts";
 import { sectionOperations } from "./sections.ts";
 import { surfaceReads } from "./surface-reads.ts";
 import { surfaceWrites } from "./surface-writes.ts";
+import { view } from "./view.ts";
 
 export const civilOperations = [
+  view,
   ...objectOperations,
   ...surfaceReads,
   ...earthworkOperations,

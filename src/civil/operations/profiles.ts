@@ -2,7 +2,7 @@ import { z } from "zod";
 import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Change } from "../../core/write/change.ts";
-import { GradeLine, type Pvi } from "../../geometry/road/grade-line.ts";
+import { GradeLine, type Pvi, pvisOf } from "../../geometry/road/grade-line.ts";
 import type { Alignment, Profile } from "../../geometry/site.ts";
 import { roundInterval } from "../analysis.ts";
 import type { Intents } from "../changes.ts";
@@ -128,7 +128,7 @@ const fromSurface = civilWrite({
     const [alignment, surface, offset] = [await site.alignment(args.alignment), await site.terrain(args.surface), site.length(args.offset ?? 0, "offset")];
     const runs = groundUnder(alignment, surface.tin, offset);
     if (runs.length === 0) throw new Refusal("invalid_input", `The alignment "${alignment.name}" does not cross the surface "${surface.name}".`);
-    const pvis = runs.flatMap((run, at) => run.map(([station, elevation], place): Pvi => ({ station, elevation, ...(at > 0 && place === 0 && { afterGap: true }) })));
+    const pvis = pvisOf(runs);
     const bare = runs.reduce((left, run) => left - ((run.at(-1)?.[0] ?? 0) - (run[0]?.[0] ?? 0)), routeOf(alignment).end - alignment.start);
     return {
       summary: `create the profile ${args.new_name} of ${surface.name} along ${alignment.name}`,

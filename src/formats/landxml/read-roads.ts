@@ -1,5 +1,5 @@
 import { distance, type Point } from "../../geometry/outline.ts";
-import type { Pvi } from "../../geometry/road/grade-line.ts";
+import { type Pvi, pvisOf } from "../../geometry/road/grade-line.ts";
 import type { Equation } from "../../geometry/road/stations.ts";
 import type { SampleLine, StoredSection } from "../../geometry/site.ts";
 import { planOf } from "../../geometry/terrain/tin.ts";
@@ -31,11 +31,6 @@ function designOf(node: Node): Pvi[] {
     return [{ station, elevation, parabola: [child.figure("lengthIn") ?? half, child.figure("lengthOut") ?? half] }];
   });
 }
-
-const groundOf = (node: Node): Pvi[] =>
-  node.all("PntList2D").flatMap((list, run) =>
-    pairsOf(list).map(([station, elevation], place) => ({ station, elevation, ...(run > 0 && place === 0 && { afterGap: true }) })),
-  );
 
 function sampleLineOf(node: Node): SampleLine {
   const sections = node.children.flatMap((child): StoredSection[] => {
@@ -82,7 +77,7 @@ function readAlignment(reading: Reading, node: Node): void {
   });
   for (const child of node.all("Profile").flatMap(({ children }) => children)) {
     if (child.name !== "ProfAlign" && child.name !== "ProfSurf") continue;
-    const [type, pvis] = child.name === "ProfAlign" ? (["design", designOf(child)] as const) : (["ground", groundOf(child)] as const);
+    const [type, pvis] = child.name === "ProfAlign" ? (["design", designOf(child)] as const) : (["ground", pvisOf(child.all("PntList2D").map(pairsOf))] as const);
     const sorted = pvis.sort((a, b) => a.station - b.station);
     reading.add(child, { ...reading.named("profile", child, alignment.id), alignment: alignment.id, type, pvis: sorted });
   }

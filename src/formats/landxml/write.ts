@@ -1,7 +1,6 @@
 // The markup of each kind of object, as the LandXML 1.2 schema wants it. Numbers keep every digit.
 import { meeting, type Point } from "../../geometry/outline.ts";
-import type { Pvi } from "../../geometry/road/grade-line.ts";
-import { GradeLine } from "../../geometry/road/grade-line.ts";
+import { GradeLine, runsOf } from "../../geometry/road/grade-line.ts";
 import { type Path, stretchesOf } from "../../geometry/road/path.ts";
 import { beside, endOf, type Pose, type Segment } from "../../geometry/road/segment.ts";
 import type { Alignment, CogoPoint, FeatureLine, Profile, SampleLineGroup, SiteObject, Surface } from "../../geometry/site.ts";
@@ -101,15 +100,6 @@ export function alignmentMarkup(alignment: Alignment, children: readonly Markup[
 }
 
 const runsMarkup = (runs: readonly Run[]): Markup[] => runs.map((run) => tag("PntList2D", {}, run.flat().join(" ")));
-
-export function runsOf(pvis: readonly Pvi[]): Run[] {
-  const runs: Run[] = [];
-  for (const { station, elevation, afterGap } of pvis) {
-    if (afterGap || runs.length === 0) runs.push([]);
-    runs.at(-1)?.push([station, elevation]);
-  }
-  return runs;
-}
 
 export function profileMarkup(profile: Profile): Markup {
   if (profile.type === "ground") return block("Profile", {}, block("ProfSurf", { ...titleOf(profile), state: "existing" }, runsMarkup(runsOf(profile.pvis))));

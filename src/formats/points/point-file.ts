@@ -10,7 +10,7 @@ export interface FiledPoint {
   readonly label: string | undefined;
   /** The elevation is NaN when its cell is empty. */
   readonly at: Vector;
-  readonly description: string | undefined;
+  readonly description?: string | undefined;
 }
 
 export interface PointFile {

@@ -1,3 +1,4 @@
+import type { Run } from "../terrain/along.ts";
 import { countUpTo } from "../terrain/contours.ts";
 import { END_SLACK } from "./route.ts";
 
@@ -97,3 +98,16 @@ export class GradeLine {
     return undefined;
   }
 }
+
+/** The unbroken stretches of a ground profile. */
+export function runsOf(pvis: readonly Pvi[]): Run[] {
+  const runs: Run[] = [];
+  for (const { station, elevation, afterGap } of pvis) {
+    if (afterGap || runs.length === 0) runs.push([]);
+    runs.at(-1)?.push([station, elevation]);
+  }
+  return runs;
+}
+
+export const pvisOf = (runs: readonly Run[]): Pvi[] =>
+  runs.flatMap((run, at) => run.map(([station, elevation], place) => ({ station, elevation, ...(at > 0 && place === 0 && { afterGap: true }) })));

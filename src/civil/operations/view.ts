@@ -1,0 +1,13 @@
+import { civilViewInput } from "../../core/view-input.ts";
+import { civilRead } from "../define.ts";
+import { station } from "../input.ts";
+
+export const view = civilRead({
+  name: "document.view",
+  description:
+    "A picture (PNG) of a site with scale and legend: a plan with contours and alignments, a cut and fill map, " +
+    "a profile, or a cross section. With a plan's token, the site as that plan would leave it.",
+  input: civilViewInput.extend({ station: station.optional() }),
+  example: { kind: "cut_fill", surfaces: ["EG", "FG"] },
+  run: async (request, site, context) => (await import("../viewing/picture.ts")).picture(request, site, context),
+});
