@@ -6,15 +6,18 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { render } from "../src/cli/output.ts";
 import type { Answer } from "../src/core/model.ts";
+import { SAMPLE_SITE } from "./sample-site.ts";
 
 const [HOUSE, COPY, PICTURE] = ["samples/house.ifc", "out/house-rated.ifc", "out/fire-ratings.png"];
+const [SITE, MAP] = ["out/site.xml", "out/earthworks.png"];
 /** Every door gets the first rating. Then the entrance door gets the second. */
 const RATINGS = [
   { FireRating: "EI30", where: [] },
   { FireRating: "EI60", where: [{ field: "type", op: "starts_with", value: "Entrance" }] },
 ];
 
-type Ask = (title: string, tool: string, args: Answer) => Promise<Answer>;
+/** `only` names the parts of a long answer that are printed. */
+type Ask = (title: string, tool: string, args: Answer, only?: readonly string[]) => Promise<Answer>;
 
 /** Runs work against a server process of its own, printing each answer. */
 async function withServer(work: (ask: Ask) => Promise<void>): Promise<void> {
@@ -23,14 +26,15 @@ async function withServer(work: (ask: Ask) => Promise<void>): Promise<void> {
   const env = { PLUMBLINE_HOME: resolve("out/state"), PLUMBLINE_ARCHICAD_PORTS: "none" };
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env }));
   try {
-    await work(async (title, name, input) => {
+    await work(async (title, name, input, only) => {
       const {
         content: [text, image],
         isError,
       } = await client.callTool({ name, arguments: input });
       assert.ok(text?.type === "text" && !isError, JSON.stringify(text));
       const answer = JSON.parse(text.text) as Answer;
-      console.log(`\n=== ${title} (${name})\n${render(answer, false, false)}`);
+      const printed = only ? Object.fromEntries(only.map((key) => [key, answer[key]])) : answer;
+      console.log(`\n=== ${title} (${name})\n${render(printed, false, false)}`);
       return { ...answer, png: image?.type === "image" ? Buffer.from(image.data, "base64") : undefined };
     });
   } finally {
@@ -39,7 +43,7 @@ async function withServer(work: (ask: Ask) => Promise<void>): Promise<void> {
 }
 
 mkdirSync("out", { recursive: true });
-rmSync(COPY, { force: true });
+for (const file of [COPY, SITE]) rmSync(file, { force: true });
 const original = readFileSync(HOUSE);
 
 await withServer(async (ask) => {
@@ -64,5 +68,21 @@ await withServer(async (ask) => {
   writeFileSync(PICTURE, (await ask("The ground floor, coloured by fire rating", "view", view)).png as Buffer);
 });
 
+await withServer(async (ask) => {
+  const { token, summary } = await ask("A plan for a new site", "plan", { document: SITE, steps: SAMPLE_SITE }, [
+    "summary",
+  ]);
+  await ask("Apply it", "apply", { token, summary }, ["outcome", "verified", "file"]);
+  const args = { base: "Existing", comparison: "Design" };
+  const { cut, fill } = await ask("Its earthworks", "read", {
+    document: SITE,
+    operation: "surface.volumes_report",
+    args,
+  });
+  assert.ok(Number(cut) > 0 && Number(fill) > 0);
+  const view = { document: SITE, kind: "cut_fill", surfaces: Object.values(args) };
+  writeFileSync(MAP, (await ask("The map of cut and fill", "view", view, ["title"])).png as Buffer);
+});
+
 assert.ok(readFileSync(HOUSE).equals(original));
-console.log(`Wrote ${COPY} and ${PICTURE}. ${HOUSE} is unchanged.`);
+console.log(`Wrote ${[COPY, PICTURE, SITE].join(", ")} and ${MAP}. ${HOUSE} is unchanged.`);

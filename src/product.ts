@@ -4,6 +4,7 @@ import { checkOperations } from "./building/checks/operations.ts";
 import { modellingOperations } from "./building/modelling/index.ts";
 import { buildingOperations } from "./building/operations/index.ts";
 import { scheduleOperations } from "./building/schedule/index.ts";
+import { civilOperations } from "./civil/operations/index.ts";
 import type { LiveHost } from "./core/document.ts";
 import type { FileHost } from "./core/files/format.ts";
 import type { Operation } from "./core/operation.ts";
@@ -25,6 +26,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...checkOperations,
   ...viewerOperations,
   ...batchOperations,
+  ...civilOperations,
   ...draftingOperations,
   ...ifcOperations,
   ...archicadOperations,
@@ -35,6 +37,11 @@ const FILE_HOSTS: readonly FileHost[] = [
     name: "ifc",
     extensions: [".ifc", ".ifczip"],
     format: async () => (await import("./hosts/ifc/format.ts")).ifcFormat,
+  },
+  {
+    name: "landxml",
+    extensions: [".xml", ".landxml"],
+    format: async () => (await import("./hosts/site/format.ts")).landXmlFormat,
   },
   { name: "dxf", extensions: [".dxf"], format: async () => (await import("./hosts/drawing/format.ts")).dxfFormat },
   { name: "dwg", extensions: [".dwg"], format: async () => (await import("./hosts/drawing/format.ts")).dwgFormat },

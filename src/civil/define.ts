@@ -1,7 +1,15 @@
 // What every civil operation shares: its site, and answers that are rounded, paged and name their units.
 import { z } from "zod";
 import type { Answer } from "../core/model.ts";
-import { defineRead, defineWrite, type Operation, type PlanContext, type ReadContext, type Step, type WriteOperation } from "../core/operation.ts";
+import {
+  defineRead,
+  defineWrite,
+  type Operation,
+  type PlanContext,
+  type ReadContext,
+  type Step,
+  type WriteOperation,
+} from "../core/operation.ts";
 import { Pager, pageShape } from "../core/paging.ts";
 import { rounded } from "../core/units.ts";
 import type { SiteObject } from "../geometry/site.ts";
@@ -17,14 +25,17 @@ interface Declaration<Input extends z.ZodType> {
 
 /** With its figures rounded, and null for any that cannot be known. */
 export function shown<T>(value: T): T {
-  if (typeof value === "number") return (Number.isFinite(value) ? (Math.abs(value) < 1e-9 ? 0 : rounded(value)) : null) as T;
+  if (typeof value === "number")
+    return (Number.isFinite(value) ? (Math.abs(value) < 1e-9 ? 0 : rounded(value)) : null) as T;
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
   if (Array.isArray(value)) return value.map(shown) as T;
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, shown(part)])) as T;
 }
 
 export function civilRead<Input extends z.ZodType>(
-  operation: Declaration<Input> & { run(args: z.output<Input>, site: Site, context: ReadContext<"civil">): Promise<Answer> },
+  operation: Declaration<Input> & {
+    run(args: z.output<Input>, site: Site, context: ReadContext<"civil">): Promise<Answer>;
+  },
 ): Operation {
   return defineRead({
     ...operation,
@@ -43,7 +54,12 @@ export function civilWrite<Input extends z.ZodType>(
       plan(args: z.output<Input>, site: Site, context: PlanContext<"civil">): Promise<Step>;
     },
 ): Operation {
-  return defineWrite({ effect: "edit", ...operation, port: "civil", plan: (args, context) => operation.plan(args, siteOf(context), context) });
+  return defineWrite({
+    effect: "edit",
+    ...operation,
+    port: "civil",
+    plan: (args, context) => operation.plan(args, siteOf(context), context),
+  });
 }
 
 export const listShape = { offset: z.int().min(0).optional().describe("Rows to pass over."), ...pageShape };
@@ -59,7 +75,9 @@ export function table<Item>(
   rowOf: (item: Item, place: number) => unknown = (item) => item,
 ): Answer {
   const [pager, offset] = [new Pager(args, context), args.offset ?? 0];
-  const rows = items.slice(offset + pager.start, offset + pager.end).map((item, place) => shown(rowOf(item, offset + pager.start + place)));
+  const rows = items
+    .slice(offset + pager.start, offset + pager.end)
+    .map((item, place) => shown(rowOf(item, offset + pager.start + place)));
   return { total: items.length, columns, ...pager.fit(rows, items.length - offset, columns) };
 }
 
@@ -68,4 +86,5 @@ export const doubtsOf = (...objects: readonly (SiteObject | undefined)[]): strin
 
 /** For messages. */
 export const figureText = (value: number): string => String(Number(value.toFixed(3)));
-export const placeText = ([x, y]: readonly [number, number, ...unknown[]]): string => `${figureText(x)}, ${figureText(y)}`;
+export const placeText = ([x, y]: readonly [number, number, ...unknown[]]): string =>
+  `${figureText(x)}, ${figureText(y)}`;

@@ -19,15 +19,29 @@ export interface Parcelled {
 }
 
 export function landXmlOf({ unit, port }: Site, name: string, { surfaces, alignments, profiles }: Parcelled): Buffer {
-  const profilesOf = ({ id }: Alignment) => profiles.flatMap((profile) => (profile.alignment === id && profile.pvis.length > 1 ? profileMarkup(profile) : []));
+  const profilesOf = ({ id }: Alignment) =>
+    profiles.flatMap((profile) => (profile.alignment === id && profile.pvis.length > 1 ? profileMarkup(profile) : []));
   return documentOf(
     { name, unit, coordinateSystem: port.coordinateSystem, version: VERSION },
-    surfaces.length > 0 && block("Surfaces", {}, surfaces.map((surface) => surfaceMarkup({ ...surface, lines: undefined, tin: surface.tin.compacted() }))),
-    alignments.length > 0 && block("Alignments", {}, alignments.map((alignment) => alignmentMarkup(alignment, profilesOf(alignment)))),
+    surfaces.length > 0 &&
+      block(
+        "Surfaces",
+        {},
+        surfaces.map((surface) => surfaceMarkup({ ...surface, lines: undefined, tin: surface.tin.compacted() })),
+      ),
+    alignments.length > 0 &&
+      block(
+        "Alignments",
+        {},
+        alignments.map((alignment) => alignmentMarkup(alignment, profilesOf(alignment))),
+      ),
   );
 }
 
-export async function checkLandXml(bytes: Buffer, { surfaces, alignments }: Omit<Parcelled, "profiles">): Promise<void> {
+export async function checkLandXml(
+  bytes: Buffer,
+  { surfaces, alignments }: Omit<Parcelled, "profiles">,
+): Promise<void> {
   const file = await readLandXml(bytes);
   const figures = (list: readonly Surface[], routes: readonly Alignment[]): number[] => [
     ...list.flatMap(({ tin }) => [tin?.size ?? 0, tin?.figures.area3d ?? 0, tin?.figures.meanElevation ?? 0]),
@@ -41,10 +55,20 @@ export async function checkLandXml(bytes: Buffer, { surfaces, alignments }: Omit
 function objOf({ points, triangles }: Tin, [x, y]: Vector, metres: number): Buffer {
   const lines: string[] = [];
   for (let at = 0; at < points.length; at += 3) {
-    const local = [(points[at] as number) * metres - x, (points[at + 1] as number) * metres - y, (points[at + 2] as number) * metres];
+    const local = [
+      (points[at] as number) * metres - x,
+      (points[at + 1] as number) * metres - y,
+      (points[at + 2] as number) * metres,
+    ];
     lines.push(`v ${local.map((value) => Number(value.toFixed(6))).join(" ")}`);
   }
-  for (let at = 0; at < triangles.length; at += 3) lines.push(`f ${triangles.subarray(at, at + 3).map((point) => point + 1).join(" ")}`);
+  for (let at = 0; at < triangles.length; at += 3)
+    lines.push(
+      `f ${triangles
+        .subarray(at, at + 3)
+        .map((point) => point + 1)
+        .join(" ")}`,
+    );
   return Buffer.from(`${lines.join("\n")}\n`);
 }
 
@@ -73,4 +97,7 @@ export function terrainPackage(site: Site, surface: Surface & { tin: Tin }): Buf
 }
 
 export const checkPackage = (bytes: Buffer, surface: Surface & { tin: Tin }): Promise<void> =>
-  checkLandXml(Buffer.from(unzipSync(bytes, { filter: ({ name }) => name === LANDXML })[LANDXML] ?? []), { surfaces: [surface], alignments: [] });
+  checkLandXml(Buffer.from(unzipSync(bytes, { filter: ({ name }) => name === LANDXML })[LANDXML] ?? []), {
+    surfaces: [surface],
+    alignments: [],
+  });

@@ -24,7 +24,10 @@ export function numberTest(ranges: string): (number: number | undefined) => bool
   return (number = NaN) => spans.some(([from, to]) => from <= number && number <= to);
 }
 
-export function descriptionTest(wanted: string | undefined, unwanted: string | undefined): (description: string | undefined) => boolean {
+export function descriptionTest(
+  wanted: string | undefined,
+  unwanted: string | undefined,
+): (description: string | undefined) => boolean {
   const [takes, drops] = [wanted, unwanted].map((pattern) => (pattern === undefined ? undefined : wildcard(pattern)));
   return (description = "") => (takes?.(description) ?? true) && !drops?.(description);
 }
@@ -38,7 +41,9 @@ export interface PointFilter {
 export async function pointsNamed(site: Site, { group, numbers }: PointFilter): Promise<CogoPoint[]> {
   const members = group === undefined ? undefined : new Set((await site.find("point_group", group)).points);
   const test = numbers === undefined ? undefined : numberTest(numbers);
-  return (await site.list("cogo_point")).filter(({ id, number }) => (members?.has(id) ?? true) && (test?.(number) ?? true));
+  return (await site.list("cogo_point")).filter(
+    ({ id, number }) => (members?.has(id) ?? true) && (test?.(number) ?? true),
+  );
 }
 
 /** For a write or an export, where none is a mistake. */
@@ -60,7 +65,10 @@ async function rowsOf(bytes: Buffer): Promise<Rows> {
     const [sheet] = await readSheets(bytes, ".xlsx");
     return { rows: sheet?.rows.map((row) => row.map((cell) => String(cell ?? ""))) ?? [], separator: ";" };
   }
-  const [{ rowsOfText }, { decodeFile }] = await Promise.all([import("../formats/points/point-file.ts"), import("../formats/text.ts")]);
+  const [{ rowsOfText }, { decodeFile }] = await Promise.all([
+    import("../formats/points/point-file.ts"),
+    import("../formats/text.ts"),
+  ]);
   return rowsOfText(decodeFile(bytes));
 }
 
@@ -70,17 +78,32 @@ type Filed = { points: readonly FiledPoint[]; warnings: string[] };
 let last: { key: string; filed: WeakRef<Filed> } | undefined;
 
 /** In drawing units. */
-export async function readPointFile({ file, format, units, skip_header }: FileRequest, site: Site, { paths }: Pick<Context, "paths">): Promise<Filed> {
+export async function readPointFile(
+  { file, format, units, skip_header }: FileRequest,
+  site: Site,
+  { paths }: Pick<Context, "paths">,
+): Promise<Filed> {
   const path = paths.input(file);
-  const [{ bytes, stamp }, factor] = [await readWhole(path, MAX_TABLE_BYTES), factorBetween(units ?? site.unit, site.unit)];
+  const [{ bytes, stamp }, factor] = [
+    await readWhole(path, MAX_TABLE_BYTES),
+    factorBetween(units ?? site.unit, site.unit),
+  ];
   const key = JSON.stringify([path, stamp, format, factor, skip_header]);
   const known = last?.key === key ? last.filed.deref() : undefined;
   if (known) return known;
   try {
     const { readPoints } = await import("../formats/points/point-file.ts");
     const { points, skipped } = readPoints(await rowsOf(bytes), format, Number(skip_header ?? 0));
-    const scaled = (point: FiledPoint): FiledPoint => ({ ...point, at: point.at.map((value) => clean(value * factor)) as never });
-    const warnings = skipped.length > 0 ? [`Passed over at the top of ${basename(path)}: ${listSome(skipped.map((line) => JSON.stringify(line.slice(0, 60))))}.`] : [];
+    const scaled = (point: FiledPoint): FiledPoint => ({
+      ...point,
+      at: point.at.map((value) => clean(value * factor)) as never,
+    });
+    const warnings =
+      skipped.length > 0
+        ? [
+            `Passed over at the top of ${basename(path)}: ${listSome(skipped.map((line) => JSON.stringify(line.slice(0, 60))))}.`,
+          ]
+        : [];
     const filed = { points: factor === 1 ? points : points.map(scaled), warnings };
     last = { key, filed: new WeakRef(filed) };
     return filed;

@@ -13,7 +13,11 @@ import { SAG } from "./sources.ts";
 export function groundUnder(alignment: Alignment, tin: Tin, offset = 0): Run[] {
   const route = routeOf(alignment);
   const stations = route.chordStations(SAG);
-  return groundAlong(tin, stations.map((station) => beside(route.poseAt(station), offset)), stations).map(breaksOf);
+  return groundAlong(
+    tin,
+    stations.map((station) => beside(route.poseAt(station), offset)),
+    stations,
+  ).map(breaksOf);
 }
 
 /** The ground square to an alignment, by offset. */
@@ -23,7 +27,10 @@ export function groundAcross(alignment: Alignment, tin: Tin, { station, left, ri
 }
 
 /** Those that have triangles. */
-export async function terrainsOf(site: Site, names: readonly string[] | undefined): Promise<(Surface & { tin: Tin })[]> {
+export async function terrainsOf(
+  site: Site,
+  names: readonly string[] | undefined,
+): Promise<(Surface & { tin: Tin })[]> {
   if (names) return Promise.all(names.map((name) => site.terrain(name)));
   const plain = (await site.list("surface")).filter(({ between }) => !between);
   const all = await Promise.all(plain.map(async (surface) => ({ ...surface, tin: await site.tinOf(surface) })));
@@ -31,18 +38,30 @@ export async function terrainsOf(site: Site, names: readonly string[] | undefine
 }
 
 /** The surfaces as they are now, and then whatever else the line has stored. */
-export function sectionsAt(alignment: Alignment, line: SampleLine, surfaces: readonly (Surface & { tin: Tin })[]): StoredSection[] {
+export function sectionsAt(
+  alignment: Alignment,
+  line: SampleLine,
+  surfaces: readonly (Surface & { tin: Tin })[],
+): StoredSection[] {
   const stored = line.sections?.filter(({ name }) => !surfaces.some((surface) => surface.name === name)) ?? [];
   return [...surfaces.map(({ name, tin }) => ({ name, runs: groundAcross(alignment, tin, line) })), ...stored];
 }
 
-export async function groupOf(site: Site, group: string, alignment: string | undefined): Promise<[SampleLineGroup, Alignment]> {
+export async function groupOf(
+  site: Site,
+  group: string,
+  alignment: string | undefined,
+): Promise<[SampleLineGroup, Alignment]> {
   const owner = alignment === undefined ? undefined : await site.find("alignment", alignment);
   const found = await site.find("sample_line_group", group, (one) => !owner || one.alignment === owner.id);
   return [found, await site.alignment(found.alignment)];
 }
 
-export async function profileOf(site: Site, name: string, alignment: string | undefined): Promise<[Profile, Alignment]> {
+export async function profileOf(
+  site: Site,
+  name: string,
+  alignment: string | undefined,
+): Promise<[Profile, Alignment]> {
   const owner = alignment === undefined ? undefined : await site.find("alignment", alignment);
   const profile = await site.find("profile", name, (one) => !owner || one.alignment === owner.id);
   const own = (await site.byId("alignment")).get(profile.alignment);
@@ -51,7 +70,11 @@ export async function profileOf(site: Site, name: string, alignment: string | un
 }
 
 /** The elevation at each raw station of a surface, or of one of the alignment's profiles. NaN where there is none. */
-export async function levelsOf(site: Site, alignment: Alignment, name: string): Promise<{ source: Surface | Profile; at(raw: number): number }> {
+export async function levelsOf(
+  site: Site,
+  alignment: Alignment,
+  name: string,
+): Promise<{ source: Surface | Profile; at(raw: number): number }> {
   const profiles = (await site.list("profile")).filter((profile) => profile.alignment === alignment.id);
   const source = choose<Surface | Profile>(name, {
     what: `surface, or profile of ${alignment.name},`,

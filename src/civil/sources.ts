@@ -1,7 +1,7 @@
 // What operations take their geometry from: lines, and the surfaces of other documents.
 import { z } from "zod";
-import type { Context } from "../core/operation.ts";
 import { choose } from "../core/names.ts";
+import type { Context } from "../core/operation.ts";
 import { Refusal } from "../core/refusal.ts";
 import { parseFigure } from "../core/units.ts";
 import { distance, type Ring, selfContact, signedArea } from "../geometry/outline.ts";
@@ -28,9 +28,16 @@ export const documentInput = z.string().optional().describe("Another document th
 export async function pathOf(site: Site, line: LineInput): Promise<Path> {
   if (typeof line !== "string") return { points: line.map(([x, y, z = NaN]) => [x, y, z]) };
   const among = [...(await site.list("feature_line")), ...(await site.list("parcel"))];
-  const drawn = among.some(({ name, id }) => name === line || id === line) ? undefined : await site.port.polyline?.(line);
+  const drawn = among.some(({ name, id }) => name === line || id === line)
+    ? undefined
+    : await site.port.polyline?.(line);
   if (drawn) return drawn;
-  const { name, paths } = choose(line, { what: "feature line or parcel", among, namesOf: ({ name, id }) => [name, id], show: ({ name, id }) => ({ id, name }) });
+  const { name, paths } = choose(line, {
+    what: "feature line or parcel",
+    among,
+    namesOf: ({ name, id }) => [name, id],
+    show: ({ name, id }) => ({ id, name }),
+  });
   if (paths.length === 1) return paths[0] as Path;
   throw new Refusal("invalid_input", `"${name}" is not one unbroken line: it has ${paths.length} pieces.`);
 }
@@ -44,12 +51,16 @@ export function withElevations(points: readonly Vector[], what: string): readonl
 /** The corners of a closed figure that does not cross itself. A list of points is closed for the caller. */
 export async function loopOf(site: Site, line: LineInput, what: string, sag = SAG): Promise<Vector[]> {
   const path = await pathOf(site, line);
-  if (typeof line === "string" && !isClosed(path)) throw new Refusal("invalid_input", `${what}, "${line}", is not closed.`);
+  if (typeof line === "string" && !isClosed(path))
+    throw new Refusal("invalid_input", `${what}, "${line}", is not closed.`);
   const points = straightened(path, sag);
-  const loop = points.filter((point, at) => distance(planOf(point), planOf(points[(at + 1) % points.length] as Vector)) > 1e-5);
+  const loop = points.filter(
+    (point, at) => distance(planOf(point), planOf(points[(at + 1) % points.length] as Vector)) > 1e-5,
+  );
   const ring: Ring = loop.map(planOf);
   const [edge] = (ring.length > 2 && ring.length <= MOST_CORNERS_CHECKED && selfContact(ring, 1e-9)) || [];
-  if (edge !== undefined) throw new Refusal("invalid_input", `${what} crosses itself on the edge from ${placeText(loop[edge] as Vector)}.`);
+  if (edge !== undefined)
+    throw new Refusal("invalid_input", `${what} crosses itself on the edge from ${placeText(loop[edge] as Vector)}.`);
   if (ring.length < 3 || signedArea(ring) === 0) throw new Refusal("invalid_input", `${what} encloses no area.`);
   return loop;
 }
@@ -58,22 +69,38 @@ export async function loopOf(site: Site, line: LineInput, what: string, sag = SA
 export function factorBetween(from: string, to: string): number {
   const factor = from === to ? 1 : parseFigure(`1 ${from}`, to);
   if (factor) return factor;
-  throw new Refusal("unsupported", `Lengths in "${from}" cannot be converted to "${to}". Both documents must state their unit.`);
+  throw new Refusal(
+    "unsupported",
+    `Lengths in "${from}" cannot be converted to "${to}". Both documents must state their unit.`,
+  );
 }
 
 export async function otherSite(document: string, { open }: Pick<Context, "open">): Promise<Site> {
   const port = (await open(document)).ports.civil;
-  if (!port) throw new Refusal("invalid_input", `${document} is no civil document. Name a LandXML file or a drawing open in Civil 3D.`);
+  if (!port)
+    throw new Refusal(
+      "invalid_input",
+      `${document} is no civil document. Name a LandXML file or a drawing open in Civil 3D.`,
+    );
   return siteOf({ port });
 }
 
 /** A surface of this document or another, in this one's unit. */
-export async function terrainFrom(site: Site, context: Pick<Context, "open">, name: string, document: string | undefined): Promise<Surface & { tin: Tin }> {
+export async function terrainFrom(
+  site: Site,
+  context: Pick<Context, "open">,
+  name: string,
+  document: string | undefined,
+): Promise<Surface & { tin: Tin }> {
   if (document === undefined) return site.terrain(name);
   const other = await otherSite(document, context);
   const surface = await other.terrain(name);
   const [here, there] = [site.port.coordinateSystem, other.port.coordinateSystem];
-  const differs = here && there && here !== there && `its coordinate system is ${there}, not ${here}, and only its unit was converted`;
+  const differs =
+    here &&
+    there &&
+    here !== there &&
+    `its coordinate system is ${there}, not ${here}, and only its unit was converted`;
   const problem = [surface.problem, differs].filter(Boolean).join("; ") || undefined;
   return { ...surface, problem, tin: surface.tin.scaled(factorBetween(other.unit, site.unit)) };
 }

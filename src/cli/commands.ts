@@ -105,9 +105,12 @@ const view: Command = async (terminal, [document]) => {
   const selects = Object.values(selection).some(Boolean);
   if (flags.isolate && !selects) required(undefined, "--category, --ids or --where with --isolate");
   const [line, region] = [flags.line, flags.region].map((flag) => flag && String(flag).split(",").map(Number));
-  const [cut_height, width] = [flags["cut-height"], flags.width].map((flag) => flag && Number(flag));
+  const [cut_height, width, station] = [flags["cut-height"], flags.width, flags.station].map(
+    (flag) => flag && Number(flag),
+  );
+  const site = { surfaces: list(flags.surfaces), alignment: flags.alignment, station };
   const marked = selects && { [flags.isolate ? "isolate" : "highlight"]: selection };
-  const request = { document, kind, level, from, line, cut_height, color_by, zoom, region, width, ...marked };
+  const request = { document, kind, level, from, line, cut_height, color_by, zoom, region, width, ...marked, ...site };
   return deliver(terminal, await terminal.call("view", request));
 };
 

@@ -14,6 +14,7 @@ plumbline view FILE --out PICTURE.png
                                  Draw it. --category, --ids and --where highlight.
     --kind plan|section|elevation|3d  --level NAME  --from south  --color-by FIELD
     --isolate  --zoom  --region=X,Y,X,Y  --line=X,Y,X,Y  --cut-height 1.2  --width 1400
+    --kind cut_fill|profile  --surfaces GROUND,DESIGN  --alignment NAME  --station 120
 plumbline docs [WORDS | NAME]    Find operations. --document FILE adds its properties.
 plumbline run OPERATION [FILE] [JSON]
                                  Run any operation. A write shows its plan and asks.

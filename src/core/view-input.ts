@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { selectionInput } from "./query/input.ts";
-import { orJsonText } from "./signature.ts";
+import { names, orJsonText } from "./signature.ts";
 
 const SIDES = ["south", "southeast", "east", "northeast", "north", "northwest", "west", "southwest"] as const;
 
@@ -25,3 +25,15 @@ export const viewInput = z.strictObject({
 });
 
 export type ViewRequest = z.output<typeof viewInput>;
+
+export const civilViewInput = viewInput.pick({ region: true, token: true, width: true }).extend({
+  kind: z
+    .enum(["plan", "cut_fill", "profile", "section"])
+    .optional()
+    .describe("Left out: section if station is given, else plan."),
+  surfaces: names().optional().describe("Civil: left out, all. For cut_fill: ground, design."),
+  alignment: z.string().optional().describe("Civil: of a profile or section."),
+  station: z.number().optional(),
+});
+
+export type CivilViewRequest = z.output<typeof civilViewInput>;

@@ -59,9 +59,10 @@ const PROMPTS = [
     description: "Cut and fill between two surfaces.",
     text:
       "Work out the earthworks. Call summary to list the surfaces, and ask which is the existing ground and which the design if " +
-      "the names leave any doubt. Search docs for cut and fill volumes, and run that operation with the ground as base. Report " +
-      "cut, fill and net with their units and the area that they cover. If the document has no surfaces or no such operation, " +
-      "say so rather than estimate.",
+      "the names leave any doubt. Read surface.volumes_report with the ground as base and the design as comparison; it also takes " +
+      "a second document, a boundary, a datum, and cut and fill factors. Report cut, fill and net with their units, the area that " +
+      "they cover, and every note. Then show the map with view, kind cut_fill. For a road, sections.quantities gives the figures by " +
+      "station. If the document has no surfaces, or they do not overlap, say so rather than estimate.",
   },
 ];
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { MAX_STEPS } from "../core/limits.ts";
 import { queryInput } from "../core/query/input.ts";
 import { orJsonText } from "../core/signature.ts";
-import { viewInput } from "../core/view-input.ts";
+import { civilViewInput, viewInput } from "../core/view-input.ts";
 import { VIEWER_URI } from "../viewer/scene.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -44,7 +44,7 @@ const query = shortcut(
   "elements.query",
   "List, filter, sort, group and sum elements. Fields: id, name, number, category, class, type, family, level, material, " +
     "area, volume, length, width, height, thickness, bounds; relations such as host, in_rooms, from_room, to_room (also host.name); any property, " +
-    "as FireRating or Pset_DoorCommon.FireRating. Buildings answer in m, m², m³.",
+    "as FireRating or Pset_DoorCommon.FireRating. Buildings answer in m, m², m³. Civil categories: surface, alignment, profile, pipe, cogo_point, parcel.",
   queryInput,
 );
 
@@ -54,8 +54,13 @@ const selection = (name: "highlight" | "isolate"): z.ZodType => args.describe(vi
 const picture = shortcut(
   "view",
   "document.view",
-  "A picture of the model and its legend: a floor plan with room labels, a section, an elevation or 3D. Coordinates in m.",
+  "A picture of the model and its legend: a floor plan with room labels, a section, an elevation or 3D, in m. Of a site: plan, cut_fill, profile or section, in its units.",
   viewInput.extend({
+    ...civilViewInput.shape,
+    kind: z
+      .enum(["plan", "section", "elevation", "3d", "cut_fill", "profile"])
+      .optional()
+      .describe("Left out: 3d; plan for a level, site or drawing."),
     highlight: selection("highlight"),
     isolate: selection("isolate"),
     checks: args.describe("Marks what fails: {clash: {}}, as for check.report."),

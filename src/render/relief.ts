@@ -46,7 +46,13 @@ export interface Relief {
 const LINE = [74, 58, 40];
 
 /** Paints a field into a bitmap, with its corner at this pixel. */
-export function paintRelief(field: Field, { width, height, scale }: Viewport, relief: Relief, bitmap: Bitmap, [left, top]: readonly [number, number]): void {
+export function paintRelief(
+  field: Field,
+  { width, height, scale }: Viewport,
+  relief: Relief,
+  bitmap: Bitmap,
+  [left, top]: readonly [number, number],
+): void {
   const { limits, interval, lit = 0 } = relief;
   const colours = relief.colours.map(channelsOf);
   for (let row = 1; row < height - 1; row++) {
@@ -63,14 +69,16 @@ export function paintRelief(field: Field, { width, height, scale }: Viewport, re
         const steepness = Math.sqrt(east * east + north * north);
         const pixels = Math.abs(value - level * interval) / steepness;
         const crowding = Math.min(1, interval / steepness / 3);
-        ink = level % 5 === 0 ? Math.min(1, Math.max(0, 1.25 - pixels)) * 0.85 : Math.max(0, 1 - pixels) * 0.5 * crowding;
+        ink =
+          level % 5 === 0 ? Math.min(1, Math.max(0, 1.25 - pixels)) * 0.85 : Math.max(0, 1 - pixels) * 0.5 * crowding;
       }
       let band = 0;
       while (band < limits.length && value >= (limits[band] as number)) band++;
       const colour = colours[band] as number[];
       for (let channel = 0; channel < 3; channel++) {
         const shade = Math.min(255, (colour[channel] as number) * light);
-        bitmap.rgb[((top + row) * bitmap.width + left + column) * 3 + channel] = shade + ((LINE[channel] as number) - shade) * ink;
+        bitmap.rgb[((top + row) * bitmap.width + left + column) * 3 + channel] =
+          shade + ((LINE[channel] as number) - shade) * ink;
       }
     }
   }
@@ -83,7 +91,11 @@ function gentler(a: number, b: number): number {
 }
 
 /** Places for the labels of bold contours: a pixel, the contour's value, and its slant in degrees. */
-export function contourLabels(field: Field, { width, height }: Viewport, interval: number): { x: number; y: number; value: number; slant: number }[] {
+export function contourLabels(
+  field: Field,
+  { width, height }: Viewport,
+  interval: number,
+): { x: number; y: number; value: number; slant: number }[] {
   const labels: ReturnType<typeof contourLabels> = [];
   const valueAt = (x: number, y: number): number => field[y * width + x] as number;
   for (let y = 24; y < height - 24; y += 7) {
@@ -92,8 +104,10 @@ export function contourLabels(field: Field, { width, height }: Viewport, interva
       if (Math.abs(here - next) !== 1) continue;
       const value = Math.max(here, next) * interval * 5;
       const [east, south] = [valueAt(x + 4, y) - valueAt(x - 4, y), valueAt(x, y + 4) - valueAt(x, y - 4)];
-      const room = Math.hypot(east, south) < interval * 2 && !Number.isNaN(valueAt(x - 20, y - 20) + valueAt(x + 20, y + 20));
-      if (!room || labels.some((other) => Math.hypot(other.x - x, other.y - y) < (other.value === value ? 380 : 60))) continue;
+      const room =
+        Math.hypot(east, south) < interval * 2 && !Number.isNaN(valueAt(x - 20, y - 20) + valueAt(x + 20, y + 20));
+      if (!room || labels.some((other) => Math.hypot(other.x - x, other.y - y) < (other.value === value ? 380 : 60)))
+        continue;
       labels.push({ x, y, value, slant: (Math.atan(-east / south) * 180) / Math.PI || 0 });
     }
   }

@@ -10,7 +10,20 @@ import type { Alignment } from "../../geometry/site.ts";
 import { planOf } from "../../geometry/terrain/tin.ts";
 import type { Intents } from "../changes.ts";
 import { civilRead, civilWrite, doubtsOf, figureText, listShape, table } from "../define.ts";
-import { labelShape, length, lookShape, newName, oneOf, place, rawShape, selected, selShape, siteShape, station, stretchShape } from "../input.ts";
+import {
+  labelShape,
+  length,
+  lookShape,
+  newName,
+  oneOf,
+  place,
+  rawShape,
+  selected,
+  selShape,
+  siteShape,
+  station,
+  stretchShape,
+} from "../input.ts";
 import { changeOf } from "../planning.ts";
 import { called, rawStation, routeOf, stationsEvery, stretchOf } from "../roads.ts";
 import type { Site } from "../site.ts";
@@ -22,11 +35,23 @@ const MOST_LOOK_UPS = 100_000;
 /** In degrees clockwise from north. */
 const azimuthOf = (direction: number): number => (((90 - direction / RADIANS) % 360) + 360) % 360;
 
-const SEGMENT_COLUMNS = ["type", "start_station", "end_station", "length", "start", "end", "azimuth", "turn", "start_radius", "end_radius"];
+const SEGMENT_COLUMNS = [
+  "type",
+  "start_station",
+  "end_station",
+  "length",
+  "start",
+  "end",
+  "azimuth",
+  "turn",
+  "start_radius",
+  "end_radius",
+];
 
 const get = civilRead({
   name: "alignment.get",
-  description: "An alignment's stations, station equations, and its lines, arcs and spirals. Azimuths are degrees clockwise from north; a null radius is straight.",
+  description:
+    "An alignment's stations, station equations, and its lines, arcs and spirals. Azimuths are degrees clockwise from north; a null radius is straight.",
   input: z.strictObject({ ...selShape, ...listShape }),
   example: { name: "Road" },
   async run(args, site, context) {
@@ -38,12 +63,23 @@ const get = civilRead({
       raw += length;
       const turn = kindOf(segment) === "line" ? null : startCurvature + endCurvature > 0 ? "left" : "right";
       const radii = [startCurvature, endCurvature].map((curvature) => 1 / Math.abs(curvature));
-      return [transition ?? kindOf(segment), ...stations, length, at, endOf(segment).at, azimuthOf(direction), turn, ...radii];
+      return [
+        transition ?? kindOf(segment),
+        ...stations,
+        length,
+        at,
+        endOf(segment).at,
+        azimuthOf(direction),
+        turn,
+        ...radii,
+      ];
     });
     return {
       ...(await detailsOf(alignment, site)),
       equations: alignment.equations.map(({ at, ahead }) => ({ raw: at, back: called(alignment, at, true), ahead })),
-      profiles: (await site.list("profile")).flatMap((profile) => (profile.alignment === alignment.id ? profile.name : [])),
+      profiles: (await site.list("profile")).flatMap((profile) =>
+        profile.alignment === alignment.id ? profile.name : [],
+      ),
       ...table(args, context, SEGMENT_COLUMNS, rows),
     };
   },
@@ -73,18 +109,36 @@ const stationOffset = civilRead({
     const named = (raw: number): number => (args.raw ? raw : called(alignment, raw));
     if (points) {
       const found = points.map(([x, y]) => route.nearest(x, y));
-      const rowOf = (one: (typeof found)[number], row: number): unknown[] => [...points.slice(row, row + 1).flatMap(planOf), one ? named(one.station) : null, one?.offset ?? null];
-      return { outside: found.filter((one) => !one).length, ...table(args, context, ["x", "y", "station", "offset"], found, rowOf), notes: doubtsOf(alignment) };
+      const rowOf = (one: (typeof found)[number], row: number): unknown[] => [
+        ...points.slice(row, row + 1).flatMap(planOf),
+        one ? named(one.station) : null,
+        one?.offset ?? null,
+      ];
+      return {
+        outside: found.filter((one) => !one).length,
+        ...table(args, context, ["x", "y", "station", "offset"], found, rowOf),
+        notes: doubtsOf(alignment),
+      };
     }
     const wanted = stations
-      ? stations.map((one) => (typeof one === "number" ? { station: one, offset: 0 } : one)).map((one) => ({ ...one, raw: rawStation(alignment, one.station, args.raw) }))
-      : stationsEvery(alignment, site.positive(interval as number, "interval"), {}).map((raw) => ({ station: named(raw), offset: 0, raw }));
+      ? stations
+          .map((one) => (typeof one === "number" ? { station: one, offset: 0 } : one))
+          .map((one) => ({ ...one, raw: rawStation(alignment, one.station, args.raw) }))
+      : stationsEvery(alignment, site.positive(interval as number, "interval"), {}).map((raw) => ({
+          station: named(raw),
+          offset: 0,
+          raw,
+        }));
     const rows = wanted.map(({ station, offset, raw }) => {
       const pose = raw === undefined ? undefined : route.poseAt(raw);
       return [station, offset, ...(pose ? [...beside(pose, offset), azimuthOf(pose.direction)] : [null, null, null])];
     });
     const outside = wanted.filter(({ raw }) => raw === undefined).length;
-    return { outside, ...table(args, context, ["station", "offset", "x", "y", "azimuth"], rows), notes: doubtsOf(alignment) };
+    return {
+      outside,
+      ...table(args, context, ["station", "offset", "x", "y", "azimuth"], rows),
+      notes: doubtsOf(alignment),
+    };
   },
 });
 
@@ -95,22 +149,47 @@ interface NewAlignment extends z.output<z.ZodObject<typeof newShape>> {
   readonly start_station?: number | undefined;
 }
 
-async function created(site: Site, id: string, args: NewAlignment, segments: readonly Segment[], intent: Intents["create_alignment"] = {}): Promise<{ summary: string; changes: Change[] }> {
+async function created(
+  site: Site,
+  id: string,
+  args: NewAlignment,
+  segments: readonly Segment[],
+  intent: Intents["create_alignment"] = {},
+): Promise<{ summary: string; changes: Change[] }> {
   const { new_name: name, layer, style, start_station: start = 0 } = args;
   await site.claim("alignment", name);
   if (segments.length === 0) throw new Refusal("invalid_input", "The alignment would have no length.");
   const after: Alignment = { category: "alignment", id, name, layer, style, start, segments, equations: [] };
   // A program follows a spiral's parallel in its own way, and stations it by its own rule.
-  const fields = intent.parallel && site.port.computes ? ["start", "end"] : ["length", "start_station", "start", "end", "lines", "arcs", "spirals"];
+  const fields =
+    intent.parallel && site.port.computes
+      ? ["start", "end"]
+      : ["length", "start_station", "start", "end", "lines", "arcs", "spirals"];
   return {
     summary: `create the alignment ${name}, ${figureText(routeOf(after).end - start)} ${site.unit} long`,
-    changes: [await changeOf(site, { kind: "create_alignment", intent: { ...intent, site: args.site, label_set: args.label_set }, after, fields })],
+    changes: [
+      await changeOf(site, {
+        kind: "create_alignment",
+        intent: { ...intent, site: args.site, label_set: args.label_set },
+        after,
+        fields,
+      }),
+    ],
   };
 }
 
-function bendsOf(site: Site, corners: number, radii: readonly (number | string)[] = [], spirals: readonly (number | string)[] = []): Bend[] {
+function bendsOf(
+  site: Site,
+  corners: number,
+  radii: readonly (number | string)[] = [],
+  spirals: readonly (number | string)[] = [],
+): Bend[] {
   const each = (values: readonly (number | string)[], what: string): number[] => {
-    if (values.length > 1 && values.length !== corners) throw new Refusal("invalid_input", `${what} takes one value, or one for each of the ${count(corners, "inner PI")}.`);
+    if (values.length > 1 && values.length !== corners)
+      throw new Refusal(
+        "invalid_input",
+        `${what} takes one value, or one for each of the ${count(corners, "inner PI")}.`,
+      );
     const figures = Array.from({ length: corners }, (_, corner) => site.length(values[corner] ?? values[0] ?? 0, what));
     if (figures.some((figure) => figure < 0)) throw new Refusal("invalid_input", `${what} cannot be negative.`);
     return figures;
@@ -121,7 +200,8 @@ function bendsOf(site: Site, corners: number, radii: readonly (number | string)[
 
 const byPis = civilWrite({
   name: "alignment.create_by_pis",
-  description: "An alignment of straights between intersection points (PIs), with arcs and clothoid spirals at them. Refuses a curve that does not fit.",
+  description:
+    "An alignment of straights between intersection points (PIs), with arcs and clothoid spirals at them. Refuses a curve that does not fit.",
   input: z.strictObject({
     pis: z.array(place).min(2).max(500),
     radii: z.array(length).optional().describe("One for all inner PIs, or one for each. 0 is a corner."),
@@ -129,8 +209,22 @@ const byPis = civilWrite({
     ...newShape,
     ...startShape,
   }),
-  example: { new_name: "Road", pis: [[0, 0], [200, 0], [350, 120]], radii: [150] },
-  plan: (args, site, { newId }) => created(site, newId, args, byIntersections(args.pis.map(planOf), bendsOf(site, args.pis.length - 2, args.radii, args.spirals))),
+  example: {
+    new_name: "Road",
+    pis: [
+      [0, 0],
+      [200, 0],
+      [350, 120],
+    ],
+    radii: [150],
+  },
+  plan: (args, site, { newId }) =>
+    created(
+      site,
+      newId,
+      args,
+      byIntersections(args.pis.map(planOf), bendsOf(site, args.pis.length - 2, args.radii, args.spirals)),
+    ),
 });
 
 const fromPolyline = civilWrite({
@@ -144,7 +238,13 @@ const fromPolyline = civilWrite({
     ...newShape,
     ...startShape,
   }),
-  example: { new_name: "Road", polyline: [[5, 50], [95, 50]] },
+  example: {
+    new_name: "Road",
+    polyline: [
+      [5, 50],
+      [95, 50],
+    ],
+  },
   async plan(args, site, { newId }) {
     const { polyline, radius } = args;
     const path = await pathOf(site, polyline);
@@ -165,7 +265,8 @@ const fromPolyline = civilWrite({
 
 const byOffset = civilWrite({
   name: "alignment.create_offset",
-  description: "An alignment parallel to another, to its right when the offset is positive. In a file it does not follow later changes.",
+  description:
+    "An alignment parallel to another, to its right when the offset is positive. In a file it does not follow later changes.",
   input: z.strictObject({ ...selShape, offset: length, new_name: newName, style: lookShape.style, ...stretchShape }),
   example: { name: "Road", offset: 3.5, new_name: "Right edge" },
   async plan(args, site, { newId }) {
@@ -173,9 +274,17 @@ const byOffset = civilWrite({
     const [offset, [from, to]] = [site.length(args.offset, "offset"), stretchOf(parent, args)];
     if (offset === 0) throw new Refusal("invalid_input", "offset cannot be zero.");
     const segments = parallelOf(routeOf(parent), offset, from, to);
-    const step = await created(site, newId, { ...args, start_station: called(parent, from) }, segments, { parallel: { parent: parent.id, offset, from, to } });
+    const step = await created(site, newId, { ...args, start_station: called(parent, from) }, segments, {
+      parallel: { parent: parent.id, offset, from, to },
+    });
     const eased = !site.port.computes && parent.segments.some(({ transition }) => transition);
-    return { ...step, warnings: [...(eased ? ["A spiral's parallel is no spiral, so it is stored as short arcs."] : []), ...doubtsOf(parent)] };
+    return {
+      ...step,
+      warnings: [
+        ...(eased ? ["A spiral's parallel is no spiral, so it is stored as short arcs."] : []),
+        ...doubtsOf(parent),
+      ],
+    };
   },
 });
 

@@ -21,22 +21,36 @@ const extentOf = ({ name, tin }: Terrain): string => {
 
 /** Refuses surfaces that do not overlap, since zero would read as an answer. */
 export async function compared(base: Terrain, comparison: Terrain, call: Call): Promise<Volumes> {
-  const volumes = await volumesBetween(base.tin, comparison.tin, (fraction) => breathe(call, "Overlaying the surfaces", fraction));
+  const volumes = await volumesBetween(base.tin, comparison.tin, (fraction) =>
+    breathe(call, "Overlaying the surfaces", fraction),
+  );
   if (volumes.area > 1e-6) return volumes;
-  throw new Refusal("invalid_input", `The surfaces do not overlap, so there is no volume between them: ${extentOf(base)}, and ${extentOf(comparison)}.`);
+  throw new Refusal(
+    "invalid_input",
+    `The surfaces do not overlap, so there is no volume between them: ${extentOf(base)}, and ${extentOf(comparison)}.`,
+  );
 }
 
 export async function sidesOf(site: Site, { between, name }: Surface): Promise<[Terrain, Terrain]> {
-  if (!between) throw new Refusal("invalid_input", `"${name}" is no volume surface. Give base, and comparison or elevation.`);
+  if (!between)
+    throw new Refusal("invalid_input", `"${name}" is no volume surface. Give base, and comparison or elevation.`);
   return [await site.terrain(between.base), await site.terrain(between.comparison)];
 }
 
-export function volumeFigures({ cut, fill, area, cutArea, fillArea, maxCut, maxFill }: Volumes, cutFactor = 1, fillFactor = 1): Answer {
+export function volumeFigures(
+  { cut, fill, area, cutArea, fillArea, maxCut, maxFill }: Volumes,
+  cutFactor = 1,
+  fillFactor = 1,
+): Answer {
   return {
     cut: cut * cutFactor,
     fill: fill * fillFactor,
     net: fill * fillFactor - cut * cutFactor,
-    ...((cutFactor !== 1 || fillFactor !== 1) && { cut_factor: cutFactor, fill_factor: fillFactor, unadjusted: { cut, fill, net: fill - cut } }),
+    ...((cutFactor !== 1 || fillFactor !== 1) && {
+      cut_factor: cutFactor,
+      fill_factor: fillFactor,
+      unadjusted: { cut, fill, net: fill - cut },
+    }),
     area,
     cut_area: cutArea,
     fill_area: fillArea,
@@ -60,13 +74,19 @@ const volumesInput = z.strictObject({
   handle: selShape.handle,
 });
 
-async function surfacesOf(args: z.output<typeof volumesInput>, site: Site, context: Pick<Context, "open">): Promise<[Terrain, Terrain?]> {
+async function surfacesOf(
+  args: z.output<typeof volumesInput>,
+  site: Site,
+  context: Pick<Context, "open">,
+): Promise<[Terrain, Terrain?]> {
   const { base, comparison, elevation, name, handle } = args;
   oneOf({ base, name: name ?? handle });
   oneOf({ comparison, elevation, ...(base === undefined && { name: name ?? handle }) });
   if (base === undefined) return sidesOf(site, await site.find("surface", selected(args)));
   const ground = await terrainFrom(site, context, base, args.base_document);
-  return comparison === undefined ? [ground] : [ground, await terrainFrom(site, context, comparison, args.comparison_document)];
+  return comparison === undefined
+    ? [ground]
+    : [ground, await terrainFrom(site, context, comparison, args.comparison_document)];
 }
 
 const volumesReport = civilRead({
@@ -79,21 +99,31 @@ const volumesReport = civilRead({
   async run(args, site, context) {
     const [whole, comparison] = await surfacesOf(args, site, context);
     const ring = args.boundary && (await loopOf(site, args.boundary, "The boundary")).map(planOf);
-    const base = ring ? { ...whole, tin: (await import("../../geometry/terrain/imprint.ts")).clippedTo(whole.tin, ring) } : whole;
-    if (base.tin.size === 0) throw new Refusal("invalid_input", `The boundary is outside the base: ${extentOf(whole)}.`);
+    const base = ring
+      ? { ...whole, tin: (await import("../../geometry/terrain/imprint.ts")).clippedTo(whole.tin, ring) }
+      : whole;
+    if (base.tin.size === 0)
+      throw new Refusal("invalid_input", `The boundary is outside the base: ${extentOf(whole)}.`);
     const datum = site.length(args.elevation, "elevation");
-    const volumes = comparison ? await compared(base, comparison, context.call) : volumesToDatum(base.tin, datum as number);
+    const volumes = comparison
+      ? await compared(base, comparison, context.call)
+      : volumesToDatum(base.tin, datum as number);
     const figures = volumeFigures(volumes, args.cut_factor, args.fill_factor);
-    const asked = ring ? Math.abs(signedArea(ring)) : Math.min(base.tin.figures.area, comparison?.tin.figures.area ?? Infinity);
+    const asked = ring
+      ? Math.abs(signedArea(ring))
+      : Math.min(base.tin.figures.area, comparison?.tin.figures.area ?? Infinity);
     const missed = 100 * (1 - volumes.area / asked);
     return {
       base: base.name,
       ...(comparison ? { comparison: comparison.name } : { elevation: datum }),
       ...figures,
-      ...(site.unit.endsWith("ft") && { cubic_yards: Object.fromEntries(["cut", "fill", "net"].map((key) => [key, Number(figures[key]) / 27])) }),
+      ...(site.unit.endsWith("ft") && {
+        cubic_yards: Object.fromEntries(["cut", "fill", "net"].map((key) => [key, Number(figures[key]) / 27])),
+      }),
       method: "exact triangle overlay",
       notes: [
-        missed > 0.1 && `${figureText(missed)} % of ${ring ? "the boundary is not covered by both surfaces" : "the smaller surface lies outside the other"}, and is not counted.`,
+        missed > 0.1 &&
+          `${figureText(missed)} % of ${ring ? "the boundary is not covered by both surfaces" : "the smaller surface lies outside the other"}, and is not counted.`,
         ...doubtsOf(base, comparison),
       ],
     };
@@ -124,10 +154,19 @@ const compareDesign = civilRead({
     const spots =
       args.points?.map(([x, y]) => [x, y, built.tin.elevationAt(x, y)] as const) ??
       Array.from({ length: built.tin.figures.points }, (_, point) => (surveyed as Tin).pointAt(point));
-    const checked = spots.map(([x, y, z]) => ({ x, y, z, off: z - design.tin.elevationAt(x, y) })).filter(({ off }) => !Number.isNaN(off));
-    if (checked.length === 0) throw new Refusal("invalid_input", `No point lies on both surfaces: ${extentOf(design)}, and ${extentOf(built)}.`);
-    const mean = (of: (off: number) => number): number => checked.reduce((sum, { off }) => sum + of(off), 0) / checked.length;
-    const failures = checked.filter(({ off }) => Math.abs(off) > tolerance + 1e-9).sort((a, b) => Math.abs(b.off) - Math.abs(a.off));
+    const checked = spots
+      .map(([x, y, z]) => ({ x, y, z, off: z - design.tin.elevationAt(x, y) }))
+      .filter(({ off }) => !Number.isNaN(off));
+    if (checked.length === 0)
+      throw new Refusal(
+        "invalid_input",
+        `No point lies on both surfaces: ${extentOf(design)}, and ${extentOf(built)}.`,
+      );
+    const mean = (of: (off: number) => number): number =>
+      checked.reduce((sum, { off }) => sum + of(off), 0) / checked.length;
+    const failures = checked
+      .filter(({ off }) => Math.abs(off) > tolerance + 1e-9)
+      .sort((a, b) => Math.abs(b.off) - Math.abs(a.off));
     return {
       tolerance,
       points: spots.length,
@@ -141,7 +180,13 @@ const compareDesign = civilRead({
       mean: mean((off) => off),
       mae: mean(Math.abs),
       rmse: Math.sqrt(mean((off) => off * off)),
-      ...table({ ...args, limit: args.limit ?? 20 }, context, ["x", "y", "design", "built", "deviation"], failures, ({ x, y, z, off }) => [x, y, z - off, z, off]),
+      ...table(
+        { ...args, limit: args.limit ?? 20 },
+        context,
+        ["x", "y", "design", "built", "deviation"],
+        failures,
+        ({ x, y, z, off }) => [x, y, z - off, z, off],
+      ),
       notes: doubtsOf(design, built),
     };
   },

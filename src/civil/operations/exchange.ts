@@ -4,6 +4,7 @@ import { type Output, overwriteInput, planOutput, writeOutput } from "../../core
 import { count, fold } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { names } from "../../core/signature.ts";
+import { type ContourRequest, contourLevels, contourShape } from "../analysis.ts";
 import { civilWrite, doubtsOf } from "../define.ts";
 import type { Parcelled } from "../exchange.ts";
 import { terrainsOf } from "../sections.ts";
@@ -19,11 +20,18 @@ type Content = z.output<z.ZodObject<typeof contentShape>> & { readonly include_p
 async function contentOf(site: Site, content: Content): Promise<Parcelled> {
   const all = !content.surfaces && !content.alignments;
   const surfaces = await terrainsOf(site, all ? undefined : (content.surfaces ?? []));
-  const named = all ? (await site.list("alignment")).flatMap(({ id, segments }) => (segments.length > 0 ? id : [])) : (content.alignments ?? []);
+  const named = all
+    ? (await site.list("alignment")).flatMap(({ id, segments }) => (segments.length > 0 ? id : []))
+    : (content.alignments ?? []);
   const alignments = await Promise.all(named.map((name) => site.alignment(name)));
-  if (surfaces.length + alignments.length === 0) throw new Refusal("invalid_input", "There is no surface or alignment to export.");
+  if (surfaces.length + alignments.length === 0)
+    throw new Refusal("invalid_input", "There is no surface or alignment to export.");
   const profiles = content.include_profiles ? await site.list("profile") : [];
-  return { surfaces, alignments, profiles: profiles.filter((profile) => alignments.some(({ id }) => id === profile.alignment)) };
+  return {
+    surfaces,
+    alignments,
+    profiles: profiles.filter((profile) => alignments.some(({ id }) => id === profile.alignment)),
+  };
 }
 
 const outputShape = { output: z.string(), overwrite: overwriteInput };
@@ -38,11 +46,19 @@ const exportLandXml = civilWrite({
     const { surfaces, alignments } = await contentOf(site, args);
     for (const list of [surfaces, alignments]) {
       const twice = list.find(({ name }, place) => list.findIndex((other) => fold(other.name) === fold(name)) < place);
-      if (twice) throw new Refusal("ambiguous", `LandXML cannot hold two called "${twice.name}". Export one of them, by its id.`);
+      if (twice)
+        throw new Refusal(
+          "ambiguous",
+          `LandXML cannot hold two called "${twice.name}". Export one of them, by its id.`,
+        );
     }
     const verb = `export ${count(surfaces.length, "surface")} and ${count(alignments.length, "alignment")} to`;
-    const step = await planOutput({ kind: "export_landxml", verb, path, overwrite, extensions: [".xml", ".landxml"], args }, context);
-    if (step.output.path === context.document.path) throw new Refusal("invalid_input", "That is this document itself. Choose another name.");
+    const step = await planOutput(
+      { kind: "export_landxml", verb, path, overwrite, extensions: [".xml", ".landxml"], args },
+      context,
+    );
+    if (step.output.path === context.document.path)
+      throw new Refusal("invalid_input", "That is this document itself. Choose another name.");
     return { ...step, warnings: [...(step.warnings ?? []), ...doubtsOf(...surfaces, ...alignments)] };
   },
   async perform({ args }, context) {
@@ -50,14 +66,20 @@ const exportLandXml = civilWrite({
     const content = await contentOf(site, args as Content);
     const bytes = landXmlOf(site, basename((args as Output).path), content);
     const written = await writeOutput(args as Output, bytes, context, (found) => checkLandXml(found, content));
-    return { ...written, surfaces: content.surfaces.length, alignments: content.alignments.length, profiles: content.profiles.length };
+    return {
+      ...written,
+      surfaces: content.surfaces.length,
+      alignments: content.alignments.length,
+      profiles: content.profiles.length,
+    };
   },
 });
 
 const exportRevit = civilWrite({
   name: "exchange.export_revit",
   effect: "output",
-  description: "Writes a surface, whole and unthinned, to a ZIP of LandXML, OBJ and a manifest. terrain.import puts one straight into a building model.",
+  description:
+    "Writes a surface, whole and unthinned, to a ZIP of LandXML, OBJ and a manifest. terrain.import puts one straight into a building model.",
   input: z.strictObject({ surface: z.string(), ...outputShape }),
   example: { surface: "FG", output: "terrain.zip" },
   async plan({ output: path, overwrite, ...args }, site, context) {
@@ -69,9 +91,33 @@ const exportRevit = civilWrite({
   async perform({ args }, context) {
     const [site, { checkPackage, terrainPackage }] = [siteOf(context), await import("../exchange.ts")];
     const surface = await site.terrain((args as { surface: string }).surface);
-    const written = await writeOutput(args as Output, terrainPackage(site, surface), context, (found) => checkPackage(found, surface));
+    const written = await writeOutput(args as Output, terrainPackage(site, surface), context, (found) =>
+      checkPackage(found, surface),
+    );
     return { ...written, vertices: surface.tin.figures.points, triangles: surface.tin.size };
   },
 });
 
-export const exchangeOperations = [exportLandXml, exportRevit];
+const exportDxf = civilWrite({
+  name: "exchange.export_dxf",
+  effect: "output",
+  description: "Writes the contours of surfaces, and alignments with their stations, to a new DXF drawing.",
+  input: z.strictObject({ ...outputShape, ...contentShape, ...contourShape }),
+  example: { output: "contours.dxf", surfaces: ["EG"], interval: 0.5 },
+  async plan({ output: path, overwrite, ...args }, site, context) {
+    const { surfaces, alignments } = await contentOf(site, args);
+    for (const { tin } of surfaces) contourLevels(site, tin, args);
+    const verb = `export the contours of ${count(surfaces.length, "surface")} and ${count(alignments.length, "alignment")} to`;
+    return planOutput({ kind: "export_dxf", verb, path, overwrite, extensions: [".dxf"], args }, context);
+  },
+  async perform({ args }, context) {
+    const [site, { checkDrawing, drawingOf }] = [siteOf(context), await import("../drawing.ts")];
+    const { bytes, ...counts } = drawingOf(site, await contentOf(site, args as Content), args as ContourRequest);
+    return {
+      ...(await writeOutput(args as Output, bytes, context, async (found) => checkDrawing(found, counts.entities))),
+      ...counts,
+    };
+  },
+});
+
+export const exchangeOperations = [exportLandXml, exportRevit, exportDxf];

@@ -21,32 +21,68 @@ import { newSurface } from "./surface-writes.ts";
 
 const LINE_FIELDS = ["points", "length", "closed", "min_elevation", "max_elevation"];
 
-async function newLine(site: Site, line: Omit<FeatureLine, "category">, intent: Intents["create_feature_line"]): Promise<Change> {
+async function newLine(
+  site: Site,
+  line: Omit<FeatureLine, "category">,
+  intent: Intents["create_feature_line"],
+): Promise<Change> {
   await site.claim("feature_line", line.name);
-  return changeOf(site, { kind: "create_feature_line", intent, after: { category: "feature_line", ...line }, fields: LINE_FIELDS });
+  return changeOf(site, {
+    kind: "create_feature_line",
+    intent,
+    after: { category: "feature_line", ...line },
+    fields: LINE_FIELDS,
+  });
 }
 
 const createLines = civilWrite({
   name: "feature_line.create_from_polyline",
-  description: "Feature lines (3D polylines for breaklines, boundaries and grading), one for each line given. End a line where it starts to close it.",
+  description:
+    "Feature lines (3D polylines for breaklines, boundaries and grading), one for each line given. End a line where it starts to close it.",
   input: z.strictObject({
     handles: names().optional().describe("Parcels, feature lines, or in Civil 3D polylines."),
     lines: z.array(lineInput).max(1000).optional(),
     names: z.array(newName),
     ...siteShape,
   }),
-  example: { names: ["Pad"], lines: [[[40, 40, 101], [60, 40, 101], [60, 60, 101], [40, 60, 101], [40, 40, 101]]] },
+  example: {
+    names: ["Pad"],
+    lines: [
+      [
+        [40, 40, 101],
+        [60, 40, 101],
+        [60, 60, 101],
+        [40, 60, 101],
+        [40, 40, 101],
+      ],
+    ],
+  },
   async plan({ handles = [], lines = [], names: given, site: siteName }, site, { newId }) {
     const sources = [...handles, ...lines];
-    if (sources.length === 0 || sources.length !== given.length || new Set(given.map((name) => name.toLowerCase())).size < given.length) {
-      throw new Refusal("invalid_input", `Give one name of its own for each line: there are ${count(sources.length, "line")} and ${count(given.length, "name")}.`);
+    if (
+      sources.length === 0 ||
+      sources.length !== given.length ||
+      new Set(given.map((name) => name.toLowerCase())).size < given.length
+    ) {
+      throw new Refusal(
+        "invalid_input",
+        `Give one name of its own for each line: there are ${count(sources.length, "line")} and ${count(given.length, "name")}.`,
+      );
     }
     const changes: Change[] = [];
     for (const [at, source] of sources.entries()) {
       const { points, turns } = await pathOf(site, source);
-      const repeat = points.find((point, place) => place > 0 && distance(planOf(point), planOf(points[place - 1] as Vector)) < 1e-6);
+      const repeat = points.find(
+        (point, place) => place > 0 && distance(planOf(point), planOf(points[place - 1] as Vector)) < 1e-6,
+      );
       if (repeat) throw new Refusal("invalid_input", `Line ${at + 1} has two points in a row at ${placeText(repeat)}.`);
-      changes.push(await newLine(site, { id: nthId(newId, at), name: given[at] as string, paths: [{ points, turns }] }, { site: siteName }));
+      changes.push(
+        await newLine(
+          site,
+          { id: nthId(newId, at), name: given[at] as string, paths: [{ points, turns }] },
+          { site: siteName },
+        ),
+      );
     }
     return { summary: `create ${count(given.length, "feature line")}: ${given.join(", ")}`, changes };
   },
@@ -67,19 +103,29 @@ const elevationsInput = z.strictObject({
 async function elevated(path: Path, args: z.output<typeof elevationsInput>, site: Site): Promise<Path> {
   const needed = ({ from_surface: "surface", constant: "elevation", points: "points" } as const)[args.mode];
   if (args[needed] === undefined) throw new Refusal("invalid_input", `The mode ${args.mode} needs ${needed}.`);
-  const each = (height: (x: number, y: number, z: number) => number): Path => ({ ...path, points: path.points.map(([x, y, z]) => [x, y, height(x, y, z)]) });
+  const each = (height: (x: number, y: number, z: number) => number): Path => ({
+    ...path,
+    points: path.points.map(([x, y, z]) => [x, y, height(x, y, z)]),
+  });
   if (args.mode === "constant") return each(() => site.length(args.elevation as number, "elevation"));
   if (args.mode === "from_surface") {
     const { tin, name } = await site.terrain(args.surface as string);
     const { draped } = await import("../../geometry/terrain/lines.ts");
-    const after = args.insert_intermediate ? { points: draped(straightened(path, SAG), tin) } : each((x, y) => tin.elevationAt(x, y));
+    const after = args.insert_intermediate
+      ? { points: draped(straightened(path, SAG), tin) }
+      : each((x, y) => tin.elevationAt(x, y));
     withElevations(after.points, `The surface "${name}"`);
     return after;
   }
   const spots = (args.points ?? []).map((given): Vector => {
-    const point = Array.isArray(given) ? path.points.find((one) => distance(planOf(one), planOf(given)) < 0.01) : path.points[given.index];
+    const point = Array.isArray(given)
+      ? path.points.find((one) => distance(planOf(one), planOf(given)) < 0.01)
+      : path.points[given.index];
     if (point) return [point[0], point[1], Array.isArray(given) ? given[2] : given.elevation];
-    throw new Refusal("not_found", `It has no point at ${Array.isArray(given) ? placeText(given) : `index ${given.index}`}.`);
+    throw new Refusal(
+      "not_found",
+      `It has no point at ${Array.isArray(given) ? placeText(given) : `index ${given.index}`}.`,
+    );
   });
   return each((x, y, z) => spots.findLast((one) => distance(planOf(one), [x, y]) < 1e-3)?.[2] ?? z);
 }
@@ -110,7 +156,12 @@ const slope = z
   })
   .describe('Horizontal to vertical: 2, "2:1" or "50%".');
 
-const offsetStep = z.strictObject({ type: z.literal("offset"), distance: length, rise: length.optional(), grade_pct: z.number().optional() });
+const offsetStep = z.strictObject({
+  type: z.literal("offset"),
+  distance: length,
+  rise: length.optional(),
+  grade_pct: z.number().optional(),
+});
 const toElevation = z.strictObject({ type: z.literal("grade_to_elevation"), elevation: length, slope });
 const toDepth = z.strictObject({ type: z.literal("grade_to_depth"), depth: length, slope });
 const toSurface = z.strictObject({ type: z.literal("grade_to_surface"), cut_slope: slope, fill_slope: slope });
@@ -120,13 +171,15 @@ const steps = <T extends z.ZodType>(step: T): z.ZodType<z.output<T>[], z.input<T
 type StepInput = z.output<typeof offsetStep | typeof toElevation | typeof toDepth | typeof toSurface>;
 
 function ruleOf(step: StepInput, site: Site, ground: Tin | undefined, spacing: number): GradingStep {
-  if (step.type === "grade_to_elevation") return { elevation: site.length(step.elevation, "elevation"), slope: step.slope };
+  if (step.type === "grade_to_elevation")
+    return { elevation: site.length(step.elevation, "elevation"), slope: step.slope };
   if (step.type === "grade_to_depth") {
     const depth = site.positive(step.depth, "depth");
     return { distance: depth * step.slope, rise: -depth };
   }
   if (step.type === "offset") {
-    if (step.rise !== undefined && step.grade_pct !== undefined) throw new Refusal("invalid_input", "An offset takes rise or grade_pct, not both.");
+    if (step.rise !== undefined && step.grade_pct !== undefined)
+      throw new Refusal("invalid_input", "An offset takes rise or grade_pct, not both.");
     const distance = site.positive(step.distance, "distance");
     return { distance, rise: site.length(step.rise, "rise") ?? (distance * (step.grade_pct ?? 0)) / 100 };
   }
@@ -151,7 +204,12 @@ const grade = civilWrite({
     volume_against: z.string().optional().describe("Left out: surface."),
     ...lookShape,
   }),
-  example: { source: "Pad", name: "Pad grading", surface: "EG", outer: [{ type: "grade_to_surface", cut_slope: 2, fill_slope: 3 }] },
+  example: {
+    source: "Pad",
+    name: "Pad grading",
+    surface: "EG",
+    outer: [{ type: "grade_to_surface", cut_slope: 2, fill_slope: 3 }],
+  },
   async plan({ source, name, outer = [], inner = [], layer, style, ...args }, site, { newId, call }) {
     if (outer.length + inner.length === 0) throw new Refusal("invalid_input", "Give outer or inner steps.");
     const footprint = withElevations(await loopOf(site, source, "The footprint", 10 * SAG), "The footprint");
@@ -159,19 +217,37 @@ const grade = civilWrite({
     const around = perimeter(footprint.map(planOf));
     const spacing = args.densify === undefined ? around / 400 : site.positive(args.densify, "densify");
     if (around / spacing > MOST_RAYS) throw new Refusal("too_large", `densify gives more than ${MOST_RAYS} points.`);
-    const rules = (list: readonly StepInput[]): GradingStep[] => list.map((step) => ruleOf(step, site, ground?.tin, spacing));
-    const made = (await import("../../geometry/terrain/grading.ts")).graded(footprint, { outer: rules(outer), inner: rules(inner) });
+    const rules = (list: readonly StepInput[]): GradingStep[] =>
+      list.map((step) => ruleOf(step, site, ground?.tin, spacing));
+    const made = (await import("../../geometry/terrain/grading.ts")).graded(footprint, {
+      outer: rules(outer),
+      inner: rules(inner),
+    });
     const changes = [await newSurface(site, { id: newId, name, tin: made.tin, layer, style })];
     const titled = [
-      ...made.outer.map((points, at) => [outer[at]?.type === "grade_to_surface" && at === outer.length - 1 ? "daylight" : `outer ${at + 1}`, points] as const),
+      ...made.outer.map(
+        (points, at) =>
+          [
+            outer[at]?.type === "grade_to_surface" && at === outer.length - 1 ? "daylight" : `outer ${at + 1}`,
+            points,
+          ] as const,
+      ),
       ...made.inner.map((points, at) => [`inner ${at + 1}`, points] as const),
     ];
     for (const [title, points] of titled) {
-      changes.push(await newLine(site, { id: nthId(newId, changes.length), name: `${name} ${title}`, layer, paths: [{ points }] }, {}));
+      changes.push(
+        await newLine(
+          site,
+          { id: nthId(newId, changes.length), name: `${name} ${title}`, layer, paths: [{ points }] },
+          {},
+        ),
+      );
     }
     const against = args.volume_against === undefined ? ground : await site.terrain(args.volume_against);
     const volumes = against && (await compared(against, { category: "surface", id: newId, name, tin: made.tin }, call));
-    const told = volumes ? `: cut ${figureText(volumes.cut)}, fill ${figureText(volumes.fill)} ${site.unit}3 against ${against.name}` : "";
+    const told = volumes
+      ? `: cut ${figureText(volumes.cut)}, fill ${figureText(volumes.fill)} ${site.unit}3 against ${against.name}`
+      : "";
     return { summary: `grade the surface ${name}${told}`, changes, warnings: doubtsOf(ground) };
   },
 });

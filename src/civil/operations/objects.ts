@@ -9,8 +9,8 @@ import { readFields, select } from "../../core/query/select.ts";
 import { transpose } from "../../core/query/table.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { names } from "../../core/signature.ts";
-import { wildcard } from "../../drafting/lookup.ts";
 import type { Change } from "../../core/write/change.ts";
+import { wildcard } from "../../drafting/lookup.ts";
 import type { Category, SiteObject } from "../../geometry/site.ts";
 import type { Result } from "../changes.ts";
 import { civilRead, civilWrite, listShape, table } from "../define.ts";
@@ -32,13 +32,37 @@ export async function listing(
 ): Promise<Answer> {
   const usual = DEFAULT_FIELDS[category] ?? Object.keys(objects[0]?.extra ?? {});
   const drawn = objects.some(({ layer }) => layer) ? ["layer", "style"] : [];
-  const fields = args.fields ?? ["id", "name", ...usual, ...drawn, ...(objects.some(({ problem }) => problem) ? ["problem"] : [])];
-  const columns = await readFields(objects.map(({ id }) => id), fields, context);
-  return table(args, context, fields, transpose(columns.map((cells) => cells.map(({ value }) => value)), objects.length));
+  const fields = args.fields ?? [
+    "id",
+    "name",
+    ...usual,
+    ...drawn,
+    ...(objects.some(({ problem }) => problem) ? ["problem"] : []),
+  ];
+  const columns = await readFields(
+    objects.map(({ id }) => id),
+    fields,
+    context,
+  );
+  return table(
+    args,
+    context,
+    fields,
+    transpose(
+      columns.map((cells) => cells.map(({ value }) => value)),
+      objects.length,
+    ),
+  );
 }
 
-async function matching(site: Site, category: Category, filter: Partial<Record<"name" | "layer" | "style", string | undefined>>): Promise<SiteObject[]> {
-  const tests = (["name", "layer", "style"] as const).flatMap((field) => (filter[field] === undefined ? [] : [[field, wildcard(filter[field])] as const]));
+async function matching(
+  site: Site,
+  category: Category,
+  filter: Partial<Record<"name" | "layer" | "style", string | undefined>>,
+): Promise<SiteObject[]> {
+  const tests = (["name", "layer", "style"] as const).flatMap((field) =>
+    filter[field] === undefined ? [] : [[field, wildcard(filter[field])] as const],
+  );
   return (await site.list(category)).filter((object) => tests.every(([field, test]) => test(object[field] ?? "")));
 }
 
@@ -51,7 +75,8 @@ export async function detailsOf(object: SiteObject, site: Site): Promise<Answer>
 
 const list = civilRead({
   name: "query.list",
-  description: "The civil objects of one type (surface, alignment, profile, pipe, cogo_point and so on), filtered by wildcards.",
+  description:
+    "The civil objects of one type (surface, alignment, profile, pipe, cogo_point and so on), filtered by wildcards.",
   input: z.strictObject({ type: z.string(), fields: names().optional(), ...filterShape }),
   example: { type: "alignment", name: "Road*" },
   async run(args, site, context) {
@@ -75,7 +100,10 @@ const get = civilRead({
   example: { type: "parcel", name: "Lot 1" },
   async run({ type, ...sel }, site) {
     const reference = selected(sel);
-    const object = type === undefined ? (await objectsOf(site.port, [reference]))[0] : await site.find(categoryOf(type, site.port), reference);
+    const object =
+      type === undefined
+        ? (await objectsOf(site.port, [reference]))[0]
+        : await site.find(categoryOf(type, site.port), reference);
     if (!object) throw new Refusal("not_found", `Nothing has the id ${reference}. With a name, give its type too.`);
     return detailsOf(object, site);
   },
@@ -90,7 +118,13 @@ const rename = (category: "surface" | "feature_line"): Operation =>
     async plan({ new_name: name, ...sel }, site) {
       const before = await site.find(category, selected(sel));
       await site.claim(category, name, ({ id }) => id !== before.id);
-      const change = await changeOf(site, { kind: "rename", intent: {}, before, after: { ...before, name }, fields: ["name"] });
+      const change = await changeOf(site, {
+        kind: "rename",
+        intent: {},
+        before,
+        after: { ...before, name },
+        fields: ["name"],
+      });
       return { summary: `rename the ${spoken(category)} ${before.name} to ${name}`, changes: [change] };
     },
   });
@@ -106,37 +140,57 @@ function ownersOf(object: SiteObject): (string | undefined)[] {
 export async function deletions(site: Site, objects: readonly SiteObject[]): Promise<Change[]> {
   const doomed = new Map(objects.map((object) => [object.id, object]));
   const onlyPoints = objects.every(({ category }) => category === "cogo_point");
-  for (const category of onlyPoints ? [] : (["surface", "profile", "sample_line_group", "structure", "pipe"] as const)) {
-    for (const object of await site.list(category)) if (ownersOf(object).some((id) => id && doomed.has(id))) doomed.set(object.id, object);
+  for (const category of onlyPoints
+    ? []
+    : (["surface", "profile", "sample_line_group", "structure", "pipe"] as const)) {
+    for (const object of await site.list(category))
+      if (ownersOf(object).some((id) => id && doomed.has(id))) doomed.set(object.id, object);
   }
-  const groups = (await site.list("point_group")).filter(({ id, points }) => !doomed.has(id) && points.some((point) => doomed.has(point)));
-  const sampling = onlyPoints ? [] : (await site.list("sample_line_group")).filter(({ id, sources }) => !doomed.has(id) && sources.some((one) => doomed.has(one)));
+  const groups = (await site.list("point_group")).filter(
+    ({ id, points }) => !doomed.has(id) && points.some((point) => doomed.has(point)),
+  );
+  const sampling = onlyPoints
+    ? []
+    : (await site.list("sample_line_group")).filter(
+        ({ id, sources }) => !doomed.has(id) && sources.some((one) => doomed.has(one)),
+      );
   const thinned = [
     ...groups.map((group) => ({ ...group, points: group.points.filter((id) => !doomed.has(id)) })),
     ...sampling.map((group) => ({ ...group, sources: group.sources.filter((id) => !doomed.has(id)) })),
   ];
   return [...doomed.values()].reverse().map(({ id, category }, place) => {
     const result: Result = { put: place === 0 ? thinned : [], drop: [id] };
-    return { kind: "delete", id, args: { result, category }, before: { category }, expected: { exists: false }, affects: result.put.map((one) => one.id) };
+    return {
+      kind: "delete",
+      id,
+      args: { result, category },
+      before: { category },
+      expected: { exists: false },
+      affects: result.put.map((one) => one.id),
+    };
   });
 }
 
 const remove = civilWrite({
   name: "elements.delete",
   effect: "delete",
-  description: "Deletes civil objects, with what depends on them: an alignment's profiles, a structure's pipes, a surface's volume surfaces.",
+  description:
+    "Deletes civil objects, with what depends on them: an alignment's profiles, a structure's pipes, a surface's volume surfaces.",
   input: z.strictObject({ ids: names().optional(), filter: selectionInput.optional() }),
   example: { filter: { category: "surface", where: [{ field: "name", op: "=", value: "Draft" }] } },
   async plan({ ids, filter }, site, context) {
     oneOf({ ids, filter });
-    if (filter && !filter.ids && !filter.where?.length) context.permit({ name: "elements.delete", effect: "unbounded" });
     const chosen = (await select(filter ?? { ids }, context)).ids;
     const objects = (await objectsOf(site.port, chosen)).filter((object) => object !== undefined);
-    if (objects.length < chosen.length) throw new Refusal("invalid_input", "It selects more than civil objects. Use entities.erase for the others.");
+    if (objects.length < chosen.length)
+      throw new Refusal("invalid_input", "It selects more than civil objects. Use entities.erase for the others.");
     const changes = await deletions(site, objects);
     const kinds = Object.entries(tally(changes.map(({ before }) => String(before.category))));
     const counted = kinds.map(([category, many]) => count(many, spoken(category as Category))).join(", ");
-    return { summary: `delete ${counted || "nothing"} (${listSome(objects.map(({ name, id }) => name || id))})`, changes };
+    return {
+      summary: `delete ${counted || "nothing"} (${listSome(objects.map(({ name, id }) => name || id))})`,
+      changes,
+    };
   },
 });
 

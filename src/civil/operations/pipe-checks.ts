@@ -12,14 +12,32 @@ import { listing } from "./objects.ts";
 
 const list = civilRead({
   name: "pipes.list",
-  description: "Gravity pipe networks; or with network, its pipes and structures (manholes). Slopes are positive when a pipe falls the way it flows.",
+  description:
+    "Gravity pipe networks; or with network, its pipes and structures (manholes). Slopes are positive when a pipe falls the way it flows.",
   input: z.strictObject({ network: z.string().optional(), ...listShape }),
   example: { network: "Storm" },
   async run(args, site, context) {
     if (args.network === undefined) return listing(await site.list("pipe_network"), args, context, "pipe_network");
     const { id } = await site.find("pipe_network", args.network);
-    const parts = [...(await site.list("structure")), ...(await site.list("pipe"))].filter(({ network }) => network === id);
-    const fields = ["id", "category", "name", "diameter", "x", "y", "rim", "sump", "from", "to", "length", "slope_pct", "start_invert", "end_invert"];
+    const parts = [...(await site.list("structure")), ...(await site.list("pipe"))].filter(
+      ({ network }) => network === id,
+    );
+    const fields = [
+      "id",
+      "category",
+      "name",
+      "diameter",
+      "x",
+      "y",
+      "rim",
+      "sump",
+      "from",
+      "to",
+      "length",
+      "slope_pct",
+      "start_invert",
+      "end_invert",
+    ];
     return listing(parts, { ...args, fields }, context, "pipe");
   },
 });
@@ -39,10 +57,16 @@ export function coverOf({ path, diameter = NaN, thickness = 0 }: Pipe, ground: T
   const marks = marksOf(invert.map(planOf));
   const crown = [invert.map(([, , z], place) => [marks[place] as number, z + diameter + thickness] as const)];
   const runs = groundAlong(ground, invert.map(planOf));
-  const covers = runs.flat().map(([at, z]) => ({ at, depth: z - heightOn(crown, at) })).sort((a, b) => a.depth - b.depth);
+  const covers = runs
+    .flat()
+    .map(([at, z]) => ({ at, depth: z - heightOn(crown, at) }))
+    .sort((a, b) => a.depth - b.depth);
   const [least, most] = [covers[0], covers.at(-1)];
   const covered = runs.reduce((sum, run) => sum + (run.at(-1)?.[0] ?? 0) - (run[0]?.[0] ?? 0), 0);
-  return least && most && { least: least.depth, at: least.at, most: most.depth, whole: covered > (marks.at(-1) as number) - 1e-3 };
+  return (
+    least &&
+    most && { least: least.depth, at: least.at, most: most.depth, whole: covered > (marks.at(-1) as number) - 1e-3 }
+  );
 }
 
 const validate = civilRead({
@@ -64,15 +88,24 @@ const validate = civilRead({
   async run(args, site, context) {
     const network = await site.find("pipe_network", args.network);
     const own = (await site.byId("surface")).has(network.surface ?? "") ? network.surface : undefined;
-    const ground = (args.surface ?? own) === undefined ? undefined : await terrainFrom(site, context, (args.surface ?? own) as string, args.surface_document);
+    const ground =
+      (args.surface ?? own) === undefined
+        ? undefined
+        : await terrainFrom(site, context, (args.surface ?? own) as string, args.surface_document);
     const [minCover, maxCover] = [site.length(args.min_cover, "min_cover"), site.length(args.max_cover, "max_cover")];
     const pipes = (await site.list("pipe")).filter((pipe) => pipe.network === network.id);
     const checked = pipes.map((pipe) => {
       const [slope, cover] = [slopeOf(pipe) * 100, ground && coverOf(pipe, ground.tin)];
       const faults = [
-        cover && cover.least < (minCover ?? 0) - 1e-6 && `cover ${figureText(cover.least)} is below ${figureText(minCover ?? 0)}`,
-        cover && cover.most > (maxCover ?? Infinity) + 1e-6 && `cover ${figureText(cover.most)} is above ${figureText(maxCover ?? 0)}`,
-        slope < -1e-6 ? "it runs uphill" : slope < (args.min_slope_pct ?? 0) - 1e-6 && `slope is below ${args.min_slope_pct} %`,
+        cover &&
+          cover.least < (minCover ?? 0) - 1e-6 &&
+          `cover ${figureText(cover.least)} is below ${figureText(minCover ?? 0)}`,
+        cover &&
+          cover.most > (maxCover ?? Infinity) + 1e-6 &&
+          `cover ${figureText(cover.most)} is above ${figureText(maxCover ?? 0)}`,
+        slope < -1e-6
+          ? "it runs uphill"
+          : slope < (args.min_slope_pct ?? 0) - 1e-6 && `slope is below ${args.min_slope_pct} %`,
         slope > (args.max_slope_pct ?? Infinity) + 1e-6 && `slope is above ${args.max_slope_pct} %`,
         !pipe.from && "its start is loose",
         !pipe.to && "its end is loose",
@@ -82,12 +115,30 @@ const validate = civilRead({
         !cover?.whole && (cover ? "part of it is not under the surface" : "its cover cannot be measured"),
       ].filter(Boolean);
       const status = faults.length > 0 ? "failed" : unknown.length > 0 ? "unchecked" : "passed";
-      return { status, row: [pipe.name, status, slope, cover?.least ?? null, cover?.at ?? null, cover?.most ?? null, [...faults, ...unknown]] };
+      return {
+        status,
+        row: [
+          pipe.name,
+          status,
+          slope,
+          cover?.least ?? null,
+          cover?.at ?? null,
+          cover?.most ?? null,
+          [...faults, ...unknown],
+        ],
+      };
     });
     const joined = new Set(pipes.flatMap(({ from, to }) => [from, to]));
-    const lone = (await site.list("structure")).filter(({ id, network: owner }) => owner === network.id && !joined.has(id));
-    const rows = [...checked.map(({ row }) => row), ...lone.map(({ name }) => [name, "failed", null, null, null, null, ["no pipe joins this structure"]])];
-    const [failed, unchecked] = ["failed", "unchecked"].map((status) => rows.filter((row) => row[1] === status).length) as [number, number];
+    const lone = (await site.list("structure")).filter(
+      ({ id, network: owner }) => owner === network.id && !joined.has(id),
+    );
+    const rows = [
+      ...checked.map(({ row }) => row),
+      ...lone.map(({ name }) => [name, "failed", null, null, null, null, ["no pipe joins this structure"]]),
+    ];
+    const [failed, unchecked] = ["failed", "unchecked"].map(
+      (status) => rows.filter((row) => row[1] === status).length,
+    ) as [number, number];
     const bare = pipes.filter(({ thickness }) => thickness === undefined).length;
     const rank = (row: unknown[]): number => ["failed", "unchecked", "passed"].indexOf(String(row[1]));
     return {
@@ -95,7 +146,12 @@ const validate = civilRead({
       failed,
       unchecked,
       surface: ground?.name ?? null,
-      ...table(args, context, ["name", "status", "slope_pct", "min_cover", "min_cover_at", "max_cover", "findings"], rows.sort((a, b) => rank(a) - rank(b))),
+      ...table(
+        args,
+        context,
+        ["name", "status", "slope_pct", "min_cover", "min_cover_at", "max_cover", "findings"],
+        rows.sort((a, b) => rank(a) - rank(b)),
+      ),
       notes: [
         !ground && "The network names no surface, so cover is unchecked. Pass surface.",
         ground && bare > 0 && `With no wall thickness, so measured to the inside crown: ${count(bare, "pipe")}.`,

@@ -25,8 +25,21 @@ const createNetwork = civilWrite({
   async plan({ new_name: name, parts_list, type, layer, ...args }, site, { newId }) {
     await site.claim("pipe_network", name);
     const surface = args.surface === undefined ? undefined : (await site.terrain(args.surface)).id;
-    const after: PipeNetwork = { category: "pipe_network", id: newId, name, type, layer, surface, extra: { parts_list: parts_list ?? null } };
-    return { summary: `create the network ${name}`, changes: [await changeOf(site, { kind: "create_network", intent: { parts_list }, after, fields: ["surface_id"] })] };
+    const after: PipeNetwork = {
+      category: "pipe_network",
+      id: newId,
+      name,
+      type,
+      layer,
+      surface,
+      extra: { parts_list: parts_list ?? null },
+    };
+    return {
+      summary: `create the network ${name}`,
+      changes: [
+        await changeOf(site, { kind: "create_network", intent: { parts_list }, after, fields: ["surface_id"] }),
+      ],
+    };
   },
 });
 
@@ -39,26 +52,53 @@ const partShape = {
 type PartInput = z.output<z.ZodObject<typeof partShape>>;
 
 /** A catalogue's part, or on a host that has none, whatever the caller describes. */
-async function partOf(site: Site, network: PipeNetwork, domain: "pipe" | "structure", { family, size, thickness }: PartInput): Promise<Part> {
-  const parts = await site.port.catalogue?.({ id: network.id, partsList: network.extra?.parts_list?.toString() }, domain);
+async function partOf(
+  site: Site,
+  network: PipeNetwork,
+  domain: "pipe" | "structure",
+  { family, size, thickness }: PartInput,
+): Promise<Part> {
+  const parts = await site.port.catalogue?.(
+    { id: network.id, partsList: network.extra?.parts_list?.toString() },
+    domain,
+  );
   if (parts) {
-    if (thickness !== undefined) throw new Refusal("invalid_input", "The catalogue gives the wall's thickness. Leave it out.");
+    if (thickness !== undefined)
+      throw new Refusal("invalid_input", "The catalogue gives the wall's thickness. Leave it out.");
     const families = [...new Set(parts.map((part) => part.family ?? ""))];
-    const named = family === undefined ? undefined : choose(family, { what: `${domain} family`, among: families, namesOf: (one) => [one] });
+    const named =
+      family === undefined
+        ? undefined
+        : choose(family, { what: `${domain} family`, among: families, namesOf: (one) => [one] });
     const among = parts.filter((part) => named === undefined || part.family === named);
-    return choose(size, { what: `${domain} size`, among, namesOf: (part) => [part.size ?? ""], show: (part) => ({ family: part.family, size: part.size }) });
+    return choose(size, {
+      what: `${domain} size`,
+      among,
+      namesOf: (part) => [part.size ?? ""],
+      show: (part) => ({ family: part.family, size: part.size }),
+    });
   }
   const [, figure, unit = ""] = /^\s*([\d.,]+)\s*(mm|cm|m|in|ft|")(?:ch(?:es)?)?(?![a-z])/i.exec(size) ?? [];
   const diameter = figure && parseFigure(`${figure}${unit}`, site.unit);
-  if (!diameter) throw new Refusal("invalid_input", `size must begin with a diameter and its unit, such as "300 mm" or "12 in", not "${size}".`);
-  return { family, size, diameter, thickness: thickness === undefined ? undefined : site.positive(thickness, "thickness") };
+  if (!diameter)
+    throw new Refusal(
+      "invalid_input",
+      `size must begin with a diameter and its unit, such as "300 mm" or "12 in", not "${size}".`,
+    );
+  return {
+    family,
+    size,
+    diameter,
+    thickness: thickness === undefined ? undefined : site.positive(thickness, "thickness"),
+  };
 }
 
 /** Gives names that no pipe, or no structure, of the document has: LandXML wants them unique across networks. */
 async function namer(site: Site, category: "pipe" | "structure"): Promise<(wanted: string | undefined) => string> {
   const taken = new Set((await site.list(category)).map(({ name }) => fold(name)));
   return (wanted) => {
-    if (wanted !== undefined && taken.has(fold(wanted))) throw new Refusal("already_exists", `A ${category} is already called "${wanted}".`);
+    if (wanted !== undefined && taken.has(fold(wanted)))
+      throw new Refusal("already_exists", `A ${category} is already called "${wanted}".`);
     const numbered = (number: number): string => `${category === "pipe" ? "P" : "S"}${number}`;
     let number = taken.size + 1;
     while (taken.has(fold(numbered(number)))) number++;
@@ -68,10 +108,16 @@ async function namer(site: Site, category: "pipe" | "structure"): Promise<(wante
 }
 
 /** The changes for each item in turn. A refusal says which item it is about. */
-async function each<T>(items: readonly T[], what: string, plan: (item: T, place: number) => Promise<Change[]>): Promise<Change[]> {
+async function each<T>(
+  items: readonly T[],
+  what: string,
+  plan: (item: T, place: number) => Promise<Change[]>,
+): Promise<Change[]> {
   const changes: Change[] = [];
   for (const [place, item] of items.entries()) {
-    changes.push(...(await plan(item, place).catch((error) => Promise.reject(asRefusal(error).within(`${what} ${place + 1}`)))));
+    changes.push(
+      ...(await plan(item, place).catch((error) => Promise.reject(asRefusal(error).within(`${what} ${place + 1}`)))),
+    );
   }
   return changes;
 }
@@ -98,13 +144,30 @@ const addStructures = civilWrite({
   async plan(args, site, { newId }) {
     const [network, nameFor] = [await site.find("pipe_network", args.network), await namer(site, "structure")];
     const changes = await each(args.structures, "Structure", async (given, at) => {
-      const ground = given.rim ?? given.position[2] ?? (network.surface ? (await site.terrain(network.surface)).tin.elevationAt(...planOf(given.position)) : NaN);
-      if (Number.isNaN(ground)) throw new Refusal("invalid_input", `The network has no surface at ${placeText(given.position)}, so give rim.`);
+      const ground =
+        given.rim ??
+        given.position[2] ??
+        (network.surface ? (await site.terrain(network.surface)).tin.elevationAt(...planOf(given.position)) : NaN);
+      if (Number.isNaN(ground))
+        throw new Refusal("invalid_input", `The network has no surface at ${placeText(given.position)}, so give rim.`);
       const sumpDepth = site.length(given.sump_depth ?? 0, "sump_depth");
       if (sumpDepth < 0) throw new Refusal("invalid_input", "sump_depth cannot be negative.");
       const placed = { network: network.id, at: planOf(given.position), rim: ground, sumpDepth };
-      const after: Structure = { category: "structure", id: nthId(newId, at), name: nameFor(given.name), ...placed, ...(await partOf(site, network, "structure", given)) };
-      return [await changeOf(site, { kind: "add_structure", intent: { rotation: given.rotation }, after, fields: ["network_id", "x", "y", "rim", "size"] })];
+      const after: Structure = {
+        category: "structure",
+        id: nthId(newId, at),
+        name: nameFor(given.name),
+        ...placed,
+        ...(await partOf(site, network, "structure", given)),
+      };
+      return [
+        await changeOf(site, {
+          kind: "add_structure",
+          intent: { rotation: given.rotation },
+          after,
+          fields: ["network_id", "x", "y", "rim", "size"],
+        }),
+      ];
     });
     return { summary: `add ${count(changes.length, "structure")} to ${network.name}`, changes };
   },
@@ -119,14 +182,25 @@ const pipeInput = z.strictObject({
   slope_pct: z.number().optional().describe("Its fall, in place of end_invert."),
 });
 
-function pipeBetween(given: z.output<typeof pipeInput>, ends: readonly [Structure, Structure], { diameter = 0, thickness = 0 }: Part): Pipe["path"] {
+function pipeBetween(
+  given: z.output<typeof pipeInput>,
+  ends: readonly [Structure, Structure],
+  { diameter = 0, thickness = 0 }: Part,
+): Pipe["path"] {
   oneOf({ end_invert: given.end_invert, slope_pct: given.slope_pct });
   const run = distance(ends[0].at, ends[1].at);
   if (!(run > 1e-3)) throw new Refusal("invalid_input", "Its two structures are at the same place.");
-  const inverts = [given.start_invert, given.end_invert ?? given.start_invert - (run * (given.slope_pct as number)) / 100];
+  const inverts = [
+    given.start_invert,
+    given.end_invert ?? given.start_invert - (run * (given.slope_pct as number)) / 100,
+  ];
   const points = ends.map(({ at, rim = Infinity, name }, end) => {
     const crown = (inverts[end] as number) + diameter + thickness;
-    if (crown > rim + 1e-6) throw new Refusal("invalid_input", `Its crown, ${figureText(crown)}, would be above the rim of ${name}, ${figureText(rim)}.`);
+    if (crown > rim + 1e-6)
+      throw new Refusal(
+        "invalid_input",
+        `Its crown, ${figureText(crown)}, would be above the rim of ${name}, ${figureText(rim)}.`,
+      );
     return [...at, inverts[end] as number] as const;
   });
   return { points };
@@ -134,18 +208,30 @@ function pipeBetween(given: z.output<typeof pipeInput>, ends: readonly [Structur
 
 const addPipes = civilWrite({
   name: "pipes.add_pipes",
-  description: "Adds straight pipes between a network's structures, and lowers their sumps to suit. Refuses a crown above a rim.",
+  description:
+    "Adds straight pipes between a network's structures, and lowers their sumps to suit. Refuses a crown above a rim.",
   input: z.strictObject({ network: z.string(), pipes: z.array(pipeInput).min(1).max(1000) }),
   example: { network: "Storm", pipes: [{ from: "MH1", to: "MH2", size: "300 mm", start_invert: 98.6, slope_pct: 1 }] },
   async plan(args, site, { newId }) {
     const [network, nameFor] = [await site.find("pipe_network", args.network), await namer(site, "pipe")];
     const [lowered, warnings] = [new Map<string, Structure>(), [] as string[]];
     const changes = await each(args.pipes, "Pipe", async (given, at) => {
-      const found = await Promise.all([given.from, given.to].map((name) => site.find("structure", name, (one) => one.network === network.id)));
+      const found = await Promise.all(
+        [given.from, given.to].map((name) => site.find("structure", name, (one) => one.network === network.id)),
+      );
       const ends = found.map((one) => lowered.get(one.id) ?? one) as [Structure, Structure];
       const part = await partOf(site, network, "pipe", given);
       const path = pipeBetween(given, ends, part);
-      const after: Pipe = { category: "pipe", id: nthId(newId, at), name: nameFor(given.name), network: network.id, from: ends[0].id, to: ends[1].id, path, ...part };
+      const after: Pipe = {
+        category: "pipe",
+        id: nthId(newId, at),
+        name: nameFor(given.name),
+        network: network.id,
+        from: ends[0].id,
+        to: ends[1].id,
+        path,
+        ...part,
+      };
       const [top, bottom] = path.points.map(([, , z]) => z) as [number, number];
       if (bottom > top) warnings.push(`${after.name} runs uphill.`);
       for (const [end, structure] of ends.entries()) {
@@ -157,7 +243,15 @@ const addPipes = civilWrite({
     });
     const structures = await site.byId("structure");
     for (const after of lowered.values()) {
-      changes.push(await changeOf(site, { kind: "set_sump", intent: {}, before: structures.get(after.id) as Structure, after, fields: ["sump"] }));
+      changes.push(
+        await changeOf(site, {
+          kind: "set_sump",
+          intent: {},
+          before: structures.get(after.id) as Structure,
+          after,
+          fields: ["sump"],
+        }),
+      );
     }
     return { summary: `add ${count(args.pipes.length, "pipe")} to ${network.name}`, changes, warnings };
   },

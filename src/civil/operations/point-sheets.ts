@@ -36,7 +36,11 @@ const exportCsv = civilWrite({
     const written = await writeOutput(args, writePoints(points, args.format), context, async (bytes) => {
       const found = readPoints(rowsOfText(bytes.toString().replace(/^\ufeff/, "")), args.format).points;
       const wrong = points.find(({ at }, row) => String(at) !== String(found[row]?.at));
-      if (wrong) throw new Refusal("verification_failed", `Point ${wrong.label} did not read back as written, so no file was kept.`);
+      if (wrong)
+        throw new Refusal(
+          "verification_failed",
+          `Point ${wrong.label} did not read back as written, so no file was kept.`,
+        );
     });
     return { ...written, points: points.length, units: context.port.unit };
   },
@@ -53,7 +57,8 @@ function stampOf({ id, at, description = "" }: CogoPoint, unit: string): string 
 const exportEditable = civilWrite({
   name: "points.export_editable_csv",
   effect: "output",
-  description: "Writes COGO points to a CSV or XLSX sheet whose coordinates and descriptions can be edited, and applied with points.apply_csv.",
+  description:
+    "Writes COGO points to a CSV or XLSX sheet whose coordinates and descriptions can be edited, and applied with points.apply_csv.",
   input: z.strictObject({ ...outputShape, separator: separatorInput }),
   example: { output: "points.xlsx", group: "Topo" },
   async plan({ output: path, overwrite, ...args }, site, context) {
@@ -66,7 +71,12 @@ const exportEditable = civilWrite({
       const figures = point.at.map((value) => (Number.isNaN(value) ? null : Number(value.toFixed(DECIMALS))));
       return [point.number ?? point.name, ...figures, point.description ?? null, stampOf(point, context.port.unit)];
     });
-    return writeTableFile(args, { name: "Points", rows: [COLUMNS, ...rows] }, { separator: args.separator, quietColumns: [5] }, context);
+    return writeTableFile(
+      args,
+      { name: "Points", rows: [COLUMNS, ...rows] },
+      { separator: args.separator, quietColumns: [5] },
+      context,
+    );
   },
 });
 
@@ -77,7 +87,8 @@ function edited(cell: TableCell | undefined, old: number, place: string): number
   const readings = typeof cell === "number" ? [cell] : readingsOf(text).map(({ value }) => value);
   // 1,234 is nearly always meant as whichever reading is nearer to what it was.
   const [value] = readings.sort((a, b) => Math.abs(a - old) - Math.abs(b - old));
-  if (value === undefined || Math.abs(value) > 1e10) throw new Refusal("invalid_file", `${place} is "${text}", which is no coordinate.`);
+  if (value === undefined || Math.abs(value) > 1e10)
+    throw new Refusal("invalid_file", `${place} is "${text}", which is no coordinate.`);
   const digits = text.replace(/\D/g, "").length;
   const decimals = digits >= 10 ? Math.min(/[.,](\d*)$/.exec(text)?.[1]?.length ?? 0, DECIMALS) : DECIMALS;
   return Math.abs(value - old) <= 0.5000001 * 10 ** -decimals ? old : value;
@@ -85,14 +96,20 @@ function edited(cell: TableCell | undefined, old: number, place: string): number
 
 const applyCsv = civilWrite({
   name: "points.apply_csv",
-  description: "Applies the edits made in a sheet from points.export_editable_csv. Refuses if a point has changed since. A row that is removed deletes nothing.",
+  description:
+    "Applies the edits made in a sheet from points.export_editable_csv. Refuses if a point has changed since. A row that is removed deletes nothing.",
   input: z.strictObject({ file: z.string(), ...pointFilterShape }),
   example: { file: "points.xlsx" },
   async plan(args, site, { paths }) {
     const [{ rows } = { rows: [] }] = await readTableFile(paths.input(args.file));
-    const placesIn = (row: readonly TableCell[]): number[] => COLUMNS.map((name) => row.findIndex((cell) => fold(String(cell).trim()) === name));
+    const placesIn = (row: readonly TableCell[]): number[] =>
+      COLUMNS.map((name) => row.findIndex((cell) => fold(String(cell).trim()) === name));
     const header = rows.findIndex((row) => !placesIn(row).includes(-1));
-    if (header < 0) throw new Refusal("invalid_file", `${basename(args.file)} has no header row with ${COLUMNS.join(", ")}. Start from points.export_editable_csv.`);
+    if (header < 0)
+      throw new Refusal(
+        "invalid_file",
+        `${basename(args.file)} has no header row with ${COLUMNS.join(", ")}. Start from points.export_editable_csv.`,
+      );
     const [places, all] = [placesIn(rows[header] ?? []), await site.list("cogo_point")];
     const byStamp = new Map(all.map((point) => [stampOf(point, site.unit), point]));
     const wanted = new Set(await pointsNamed(site, args));
@@ -101,16 +118,25 @@ const applyCsv = civilWrite({
       if (row <= header || cells.every((cell) => cell === null)) continue;
       const [label, east, north, up, text, stamp] = places.map((place) => cells[place]);
       const point = byStamp.get(String(stamp).trim());
-      if (!point && !/^v1_/.test(String(stamp))) throw new Refusal("invalid_file", `Row ${row + 1} has no source stamp. New points go in with points.import.`);
+      if (!point && !/^v1_/.test(String(stamp)))
+        throw new Refusal("invalid_file", `Row ${row + 1} has no source stamp. New points go in with points.import.`);
       if (!point) stale.push(String(label));
-      else if (seen.has(point) || labelOf(point) !== String(label).trim()) throw new Refusal("invalid_file", `Row ${row + 1} repeats or renumbers point ${labelOf(point)}.`);
+      else if (seen.has(point) || labelOf(point) !== String(label).trim())
+        throw new Refusal("invalid_file", `Row ${row + 1} repeats or renumbers point ${labelOf(point)}.`);
       if (!point || !seen.add(point) || !wanted.has(point)) continue;
-      const at = [east, north, up].map((cell, axis) => edited(cell, point.at[axis] as number, `The ${COLUMNS[axis + 1]} in row ${row + 1}`)) as unknown as Vector;
+      const at = [east, north, up].map((cell, axis) =>
+        edited(cell, point.at[axis] as number, `The ${COLUMNS[axis + 1]} in row ${row + 1}`),
+      ) as unknown as Vector;
       if (Number.isNaN(at[0] + at[1])) throw new Refusal("invalid_file", `Row ${row + 1} lacks a coordinate.`);
       const description = String(text ?? "") || undefined;
-      if (String(at) !== String(point.at) || description !== point.description) changes.push(await pointEdit(site, point, { ...point, at, description }));
+      if (String(at) !== String(point.at) || description !== point.description)
+        changes.push(await pointEdit(site, point, { ...point, at, description }));
     }
-    if (stale.length > 0) throw new Refusal("stale_plan", `Changed or erased since the export, or from a drawing in another unit: ${count(stale.length, "point")}, ${listSome(stale, 5)}. Export again.`);
+    if (stale.length > 0)
+      throw new Refusal(
+        "stale_plan",
+        `Changed or erased since the export, or from a drawing in another unit: ${count(stale.length, "point")}, ${listSome(stale, 5)}. Export again.`,
+      );
     return { summary: `edit ${count(changes.length, "point")} from ${basename(args.file)}`, changes };
   },
 });

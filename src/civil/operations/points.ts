@@ -3,8 +3,8 @@ import { z } from "zod";
 import { count, fold, listSome } from "../../core/names.ts";
 import type { Step } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { wildcard } from "../../drafting/lookup.ts";
 import type { Change } from "../../core/write/change.ts";
+import { wildcard } from "../../drafting/lookup.ts";
 import { type CogoPoint, type PointGroup, pointId } from "../../geometry/site.ts";
 import type { Vector } from "../../geometry/transform.ts";
 import { ALL_POINTS, type CivilChange } from "../changes.ts";
@@ -22,7 +22,13 @@ const list = civilRead({
   input: z.strictObject({ ...pointFilterShape, ...listShape }),
   example: { numbers: "1-100,205" },
   run: async (args, site, context) =>
-    table(args, context, ["number", "name", "x", "y", "z", "description"], await pointsNamed(site, args), ({ number, name, at, description }) => [number ?? null, name || null, ...at, description ?? null]),
+    table(
+      args,
+      context,
+      ["number", "name", "x", "y", "z", "description"],
+      await pointsNamed(site, args),
+      ({ number, name, at, description }) => [number ?? null, name || null, ...at, description ?? null],
+    ),
 });
 
 const groups = civilRead({
@@ -42,11 +48,18 @@ interface Incoming {
   readonly line: number;
 }
 
-const onDuplicate = z.enum(["refuse", "skip", "renumber", "overwrite"]).default("refuse").describe("When a number or name is taken.");
+const onDuplicate = z
+  .enum(["refuse", "skip", "renumber", "overwrite"])
+  .default("refuse")
+  .describe("When a number or name is taken.");
 const groupInput = newName.optional().describe("A point group for them, made if need be.");
 
 /** Gives every point a number of its own. */
-function numbered(incoming: readonly Incoming[], existing: readonly CogoPoint[], rule: z.output<typeof onDuplicate>): { points: CogoPoint[]; clashes: string[] } {
+function numbered(
+  incoming: readonly Incoming[],
+  existing: readonly CogoPoint[],
+  rule: z.output<typeof onDuplicate>,
+): { points: CogoPoint[]; clashes: string[] } {
   const taken = new Map<number | string, CogoPoint>();
   const hold = (point: CogoPoint): void => {
     if (point.number !== undefined) taken.set(point.number, point);
@@ -71,25 +84,49 @@ function numbered(incoming: readonly Incoming[], existing: readonly CogoPoint[],
 }
 
 export async function pointEdit(site: Site, before: CogoPoint, after: CogoPoint): Promise<Change> {
-  return changeOf(site, { kind: "set_point", intent: {}, before, after, fields: ["x", "y", "z", "description"], affects: before.usedBy });
+  return changeOf(site, {
+    kind: "set_point",
+    intent: {},
+    before,
+    after,
+    fields: ["x", "y", "z", "description"],
+    affects: before.usedBy,
+  });
 }
 
-async function addPoints(site: Site, incoming: readonly Incoming[], args: { group?: string | undefined; on_duplicate: z.output<typeof onDuplicate> }, newId: string): Promise<Step> {
+async function addPoints(
+  site: Site,
+  incoming: readonly Incoming[],
+  args: { group?: string | undefined; on_duplicate: z.output<typeof onDuplicate> },
+  newId: string,
+): Promise<Step> {
   const existing = await site.byId("cogo_point");
   const { points, clashes } = numbered(incoming, [...existing.values()], args.on_duplicate);
   if (clashes.length > 0 && args.on_duplicate === "refuse") {
-    throw new Refusal("already_exists", `Taken or repeated: ${count(clashes.length, "point number")}, ${listSome(clashes, 5)}. Pass on_duplicate: skip, renumber or overwrite.`);
+    throw new Refusal(
+      "already_exists",
+      `Taken or repeated: ${count(clashes.length, "point number")}, ${listSome(clashes, 5)}. Pass on_duplicate: skip, renumber or overwrite.`,
+    );
   }
   const fresh = points.filter(({ id }) => !existing.has(id));
   const changes: Change[] = [];
-  for (const point of points) if (existing.has(point.id)) changes.push(await pointEdit(site, existing.get(point.id) as CogoPoint, point));
+  for (const point of points)
+    if (existing.has(point.id)) changes.push(await pointEdit(site, existing.get(point.id) as CogoPoint, point));
   if (fresh.length > 0) {
     const all = [...new Map([...existing, ...points.map((point) => [point.id, point] as const)]).values()];
     const args = { result: { put: fresh } };
-    changes.push({ kind: "create_points", id: ALL_POINTS, args, before: { points: existing.size }, expected: { points: all.length, checksum: checksumOf(all) } } satisfies CivilChange<"create_points">);
+    changes.push({
+      kind: "create_points",
+      id: ALL_POINTS,
+      args,
+      before: { points: existing.size },
+      expected: { points: all.length, checksum: checksumOf(all) },
+    } satisfies CivilChange<"create_points">);
   }
   if (args.group !== undefined && points.length > 0) changes.push(await joining(site, args.group, points, newId));
-  const done = { refuse: "", skip: "Skipped", renumber: "Given new numbers", overwrite: "Overwritten by a later one" }[args.on_duplicate];
+  const done = { refuse: "", skip: "Skipped", renumber: "Given new numbers", overwrite: "Overwritten by a later one" }[
+    args.on_duplicate
+  ];
   const overwritten = points.length - fresh.length;
   return {
     summary: `add ${count(fresh.length, "point")}${overwritten > 0 ? ` and overwrite ${overwritten}` : ""}`,
@@ -103,7 +140,13 @@ async function joining(site: Site, name: string, points: readonly CogoPoint[], n
   const members = [...new Set([...(before?.points ?? []), ...points.map(({ id }) => id)])];
   const after: PointGroup = { category: "point_group", id: newId, name, ...before, points: members };
   const query = { include_numbers: rangesOf(points.map(({ number = 0 }) => number)) };
-  return changeOf(site, { kind: "set_point_group", intent: { query }, ...(before && { before }), after, fields: ["points"] });
+  return changeOf(site, {
+    kind: "set_point_group",
+    intent: { query },
+    ...(before && { before }),
+    after,
+    fields: ["points"],
+  });
 }
 
 /** `1-100,205` */
@@ -124,7 +167,16 @@ const create = civilWrite({
   description: "New COGO points. x is the easting. Those without a number take the next free ones.",
   input: z.strictObject({
     points: z
-      .array(z.strictObject({ x: coordinate, y: coordinate, z: coordinate.optional(), description: z.string().optional(), name: newName.regex(/\D/, "a name of digits is a number").optional(), number: pointNumber.optional() }))
+      .array(
+        z.strictObject({
+          x: coordinate,
+          y: coordinate,
+          z: coordinate.optional(),
+          description: z.string().optional(),
+          name: newName.regex(/\D/, "a name of digits is a number").optional(),
+          number: pointNumber.optional(),
+        }),
+      )
       .min(1)
       .max(100_000),
     group: groupInput,
@@ -132,7 +184,18 @@ const create = civilWrite({
   }),
   example: { points: [{ x: 10, y: 20, z: 100.4, description: "BM" }] },
   plan: (args, site, { newId }) =>
-    addPoints(site, args.points.map(({ x, y, z = NaN, name = "", number, description }, place) => ({ number, name, at: [x, y, z], description: description || undefined, line: place + 1 })), args, newId),
+    addPoints(
+      site,
+      args.points.map(({ x, y, z = NaN, name = "", number, description }, place) => ({
+        number,
+        name,
+        at: [x, y, z],
+        description: description || undefined,
+        line: place + 1,
+      })),
+      args,
+      newId,
+    ),
 });
 
 const importPoints = civilWrite({
@@ -149,17 +212,23 @@ const importPoints = civilWrite({
       return { number, name: number === undefined ? label : "", at, description, line };
     });
     const step = await addPoints(site, incoming, args, context.newId);
-    return { ...step, summary: `${step.summary} from ${basename(args.file)}`, warnings: [...warnings, ...(step.warnings ?? [])] };
+    return {
+      ...step,
+      summary: `${step.summary} from ${basename(args.file)}`,
+      warnings: [...warnings, ...(step.warnings ?? [])],
+    };
   },
 });
 
 const drape = civilWrite({
   name: "points.elevations_from_surface",
-  description: "Drapes COGO points: gives each the surface's elevation. Those off the surface stay as they are, and are named.",
+  description:
+    "Drapes COGO points: gives each the surface's elevation. Those off the surface stay as they are, and are named.",
   input: z.strictObject({ surface: z.string(), ...pointFilterShape }),
   example: { surface: "FG", group: "Stakes" },
   async plan(args, site) {
-    if (args.group === undefined && args.numbers === undefined) throw new Refusal("invalid_input", "Give group or numbers.");
+    if (args.group === undefined && args.numbers === undefined)
+      throw new Refusal("invalid_input", "Give group or numbers.");
     const surface = await site.terrain(args.surface);
     const [changes, off] = [[] as Change[], [] as string[]];
     for (const point of await somePoints(site, args)) {
@@ -168,11 +237,17 @@ const drape = civilWrite({
       if (Number.isNaN(z)) off.push(labelOf(point));
       else changes.push(await pointEdit(site, point, { ...point, at: [x, y, z] }));
     }
-    if (changes.length === 0) throw new Refusal("invalid_input", `None of these points is on the surface "${surface.name}".`);
+    if (changes.length === 0)
+      throw new Refusal("invalid_input", `None of these points is on the surface "${surface.name}".`);
     return {
       summary: `drape ${count(changes.length, "point")} on ${surface.name}`,
       changes,
-      warnings: [...(off.length > 0 ? [`Off the surface, and not changed: ${count(off.length, "point")}, ${listSome(off, 10)}.`] : []), ...doubtsOf(surface)],
+      warnings: [
+        ...(off.length > 0
+          ? [`Off the surface, and not changed: ${count(off.length, "point")}, ${listSome(off, 10)}.`]
+          : []),
+        ...doubtsOf(surface),
+      ],
     };
   },
 });
@@ -181,7 +256,8 @@ const patterns = z.string().optional().describe('With * and ?: "TREE*,BUSH*".');
 
 const createGroup = civilWrite({
   name: "points.group_create",
-  description: "A point group of the points that match any include_ argument. In a file its members are fixed; in Civil 3D it follows the query.",
+  description:
+    "A point group of the points that match any include_ argument. In a file its members are fixed; in Civil 3D it follows the query.",
   input: z.strictObject({
     new_name: newName,
     include_numbers: z.string().optional(),
@@ -194,11 +270,22 @@ const createGroup = civilWrite({
   example: { new_name: "Trees", include_raw_descriptions: "TREE*" },
   async plan({ new_name: name, description, ...query }, site, { newId }) {
     await site.claim("point_group", name);
-    const [included, excluded] = [query.include_numbers, query.exclude_numbers].map((ranges) => (ranges ? numberTest(ranges) : undefined));
-    const [raw, full, named] = [query.include_raw_descriptions, query.include_full_descriptions, query.include_names].map((one) => (one ? wildcard(one) : undefined));
-    if (!included && !raw && !full && !named) throw new Refusal("invalid_input", "Give at least one include_ argument.");
+    const [included, excluded] = [query.include_numbers, query.exclude_numbers].map((ranges) =>
+      ranges ? numberTest(ranges) : undefined,
+    );
+    const [raw, full, named] = [
+      query.include_raw_descriptions,
+      query.include_full_descriptions,
+      query.include_names,
+    ].map((one) => (one ? wildcard(one) : undefined));
+    if (!included && !raw && !full && !named)
+      throw new Refusal("invalid_input", "Give at least one include_ argument.");
     const matches = ({ number, name, description = "", extra }: CogoPoint): boolean | undefined =>
-      !excluded?.(number) && (included?.(number) || raw?.(description) || full?.(String(extra?.full_description ?? description)) || named?.(name));
+      !excluded?.(number) &&
+      (included?.(number) ||
+        raw?.(description) ||
+        full?.(String(extra?.full_description ?? description)) ||
+        named?.(name));
     const points = (await site.list("cogo_point")).filter(matches).map(({ id }) => id);
     const after: PointGroup = { category: "point_group", id: newId, name, description, points };
     return {
@@ -216,7 +303,10 @@ const erase = civilWrite({
   example: { numbers: "205" },
   async plan(args, site) {
     const points = await somePoints(site, args);
-    return { summary: `erase ${count(points.length, "point")} (${listSome(points.map(labelOf))})`, changes: await deletions(site, points) };
+    return {
+      summary: `erase ${count(points.length, "point")} (${listSome(points.map(labelOf))})`,
+      changes: await deletions(site, points),
+    };
   },
 });
 

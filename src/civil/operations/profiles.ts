@@ -7,14 +7,28 @@ import type { Alignment, Profile } from "../../geometry/site.ts";
 import { roundInterval } from "../analysis.ts";
 import type { Intents } from "../changes.ts";
 import { civilRead, civilWrite, doubtsOf, figureText, listShape, table } from "../define.ts";
-import { coordinate, labelShape, length, lookShape, newName, rawShape, selected, selShape, station, stretchShape } from "../input.ts";
+import {
+  coordinate,
+  labelShape,
+  length,
+  lookShape,
+  newName,
+  rawShape,
+  selected,
+  selShape,
+  station,
+  stretchShape,
+} from "../input.ts";
 import { changeOf, spread } from "../planning.ts";
 import { called, gradeLineOf, rawStation, requireStation, routeOf, stationsEvery } from "../roads.ts";
 import { groundUnder, levelsOf, profileOf } from "../sections.ts";
 import type { Site } from "../site.ts";
 import { detailsOf } from "./objects.ts";
 
-const profileShape = { ...selShape, alignment: z.string().optional().describe("Needed when several profiles share the name.") };
+const profileShape = {
+  ...selShape,
+  alignment: z.string().optional().describe("Needed when several profiles share the name."),
+};
 
 const get = civilRead({
   name: "profile.get",
@@ -24,7 +38,12 @@ const get = civilRead({
   async run(args, site, context) {
     const [profile, alignment] = await profileOf(site, selected(args), args.alignment);
     const line = gradeLineOf(profile);
-    const columns = ["station", "elevation", "grade_out_pct", ...(profile.type === "design" ? ["curve", "curve_length", "k", "radius"] : [])];
+    const columns = [
+      "station",
+      "elevation",
+      "grade_out_pct",
+      ...(profile.type === "design" ? ["curve", "curve_length", "k", "radius"] : []),
+    ];
     const rowOf = ({ station, elevation, radius }: Pvi, place: number): unknown[] => {
       const curve = line.curves[place];
       const curved = curve ? [curve.type, curve.to - curve.from, curve.k, radius ?? null] : [null, null, null, null];
@@ -48,7 +67,11 @@ const elevationAt = civilRead({
     });
     return {
       outside: levels.filter((level) => !level).length,
-      ...table(args, context, ["station", "elevation", "grade_pct"], levels, (level, row) => [args.stations[row], level?.elevation ?? null, level ? level.grade * 100 : null]),
+      ...table(args, context, ["station", "elevation", "grade_pct"], levels, (level, row) => [
+        args.stations[row],
+        level?.elevation ?? null,
+        level ? level.grade * 100 : null,
+      ]),
       notes: doubtsOf(profile),
     };
   },
@@ -56,29 +79,51 @@ const elevationAt = civilRead({
 
 const checkK = civilRead({
   name: "profile.check_k",
-  description: "Vertical curves against a least K (length for each percent of change in grade). A change of grade with no curve has K 0. With no minimum, ok is null.",
-  input: z.strictObject({ ...profileShape, min_k_crest: z.number().min(0).optional(), min_k_sag: z.number().min(0).optional(), ...listShape }),
+  description:
+    "Vertical curves against a least K (length for each percent of change in grade). A change of grade with no curve has K 0. With no minimum, ok is null.",
+  input: z.strictObject({
+    ...profileShape,
+    min_k_crest: z.number().min(0).optional(),
+    min_k_sag: z.number().min(0).optional(),
+    ...listShape,
+  }),
   example: { name: "Design", min_k_crest: 17, min_k_sag: 13 },
   async run(args, site, context) {
     const [profile, alignment] = await profileOf(site, selected(args), args.alignment);
-    if (profile.type === "ground") throw new Refusal("invalid_input", `"${profile.name}" is sampled ground, which has no vertical curves.`);
+    if (profile.type === "ground")
+      throw new Refusal("invalid_input", `"${profile.name}" is sampled ground, which has no vertical curves.`);
     const line = gradeLineOf(profile);
     const rows = profile.pvis.flatMap((pvi, place) => {
       const [change, curve] = [(line.gradeAfter(place) - line.gradeAfter(place - 1)) * 100, line.curves[place]];
       if (!(Math.abs(change) > 1e-4)) return [];
       const [least, k] = [change < 0 ? args.min_k_crest : args.min_k_sag, curve?.k ?? 0];
       const needed = least === undefined ? [null, null, null] : [least, least * Math.abs(change), k >= least - 1e-9];
-      return [[called(alignment, pvi.station), change < 0 ? "crest" : "sag", change, curve ? curve.to - curve.from : 0, k, ...needed]];
+      return [
+        [
+          called(alignment, pvi.station),
+          change < 0 ? "crest" : "sag",
+          change,
+          curve ? curve.to - curve.from : 0,
+          k,
+          ...needed,
+        ],
+      ];
     });
     const [failed, unchecked] = [false, null].map((verdict) => rows.filter((row) => row.at(-1) === verdict).length);
     const columns = ["station", "type", "grade_change_pct", "length", "k", "min_k", "min_length", "ok"];
-    return { passed: failed ? false : unchecked ? null : true, failed, unchecked, ...table(args, context, columns, rows) };
+    return {
+      passed: failed ? false : unchecked ? null : true,
+      failed,
+      unchecked,
+      ...table(args, context, columns, rows),
+    };
   },
 });
 
 const longSection = civilRead({
   name: "profile.long_section",
-  description: "A long section along an alignment: ground, design and depth (positive is fill) at each station. It needs no profile to be made first.",
+  description:
+    "A long section along an alignment: ground, design and depth (positive is fill) at each station. It needs no profile to be made first.",
   input: z.strictObject({
     alignment: z.string(),
     ground: z.string().describe("A surface, or one of the alignment's profiles."),
@@ -91,8 +136,14 @@ const longSection = civilRead({
   async run(args, site, context) {
     const alignment = await site.alignment(args.alignment);
     const route = routeOf(alignment);
-    const [ground, design] = [await levelsOf(site, alignment, args.ground), args.design === undefined ? undefined : await levelsOf(site, alignment, args.design)];
-    const interval = args.interval === undefined ? roundInterval(route.end - route.start, 60) : site.positive(args.interval, "interval");
+    const [ground, design] = [
+      await levelsOf(site, alignment, args.ground),
+      args.design === undefined ? undefined : await levelsOf(site, alignment, args.design),
+    ];
+    const interval =
+      args.interval === undefined
+        ? roundInterval(route.end - route.start, 60)
+        : site.positive(args.interval, "interval");
     const rows = stationsEvery(alignment, interval, args).map((raw) => {
       const levels = design ? [ground.at(raw), design.at(raw), design.at(raw) - ground.at(raw)] : [ground.at(raw)];
       return [args.raw ? raw : called(alignment, raw), ...route.poseAt(raw).at, ...levels];
@@ -100,20 +151,34 @@ const longSection = civilRead({
     const missing = rows.filter((row) => row.some(Number.isNaN)).length;
     return {
       ...table(args, context, ["station", "x", "y", "ground", ...(design ? ["design", "depth"] : [])], rows),
-      notes: [missing > 0 && `Beyond the ground or the design: ${count(missing, "station")}.`, ...doubtsOf(alignment, ground.source, design?.source)],
+      notes: [
+        missing > 0 && `Beyond the ground or the design: ${count(missing, "station")}.`,
+        ...doubtsOf(alignment, ground.source, design?.source),
+      ],
     };
   },
 });
 
 const newShape = { alignment: z.string(), new_name: newName, ...lookShape, ...labelShape };
 
-async function created(site: Site, alignment: Alignment, args: z.output<z.ZodObject<typeof newShape>>, made: Pick<Profile, "id" | "type" | "pvis">, intent: Intents["create_profile"] = {}): Promise<Change> {
+async function created(
+  site: Site,
+  alignment: Alignment,
+  args: z.output<z.ZodObject<typeof newShape>>,
+  made: Pick<Profile, "id" | "type" | "pvis">,
+  intent: Intents["create_profile"] = {},
+): Promise<Change> {
   const { new_name: name, layer, style, label_set } = args;
   await site.claim("profile", name, (one) => one.alignment === alignment.id);
   const after: Profile = { category: "profile", name, layer, style, alignment: alignment.id, ...made };
   const [first, last] = [made.pvis[0] as Pvi, made.pvis.at(-1) as Pvi];
-  const tenths = Array.from({ length: 11 }, (_, part) => Number((first.station + ((last.station - first.station) * (part + 0.5)) / 11).toFixed(3)));
-  const stations = made.type === "ground" ? tenths.filter((raw) => gradeLineOf(after).levelAt(raw)) : spread(made.pvis, 11).map((pvi) => pvi.station);
+  const tenths = Array.from({ length: 11 }, (_, part) =>
+    Number((first.station + ((last.station - first.station) * (part + 0.5)) / 11).toFixed(3)),
+  );
+  const stations =
+    made.type === "ground"
+      ? tenths.filter((raw) => gradeLineOf(after).levelAt(raw))
+      : spread(made.pvis, 11).map((pvi) => pvi.station);
   const counted = made.type === "ground" && site.port.computes ? [] : ["pvis", "curves"];
   const fields = ["alignment_id", "type", ...counted, ...stations.map((raw) => `elevation@${raw}`)];
   return changeOf(site, { kind: "create_profile", intent: { ...intent, label_set }, after, fields });
@@ -121,19 +186,48 @@ async function created(site: Site, alignment: Alignment, args: z.output<z.ZodObj
 
 const fromSurface = civilWrite({
   name: "profile.create_from_surface",
-  description: "A ground profile, with a point at every triangle edge that the alignment crosses. In a file it does not follow later changes.",
-  input: z.strictObject({ ...newShape, surface: z.string(), offset: length.optional().describe("Positive to the right.") }),
+  description:
+    "A ground profile, with a point at every triangle edge that the alignment crosses. In a file it does not follow later changes.",
+  input: z.strictObject({
+    ...newShape,
+    surface: z.string(),
+    offset: length.optional().describe("Positive to the right."),
+  }),
   example: { alignment: "Road", surface: "EG", new_name: "Ground" },
   async plan(args, site, { newId }) {
-    const [alignment, surface, offset] = [await site.alignment(args.alignment), await site.terrain(args.surface), site.length(args.offset ?? 0, "offset")];
+    const [alignment, surface, offset] = [
+      await site.alignment(args.alignment),
+      await site.terrain(args.surface),
+      site.length(args.offset ?? 0, "offset"),
+    ];
     const runs = groundUnder(alignment, surface.tin, offset);
-    if (runs.length === 0) throw new Refusal("invalid_input", `The alignment "${alignment.name}" does not cross the surface "${surface.name}".`);
+    if (runs.length === 0)
+      throw new Refusal(
+        "invalid_input",
+        `The alignment "${alignment.name}" does not cross the surface "${surface.name}".`,
+      );
     const pvis = pvisOf(runs);
-    const bare = runs.reduce((left, run) => left - ((run.at(-1)?.[0] ?? 0) - (run[0]?.[0] ?? 0)), routeOf(alignment).end - alignment.start);
+    const bare = runs.reduce(
+      (left, run) => left - ((run.at(-1)?.[0] ?? 0) - (run[0]?.[0] ?? 0)),
+      routeOf(alignment).end - alignment.start,
+    );
     return {
       summary: `create the profile ${args.new_name} of ${surface.name} along ${alignment.name}`,
-      changes: [await created(site, alignment, args, { id: newId, type: "ground", pvis }, { sampled: { surface: surface.id, offset } })],
-      warnings: [...(bare > 1e-3 ? [`${figureText(bare)} ${site.unit} of the alignment is off the surface, and has no ground.`] : []), ...doubtsOf(alignment, surface)],
+      changes: [
+        await created(
+          site,
+          alignment,
+          args,
+          { id: newId, type: "ground", pvis },
+          { sampled: { surface: surface.id, offset } },
+        ),
+      ],
+      warnings: [
+        ...(bare > 1e-3
+          ? [`${figureText(bare)} ${site.unit} of the alignment is off the surface, and has no ground.`]
+          : []),
+        ...doubtsOf(alignment, surface),
+      ],
     };
   },
 });
@@ -146,7 +240,8 @@ function checkLayout(alignment: Alignment, pvis: readonly Pvi[]): void {
     };
     const previous = pvis[place - 1];
     if (previous && pvi.station <= previous.station) refuse("does not come after the one before");
-    if ((pvi.parabola || pvi.radius) && !curves[place] && (pvis[place + 1]?.station ?? Infinity) > pvi.station) refuse("can have no curve, since the grade does not change there");
+    if ((pvi.parabola || pvi.radius) && !curves[place] && (pvis[place + 1]?.station ?? Infinity) > pvi.station)
+      refuse("can have no curve, since the grade does not change there");
     const overlap = previous ? (curves[place - 1]?.to ?? previous.station) - (curves[place]?.from ?? pvi.station) : 0;
     if (overlap > 1e-6) refuse(`is ${figureText(overlap)} too near the one before for their curves`);
   }
@@ -154,18 +249,43 @@ function checkLayout(alignment: Alignment, pvis: readonly Pvi[]): void {
 
 const byLayout = civilWrite({
   name: "profile.create_layout",
-  description: "A design profile through PVIs, with a symmetric parabola (curve_length) or a circle (radius) at any inner one. Refuses curves that overlap.",
+  description:
+    "A design profile through PVIs, with a symmetric parabola (curve_length) or a circle (radius) at any inner one. Refuses curves that overlap.",
   input: z.strictObject({
     ...newShape,
-    pvis: z.array(z.strictObject({ station, elevation: coordinate, curve_length: z.number().min(0).optional(), radius: z.number().min(0).optional() })).min(2).max(500),
+    pvis: z
+      .array(
+        z.strictObject({
+          station,
+          elevation: coordinate,
+          curve_length: z.number().min(0).optional(),
+          radius: z.number().min(0).optional(),
+        }),
+      )
+      .min(2)
+      .max(500),
     ...rawShape,
   }),
-  example: { alignment: "Road", new_name: "Design", pvis: [{ station: 0, elevation: 101 }, { station: 45, elevation: 102, curve_length: 30 }, { station: 90, elevation: 101.5 }] },
+  example: {
+    alignment: "Road",
+    new_name: "Design",
+    pvis: [
+      { station: 0, elevation: 101 },
+      { station: 45, elevation: 102, curve_length: 30 },
+      { station: 90, elevation: 101.5 },
+    ],
+  },
   async plan(args, site, { newId }) {
     const alignment = await site.alignment(args.alignment);
     const pvis = args.pvis.map(({ station, elevation, curve_length: whole, radius }): Pvi => {
-      if (whole && radius) throw new Refusal("invalid_input", `The PVI at ${station} takes curve_length or radius, not both.`);
-      return { station: requireStation(alignment, station, args.raw), elevation, ...(whole && { parabola: [whole / 2, whole / 2] }), ...(radius && { radius }) };
+      if (whole && radius)
+        throw new Refusal("invalid_input", `The PVI at ${station} takes curve_length or radius, not both.`);
+      return {
+        station: requireStation(alignment, station, args.raw),
+        elevation,
+        ...(whole && { parabola: [whole / 2, whole / 2] }),
+        ...(radius && { radius }),
+      };
     });
     checkLayout(alignment, pvis);
     return {

@@ -24,24 +24,40 @@ const list = civilRead({
     const groups = [];
     for (const { id, name, lines, sources } of own) {
       const stored = [...new Set(lines.flatMap(({ sections = [] }) => sections.map((section) => section.name)))];
-      groups.push({ id, name, lines: lines.length, sources: await Promise.all(sources.map((one) => site.nameOf("surface", one))), stored: stored.slice(0, 20) });
+      groups.push({
+        id,
+        name,
+        lines: lines.length,
+        sources: await Promise.all(sources.map((one) => site.nameOf("surface", one))),
+        stored: stored.slice(0, 20),
+      });
     }
-    const rows = own.flatMap(({ name, lines }) => lines.map(({ station, left, right }) => [name, called(alignment, station), left, right]));
+    const rows = own.flatMap(({ name, lines }) =>
+      lines.map(({ station, left, right }) => [name, called(alignment, station), left, right]),
+    );
     return { groups, ...table(args, context, ["group", "station", "left_width", "right_width"], rows) };
   },
 });
 
 const widthShape = { left_width: length.optional(), right_width: length.optional() };
 
-function widthsOf(site: Site, { left_width, right_width }: z.output<z.ZodObject<typeof widthShape>>): Omit<SampleLine, "station"> {
-  if (left_width === undefined || right_width === undefined) throw new Refusal("invalid_input", "Give left_width and right_width, or a group.");
+function widthsOf(
+  site: Site,
+  { left_width, right_width }: z.output<z.ZodObject<typeof widthShape>>,
+): Omit<SampleLine, "station"> {
+  if (left_width === undefined || right_width === undefined)
+    throw new Refusal("invalid_input", "Give left_width and right_width, or a group.");
   const [left, right] = [site.length(left_width, "left_width"), site.length(right_width, "right_width")];
-  if (left < 0 || right < 0 || left + right === 0) throw new Refusal("invalid_input", "Widths count outwards from the alignment, and cannot both be zero.");
+  if (left < 0 || right < 0 || left + right === 0)
+    throw new Refusal("invalid_input", "Widths count outwards from the alignment, and cannot both be zero.");
   return { left, right };
 }
 
 /** The group, if one is named, and its alignment. */
-async function subjectOf(site: Site, { group, alignment }: { group?: string | undefined; alignment?: string | undefined }): Promise<[SampleLineGroup | undefined, Alignment]> {
+async function subjectOf(
+  site: Site,
+  { group, alignment }: { group?: string | undefined; alignment?: string | undefined },
+): Promise<[SampleLineGroup | undefined, Alignment]> {
   if (group !== undefined) return groupOf(site, group, alignment);
   if (alignment === undefined) throw new Refusal("invalid_input", "Give group or alignment.");
   return [undefined, await site.alignment(alignment)];
@@ -55,12 +71,23 @@ function lineAt(group: SampleLineGroup, alignment: Alignment, raw: number): Samp
   });
 }
 
-const subjectShape = { group: z.string().optional().describe("A sample line group."), alignment: z.string().optional() };
+const subjectShape = {
+  group: z.string().optional().describe("A sample line group."),
+  alignment: z.string().optional(),
+};
 
 const getSection = civilRead({
   name: "sections.get_section",
-  description: "A cross section: offset (negative to the left) and elevation of each surface at a station. From a sample line, or anywhere with alignment and widths.",
-  input: z.strictObject({ ...subjectShape, station, ...rawShape, ...widthShape, surfaces: names().optional().describe("Left out: the group's, or all."), ...listShape }),
+  description:
+    "A cross section: offset (negative to the left) and elevation of each surface at a station. From a sample line, or anywhere with alignment and widths.",
+  input: z.strictObject({
+    ...subjectShape,
+    station,
+    ...rawShape,
+    ...widthShape,
+    surfaces: names().optional().describe("Left out: the group's, or all."),
+    ...listShape,
+  }),
   example: { alignment: "Road", station: 40, left_width: 15, right_width: 15 },
   async run(args, site, context) {
     const [group, alignment] = await subjectOf(site, args);
@@ -68,7 +95,9 @@ const getSection = civilRead({
     const line = group ? lineAt(group, alignment, raw) : { station: raw, ...widthsOf(site, args) };
     const surfaces = await terrainsOf(site, args.surfaces ?? group?.sources);
     const sections = sectionsAt(alignment, line, surfaces);
-    const rows = sections.flatMap(({ name, runs, relative }) => runs.flatMap((run, part) => run.map((point) => [name, part + 1, ...point, relative ?? false])));
+    const rows = sections.flatMap(({ name, runs, relative }) =>
+      runs.flatMap((run, part) => run.map((point) => [name, part + 1, ...point, relative ?? false])),
+    );
     return {
       station: called(alignment, line.station),
       left_width: line.left,
@@ -76,20 +105,31 @@ const getSection = civilRead({
       ...table(args, context, ["source", "part", "offset", "elevation", "relative"], rows),
       notes: [
         ...sections.map(({ name, runs }) => runs.length === 0 && `${name} does not reach this section.`),
-        sections.some(({ relative }) => relative) && "A relative elevation is a corridor's, and counts from its profile.",
+        sections.some(({ relative }) => relative) &&
+          "A relative elevation is a corridor's, and counts from its profile.",
         ...doubtsOf(alignment, ...surfaces),
       ],
     };
   },
 });
 
-const spacingShape = { stations: z.array(station).min(1).max(MOST_LINES).optional(), interval: length.optional(), ...stretchShape };
+const spacingShape = {
+  stations: z.array(station).min(1).max(MOST_LINES).optional(),
+  interval: length.optional(),
+  ...stretchShape,
+};
 
-function linesOf(site: Site, alignment: Alignment, args: z.output<z.ZodObject<typeof spacingShape & typeof widthShape>>): SampleLine[] {
+function linesOf(
+  site: Site,
+  alignment: Alignment,
+  args: z.output<z.ZodObject<typeof spacingShape & typeof widthShape>>,
+): SampleLine[] {
   const { stations, interval } = args;
   oneOf({ stations, interval });
   const widths = widthsOf(site, args);
-  const raw = stations?.map((one) => requireStation(alignment, one, args.raw)) ?? stationsEvery(alignment, site.positive(interval as number, "interval"), args, MOST_LINES);
+  const raw =
+    stations?.map((one) => requireStation(alignment, one, args.raw)) ??
+    stationsEvery(alignment, site.positive(interval as number, "interval"), args, MOST_LINES);
   return [...new Set(raw)].sort((a, b) => a - b).map((station) => ({ station, ...widths }));
 }
 
@@ -98,19 +138,31 @@ const quantities = civilRead({
   description:
     "Road earthworks by average end area: cut and fill areas at each section, volumes between them, and the mass haul ordinate. " +
     "A section that misses a surface is not bridged. surface.volumes_report is the exact figure.",
-  input: z.strictObject({ ...subjectShape, base: z.string(), comparison: z.string(), ...spacingShape, ...widthShape, ...listShape }),
+  input: z.strictObject({
+    ...subjectShape,
+    base: z.string(),
+    comparison: z.string(),
+    ...spacingShape,
+    ...widthShape,
+    ...listShape,
+  }),
   example: { alignment: "Road", base: "EG", comparison: "FG", interval: 10, left_width: 20, right_width: 20 },
   async run(args, site, context) {
     const [group, alignment] = await subjectOf(site, args);
     const [base, comparison] = [await site.terrain(args.base), await site.terrain(args.comparison)];
     const [from, to] = stretchOf(alignment, args);
-    const lines = group?.lines.filter(({ station }) => station > from - 1e-3 && station < to + 1e-3) ?? linesOf(site, alignment, args);
+    const lines =
+      group?.lines.filter(({ station }) => station > from - 1e-3 && station < to + 1e-3) ??
+      linesOf(site, alignment, args);
     const sections = lines.map((line) => {
       const [ground, design] = [groundAcross(alignment, base.tin, line), groundAcross(alignment, comparison.tin, line)];
-      const open = [-line.left, line.right].some((end) => end !== 0 && Math.abs(heightOn(design, end) - heightOn(ground, end)) > 0.01);
+      const open = [-line.left, line.right].some(
+        (end) => end !== 0 && Math.abs(heightOn(design, end) - heightOn(ground, end)) > 0.01,
+      );
       return { station: line.station, open, ...areasBetween(ground, design) };
     });
-    if (sections.every(({ width }) => width === 0)) throw new Refusal("invalid_input", "No section crosses both surfaces, so there is no volume to give.");
+    if (sections.every(({ width }) => width === 0))
+      throw new Refusal("invalid_input", "No section crosses both surfaces, so there is no volume to give.");
     const totals = { cut: 0, fill: 0 };
     const rows = sections.map((section, place) => {
       const last = sections[place - 1];
@@ -120,9 +172,18 @@ const quantities = civilRead({
         totals[kind] += volume;
         return volume;
       });
-      return [called(alignment, section.station), ...(section.width ? [section.cut, section.fill] : [null, null]), cut, fill, totals.cut - totals.fill];
+      return [
+        called(alignment, section.station),
+        ...(section.width ? [section.cut, section.fill] : [null, null]),
+        cut,
+        fill,
+        totals.cut - totals.fill,
+      ];
     });
-    const [missed, open] = [sections.filter(({ width }) => width === 0).length, sections.filter((section) => section.open).length];
+    const [missed, open] = [
+      sections.filter(({ width }) => width === 0).length,
+      sections.filter((section) => section.open).length,
+    ];
     return {
       ...totals,
       net: totals.fill - totals.cut,
@@ -130,7 +191,8 @@ const quantities = civilRead({
       ...table(args, context, ["station", "cut_area", "fill_area", "cut", "fill", "mass_ordinate"], rows),
       notes: [
         missed > 0 && `Not on both surfaces, and not counted: ${count(missed, "section")}.`,
-        open > 0 && `The surfaces are still apart at an end of ${count(open, "section")}, so earthworks beyond those widths are left out.`,
+        open > 0 &&
+          `The surfaces are still apart at an end of ${count(open, "section")}, so earthworks beyond those widths are left out.`,
         ...doubtsOf(alignment, base, comparison),
       ],
     };
@@ -139,7 +201,8 @@ const quantities = civilRead({
 
 const createLines = civilWrite({
   name: "sections.create_sample_lines",
-  description: "A group of sample lines square to an alignment, for cross sections. They always show their surfaces as those are now.",
+  description:
+    "A group of sample lines square to an alignment, for cross sections. They always show their surfaces as those are now.",
   input: z.strictObject({
     alignment: z.string(),
     group: newName,
@@ -153,8 +216,18 @@ const createLines = civilWrite({
     const alignment = await site.alignment(args.alignment);
     await site.claim("sample_line_group", args.group, (one) => one.alignment === alignment.id);
     const surfaces = await terrainsOf(site, args.sources);
-    const lines = linesOf(site, alignment, args).map((line) => ({ ...line, sections: sectionsAt(alignment, line, surfaces) }));
-    const after: SampleLineGroup = { category: "sample_line_group", id: newId, name: args.group, alignment: alignment.id, lines, sources: surfaces.map(({ id }) => id) };
+    const lines = linesOf(site, alignment, args).map((line) => ({
+      ...line,
+      sections: sectionsAt(alignment, line, surfaces),
+    }));
+    const after: SampleLineGroup = {
+      category: "sample_line_group",
+      id: newId,
+      name: args.group,
+      alignment: alignment.id,
+      lines,
+      sources: surfaces.map(({ id }) => id),
+    };
     const fields = ["alignment_id", "lines", "source_id", ...(lines.length <= 50 ? ["raw_stations"] : [])];
     const empty = lines.filter(({ sections }) => sections.every(({ runs }) => runs.length === 0)).length;
     return {

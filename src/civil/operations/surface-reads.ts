@@ -3,12 +3,12 @@ import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { names } from "../../core/signature.ts";
 import type { Point } from "../../geometry/outline.ts";
+import { straightened } from "../../geometry/road/path.ts";
 import type { Surface } from "../../geometry/site.ts";
 import { breaksOf, groundAlong, marksOf } from "../../geometry/terrain/along.ts";
-import { type Contour, contoursOf, countUpTo } from "../../geometry/terrain/contours.ts";
+import { contoursOf, countUpTo } from "../../geometry/terrain/contours.ts";
 import { planOf, type Tin } from "../../geometry/terrain/tin.ts";
-import { straightened } from "../../geometry/road/path.ts";
-import { analysed, bandShape, contourShape, levelsBetween, roundInterval } from "../analysis.ts";
+import { analysed, bandShape, contourLevels, contourShape, levelsBetween } from "../analysis.ts";
 import { civilRead, doubtsOf, listShape, table } from "../define.ts";
 import { length, oneOf, place, selected, selShape } from "../input.ts";
 import type { Site } from "../site.ts";
@@ -30,13 +30,20 @@ const unused = z.number().optional().describe("Accepted; depths are exact, with 
 
 const get = civilRead({
   name: "surface.get",
-  description: "Statistics of surfaces: points, triangles, plan and 3D area, elevations and slopes; for a volume surface, its cut and fill.",
-  input: z.strictObject({ ...surfacesShape, include_isopaca_statistics: z.boolean().default(true), grid_spacing: unused, max_samples: unused }),
+  description:
+    "Statistics of surfaces: points, triangles, plan and 3D area, elevations and slopes; for a volume surface, its cut and fill.",
+  input: z.strictObject({
+    ...surfacesShape,
+    include_isopaca_statistics: z.boolean().default(true),
+    grid_spacing: unused,
+    max_samples: unused,
+  }),
   example: { name: "EG" },
   async run(args, site, { call }) {
     const surfaces = [];
     for (const surface of await surfacesNamed(site, args)) {
-      const volumes = surface.between && args.include_isopaca_statistics && (await compared(...(await sidesOf(site, surface)), call));
+      const volumes =
+        surface.between && args.include_isopaca_statistics && (await compared(...(await sidesOf(site, surface)), call));
       surfaces.push({ ...(await detailsOf(surface, site)), ...(volumes && volumeFigures(volumes)) });
     }
     return args.names ? { surfaces } : (surfaces[0] as Record<string, unknown>);
@@ -48,7 +55,12 @@ function walker(line: readonly Point[]): (mark: number) => Point {
   const marks = marksOf(line);
   return (mark) => {
     const leg = Math.min(Math.max(countUpTo(marks, mark), 1), line.length - 1);
-    const [a, b, from, to] = [line[leg - 1] as Point, line[leg] as Point, marks[leg - 1] as number, marks[leg] as number];
+    const [a, b, from, to] = [
+      line[leg - 1] as Point,
+      line[leg] as Point,
+      marks[leg - 1] as number,
+      marks[leg] as number,
+    ];
     const share = to > from ? (mark - from) / (to - from) : 0;
     return [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
   };
@@ -64,7 +76,8 @@ function marksAlong(line: readonly Point[], step: number | undefined, tins: read
 
 const sample = civilRead({
   name: "surface.sample_elevation",
-  description: "Elevations of a surface at points, or along a line. Never extrapolates: null outside it or in a hole. On a volume surface, depths of fill.",
+  description:
+    "Elevations of a surface at points, or along a line. Never extrapolates: null outside it or in a hole. On a volume surface, depths of fill.",
   input: z.strictObject({
     ...selShape,
     points: z.array(place).min(1).max(MOST_SAMPLES).optional().describe("[easting, northing] of each."),
@@ -79,11 +92,21 @@ const sample = civilRead({
     const sides = surface.between ? await sidesOf(site, surface) : [await site.terrain(surface.id)];
     const [top, bottom] = sides.map(({ tin }) => tin).reverse() as [Tin, Tin?];
     const line = args.line ? straightened(await pathOf(site, args.line), SAG).map(planOf) : undefined;
-    const marks = line && marksAlong(line, args.step === undefined ? undefined : site.positive(args.step, "step"), sides.map(({ tin }) => tin));
+    const marks =
+      line &&
+      marksAlong(
+        line,
+        args.step === undefined ? undefined : site.positive(args.step, "step"),
+        sides.map(({ tin }) => tin),
+      );
     const points = args.points ?? (marks as number[]).map(walker(line as Point[]));
     const elevations = points.map(([x, y]) => top.elevationAt(x, y) - (bottom?.elevationAt(x, y) ?? 0));
     const outside = elevations.filter(Number.isNaN).length;
-    const rowOf = (z: number, row: number): unknown[] => [...(marks ? [marks[row]] : []), ...planOf(points[row] as Point), z];
+    const rowOf = (z: number, row: number): unknown[] => [
+      ...(marks ? [marks[row]] : []),
+      ...planOf(points[row] as Point),
+      z,
+    ];
     return {
       outside,
       ...table(args, context, [...(marks ? ["distance"] : []), "x", "y", "elevation"], elevations, rowOf),
@@ -94,9 +117,18 @@ const sample = civilRead({
 
 const bands = civilRead({
   name: "surface.bands",
-  description: "Elevation or slope analysis: the exact plan area of a surface in each band. Slopes are in percent. It changes nothing.",
+  description:
+    "Elevation or slope analysis: the exact plan area of a surface in each band. Slopes are in percent. It changes nothing.",
   input: z.strictObject({ ...selShape, by: z.enum(["elevation", "slope"]).default("elevation"), ...bandShape }),
-  example: { name: "EG", by: "slope", ranges: [[0, 5], [5, 15], [15, 100]] },
+  example: {
+    name: "EG",
+    by: "slope",
+    ranges: [
+      [0, 5],
+      [5, 15],
+      [15, 100],
+    ],
+  },
   async run(args, site) {
     const surface = await site.terrain(selected(args));
     const [found, { area: whole }] = [analysed(surface.tin, args.by, args), surface.tin.figures];
@@ -110,27 +142,26 @@ const bands = civilRead({
   },
 });
 
-export function contoursAt(site: Site, tin: Tin, args: z.output<z.ZodObject<typeof contourShape>>): { interval: number; contours: Contour[] } {
-  const [, , low, , , high] = tin.figures.bounds;
-  const interval = args.interval === undefined ? roundInterval(high - low, 25) : site.positive(args.interval, "interval");
-  return { interval, contours: contoursOf(tin, levelsBetween(low, high, interval, args.base)) };
-}
-
 /** A longer line goes on in the next row, so that every row fits a page. */
 const POINTS_IN_A_ROW = 400;
 
 const contours = civilRead({
   name: "surface.contours",
-  description: "Contour lines of a surface: the elevation and length of each, and its points if asked. exchange.export_dxf writes them to a drawing.",
+  description:
+    "Contour lines of a surface: the elevation and length of each, and its points if asked. exchange.export_dxf writes them to a drawing.",
   input: z.strictObject({ ...selShape, ...contourShape, points: z.boolean().default(false), ...listShape }),
   example: { name: "EG", interval: 0.5 },
   async run(args, site, context) {
     const surface = await site.terrain(selected(args));
-    const { interval, contours } = contoursAt(site, surface.tin, args);
+    const { interval, levels } = contourLevels(site, surface.tin, args);
+    const contours = contoursOf(surface.tin, levels);
     const rows = contours.flatMap(({ elevation, closed, points }, index) => {
       const line = closed ? [...points, ...points.slice(0, 1)] : points;
       const facts = [index + 1, elevation, closed, marksOf(line).at(-1)];
-      const parts = Array.from({ length: args.points ? Math.ceil(line.length / POINTS_IN_A_ROW) : 0 }, (_, part) => part * POINTS_IN_A_ROW);
+      const parts = Array.from(
+        { length: args.points ? Math.ceil(line.length / POINTS_IN_A_ROW) : 0 },
+        (_, part) => part * POINTS_IN_A_ROW,
+      );
       return args.points ? parts.map((from) => [...facts, line.slice(from, from + POINTS_IN_A_ROW)]) : [facts];
     });
     const columns = ["contour", "elevation", "closed", "length", ...(args.points ? ["points"] : [])];

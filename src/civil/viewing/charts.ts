@@ -3,12 +3,12 @@ import { Refusal } from "../../core/refusal.ts";
 import type { CivilViewRequest } from "../../core/view-input.ts";
 import { boxOf } from "../../geometry/box.ts";
 import type { Point } from "../../geometry/outline.ts";
+import { runsOf } from "../../geometry/road/grade-line.ts";
 import type { Alignment, Profile } from "../../geometry/site.ts";
 import { areasBetween, heightOn, type Run } from "../../geometry/terrain/along.ts";
 import { type Colour, DISTINCT } from "../../render/colour.ts";
 import { Sheet } from "../../render/sheet.ts";
 import { element, FAINT, path, text } from "../../render/svg.ts";
-import { runsOf } from "../../geometry/road/grade-line.ts";
 import { levelsBetween, roundInterval } from "../analysis.ts";
 import { doubtsOf, figureText } from "../define.ts";
 import { called, gradeLineOf, requireStation, routeOf, stationsEvery } from "../roads.ts";
@@ -33,7 +33,9 @@ class Chart {
     private readonly traces: readonly Trace[],
     width = WIDTH,
   ) {
-    const [left, low, , right, high] = boxOf(traces.flatMap(({ runs }) => runs.flat().flatMap(([at, z]) => [at, z, 0])));
+    const [left, low, , right, high] = boxOf(
+      traces.flatMap(({ runs }) => runs.flat().flatMap(([at, z]) => [at, z, 0])),
+    );
     const room = (0.4 * (right - left)) / Math.max(high - low, (right - left) / 250);
     this.exaggeration = [100, 50, 20, 10, 5, 2].find((times) => times <= room) ?? 1;
     this.sheet = new Sheet(width, [left, low * this.exaggeration, 0, right, high * this.exaggeration, 0], 30);
@@ -43,18 +45,42 @@ class Chart {
 
   /** `marks` are distances, each with what it is called. */
   grid(marks: readonly (readonly [number, number])[]): { lines: string; labels: string } {
-    const { corner, viewport: { top, scale, width, height } } = this.sheet;
+    const {
+      corner,
+      viewport: { top, scale, width, height },
+    } = this.sheet;
     const [low, high] = [(top - (height - 14) / scale) / this.exaggeration, (top - 8 / scale) / this.exaggeration];
-    const levels = levelsBetween(low, high, roundInterval(high - low, height / 45)).map((z) => [this.pixelOf([0, z])[1], z] as const);
+    const levels = levelsBetween(low, high, roundInterval(high - low, height / 45)).map(
+      (z) => [this.pixelOf([0, z])[1], z] as const,
+    );
     const uprights = marks.map(([at, name]) => [this.pixelOf([at, 0])[0], name] as const);
-    const spaced = uprights.filter(([x], place) => place === 0 || place === uprights.length - 1 || (x - (uprights[0]?.[0] ?? 0) > 45 && (uprights.at(-1)?.[0] ?? 0) - x > 45));
+    const spaced = uprights.filter(
+      ([x], place) =>
+        place === 0 ||
+        place === uprights.length - 1 ||
+        (x - (uprights[0]?.[0] ?? 0) > 45 && (uprights.at(-1)?.[0] ?? 0) - x > 45),
+    );
     const rules: Point[][] = [
-      ...levels.map(([y]): Point[] => [[corner[0] + 50, y], [corner[0] + width, y]]),
-      ...uprights.map(([x]): Point[] => [[x, corner[1]], [x, corner[1] + height]]),
+      ...levels.map(([y]): Point[] => [
+        [corner[0] + 50, y],
+        [corner[0] + width, y],
+      ]),
+      ...uprights.map(([x]): Point[] => [
+        [x, corner[1]],
+        [x, corner[1] + height],
+      ]),
     ];
     return {
-      lines: path(rules, { stroke: "#e1e4e8" }) + levels.map(([y, z]) => text(figureText(z), [corner[0] + 44, y + 4], 11, { "text-anchor": "end", fill: FAINT })).join(""),
-      labels: spaced.map(([x, name]) => text(figureText(name), [x, corner[1] + height + 16], 11, { "text-anchor": "middle", fill: FAINT })).join(""),
+      lines:
+        path(rules, { stroke: "#e1e4e8" }) +
+        levels
+          .map(([y, z]) => text(figureText(z), [corner[0] + 44, y + 4], 11, { "text-anchor": "end", fill: FAINT }))
+          .join(""),
+      labels: spaced
+        .map(([x, name]) =>
+          text(figureText(name), [x, corner[1] + height + 16], 11, { "text-anchor": "middle", fill: FAINT }),
+        )
+        .join(""),
     };
   }
 
@@ -65,24 +91,42 @@ class Chart {
       .map((at) => [base, design].map(({ runs }): Point => [at, heightOn(runs, at)]) as [Point, Point])
       .filter(([from, to]) => !Number.isNaN(from[1] + to[1]));
     const stroked = (stroke: Colour, sign: number): string =>
-      path(strips.filter(([from, to]) => (to[1] - from[1]) * sign > 0).map((strip) => strip.map(this.pixelOf)), { stroke, "stroke-opacity": 0.35 });
+      path(
+        strips.filter(([from, to]) => (to[1] - from[1]) * sign > 0).map((strip) => strip.map(this.pixelOf)),
+        { stroke, "stroke-opacity": 0.35 },
+      );
     return stroked(CUT, -1) + stroked(FILL, 1);
   }
 
   lines(): string {
-    return this.traces.map(({ runs }, place) => path(runs.map((run) => run.map(this.pixelOf)), { stroke: PAINTS[place % PAINTS.length], "stroke-width": 1.8, "stroke-linejoin": "round" })).join("");
+    return this.traces
+      .map(({ runs }, place) =>
+        path(
+          runs.map((run) => run.map(this.pixelOf)),
+          { stroke: PAINTS[place % PAINTS.length], "stroke-width": 1.8, "stroke-linejoin": "round" },
+        ),
+      )
+      .join("");
   }
 
   key(unit: string, across: string): KeyEntry[] {
-    const traces = this.traces.slice(0, MOST_TRACES).map(({ name }, place) => ({ label: name, color: PAINTS[place % PAINTS.length] as Colour, line: true }));
-    return [{ label: `${across} and elevation, ${unit}` }, { label: "Vertical exaggeration", value: `${this.exaggeration}×` }, ...traces];
+    const traces = this.traces
+      .slice(0, MOST_TRACES)
+      .map(({ name }, place) => ({ label: name, color: PAINTS[place % PAINTS.length] as Colour, line: true }));
+    return [
+      { label: `${across} and elevation, ${unit}` },
+      { label: "Vertical exaggeration", value: `${this.exaggeration}×` },
+      ...traces,
+    ];
   }
 }
 
 async function alignmentOf(site: Site, name: string | undefined): Promise<Alignment> {
   const all = await site.list("alignment");
   if (name !== undefined || all.length === 1) return site.alignment(name ?? (all[0] as Alignment).id);
-  throw new Refusal(all.length > 0 ? "ambiguous" : "not_found", "A profile or section needs an alignment.", { candidates: all.slice(0, 25).map((one) => one.name) });
+  throw new Refusal(all.length > 0 ? "ambiguous" : "not_found", "A profile or section needs an alignment.", {
+    candidates: all.slice(0, 25).map((one) => one.name),
+  });
 }
 
 function traceOf(profile: Profile): Trace {
@@ -104,34 +148,61 @@ function gradeMarks(profile: Profile, chart: Chart): string {
   const marks = pixels.map(([x, y], place) => {
     const [nextX = x, nextY = y] = pixels[place + 1] ?? [];
     const [curve, roomy] = [line.curves[place], nextX - x > 70];
-    const grade = roomy ? label(`${(line.gradeAfter(place) * 100).toFixed(2)} %`, [(x + nextX) / 2, (y + nextY) / 2 - 10], 11, { "text-anchor": "middle" }) : "";
-    const k = curve && roomy ? label(`K ${curve.k.toFixed(1)}`, [x, y + (curve.type === "crest" ? -10 : 20)], 11, { "text-anchor": "middle", fill: FAINT }) : "";
+    const grade = roomy
+      ? label(`${(line.gradeAfter(place) * 100).toFixed(2)} %`, [(x + nextX) / 2, (y + nextY) / 2 - 10], 11, {
+          "text-anchor": "middle",
+        })
+      : "";
+    const k =
+      curve && roomy
+        ? label(`K ${curve.k.toFixed(1)}`, [x, y + (curve.type === "crest" ? -10 : 20)], 11, {
+            "text-anchor": "middle",
+            fill: FAINT,
+          })
+        : "";
     return element("circle", { cx: x, cy: y, r: 2.5, fill: "#ffffff", stroke: "#22262b" }) + grade + k;
   });
   return marks.join("");
 }
 
-const SHADES: readonly KeyEntry[] = [{ label: "Cut", color: CUT }, { label: "Fill", color: FILL }];
+const SHADES: readonly KeyEntry[] = [
+  { label: "Cut", color: CUT },
+  { label: "Fill", color: FILL },
+];
 
 export async function profileChart(request: CivilViewRequest, site: Site): Promise<Page> {
   const alignment = await alignmentOf(site, request.alignment);
-  const profiles = (await site.list("profile")).filter((profile) => profile.alignment === alignment.id && profile.pvis.length > 1);
-  const [grounds, designs] = (["ground", "design"] as const).map((type) => profiles.filter((profile) => profile.type === type)) as [Profile[], Profile[]];
+  const profiles = (await site.list("profile")).filter(
+    (profile) => profile.alignment === alignment.id && profile.pvis.length > 1,
+  );
+  const [grounds, designs] = (["ground", "design"] as const).map((type) =>
+    profiles.filter((profile) => profile.type === type),
+  ) as [Profile[], Profile[]];
   const surfaces = request.surfaces || grounds.length === 0 ? await terrainsOf(site, request.surfaces) : [];
-  const sampled = surfaces.map(({ name, tin }) => ({ name, runs: groundUnder(alignment, tin) })).filter(({ runs }) => runs.length > 0);
+  const sampled = surfaces
+    .map(({ name, tin }) => ({ name, runs: groundUnder(alignment, tin) }))
+    .filter(({ runs }) => runs.length > 0);
   const [base, ...others] = request.surfaces || grounds.length === 0 ? sampled : grounds.map(traceOf);
   const traces = [...(base ? [base] : []), ...designs.map(traceOf), ...others];
-  if (traces.length === 0) throw new Refusal("not_found", `"${alignment.name}" has no profile, and crosses no surface.`);
+  if (traces.length === 0)
+    throw new Refusal("not_found", `"${alignment.name}" has no profile, and crosses no surface.`);
   const [chart, route] = [new Chart(traces, request.width), routeOf(alignment)];
-  const interval = Math.max(roundInterval(90 / chart.sheet.viewport.scale, 1), roundInterval(route.end - route.start, 500));
+  const interval = Math.max(
+    roundInterval(90 / chart.sheet.viewport.scale, 1),
+    roundInterval(route.end - route.start, 500),
+  );
   const grid = chart.grid(stationsEvery(alignment, interval, {}).map((raw) => [raw, called(alignment, raw)]));
-  const shaded = base && traces[1] && (request.surfaces || grounds.length + sampled.length === 1) ? chart.shading(base, traces[1]) : "";
+  const shaded =
+    base && traces[1] && (request.surfaces || grounds.length + sampled.length === 1)
+      ? chart.shading(base, traces[1])
+      : "";
   return {
     sheet: chart.sheet,
     bitmap: blankOf(chart.sheet),
     title: `Profile of ${alignment.name}`,
     key: [...chart.key(site.unit, "Station"), ...(shaded ? SHADES : [])],
-    drawing: grid.lines + shaded + chart.lines() + (designs.length === 1 ? gradeMarks(designs[0] as Profile, chart) : ""),
+    drawing:
+      grid.lines + shaded + chart.lines() + (designs.length === 1 ? gradeMarks(designs[0] as Profile, chart) : ""),
     frame: grid.labels,
     facts: { vertical_exaggeration: chart.exaggeration, notes: doubtsOf(alignment, ...surfaces) },
   };
@@ -147,25 +218,55 @@ export async function sectionChart(request: CivilViewRequest, site: Site): Promi
   const groups = (await site.list("sample_line_group")).filter((group) => group.alignment === alignment.id);
   const sampled = groups.flatMap(({ lines }) => lines).find((line) => Math.abs(line.station - station) < 0.01);
   const reach = REACH[site.unit] ?? 30;
-  const line = { left: reach, right: reach, ...sampled, station, ...(request.region && { left: -(request.region[0] as number), right: request.region[2] as number }) };
+  const line = {
+    left: reach,
+    right: reach,
+    ...sampled,
+    station,
+    ...(request.region && { left: -(request.region[0] as number), right: request.region[2] as number }),
+  };
   const surfaces = await terrainsOf(site, request.surfaces);
-  const designs = (await site.list("profile")).filter((profile) => profile.alignment === alignment.id && profile.type === "design");
+  const designs = (await site.list("profile")).filter(
+    (profile) => profile.alignment === alignment.id && profile.type === "design",
+  );
   const level = designs.length === 1 ? gradeLineOf(designs[0] as Profile).levelAt(station)?.elevation : undefined;
   const found = sectionsAt(alignment, line, surfaces).filter(({ runs }) => runs.some((run) => run.length > 1));
   const [absolute, shapes] = [found.filter(({ relative }) => !relative), found.filter(({ relative }) => relative)];
   // A corridor's shapes count from its profile, so they can stand beside the ground only when it is known which that is.
   const placed = shapes.length > 0 && (level !== undefined || absolute.length === 0);
-  const corridor = { name: level === undefined ? "Corridor, from its profile" : "Corridor", runs: shapes.flatMap(({ runs }) => runs.map((run) => run.map(([at, z]): Point => [at, z + (level ?? 0)]))) };
+  const corridor = {
+    name: level === undefined ? "Corridor, from its profile" : "Corridor",
+    runs: shapes.flatMap(({ runs }) => runs.map((run) => run.map(([at, z]): Point => [at, z + (level ?? 0)]))),
+  };
   const traces: Trace[] = [...absolute, ...(placed ? [corridor] : [])];
-  if (traces.length === 0) throw new Refusal("not_found", `No surface is at station ${request.station} of "${alignment.name}".`);
+  if (traces.length === 0)
+    throw new Refusal("not_found", `No surface is at station ${request.station} of "${alignment.name}".`);
   const chart = new Chart(traces, request.width);
   const { left, scale, width } = chart.sheet.viewport;
-  const grid = chart.grid(levelsBetween(left + 60 / scale, left + (width - 10) / scale, roundInterval(70 / scale, 1)).map((offset) => [offset, offset]));
+  const grid = chart.grid(
+    levelsBetween(left + 60 / scale, left + (width - 10) / scale, roundInterval(70 / scale, 1)).map((offset) => [
+      offset,
+      offset,
+    ]),
+  );
   const [base, design] = absolute.length === 2 ? absolute : [];
   const areas = base && design && areasBetween(base.runs, design.runs);
   const [x, [, y]] = [chart.pixelOf([0, 0])[0], chart.sheet.corner];
-  const centre = path([[[x, y], [x, y + chart.sheet.viewport.height]]], { stroke: "#c1121f", "stroke-dasharray": "14 4 2 4" });
-  const shades = areas ? SHADES.map((shade, place) => ({ ...shade, value: `${grouped(place === 0 ? areas.cut : areas.fill, 2)} ${site.unit}²` })) : [];
+  const centre = path(
+    [
+      [
+        [x, y],
+        [x, y + chart.sheet.viewport.height],
+      ],
+    ],
+    { stroke: "#c1121f", "stroke-dasharray": "14 4 2 4" },
+  );
+  const shades = areas
+    ? SHADES.map((shade, place) => ({
+        ...shade,
+        value: `${grouped(place === 0 ? areas.cut : areas.fill, 2)} ${site.unit}²`,
+      }))
+    : [];
   return {
     sheet: chart.sheet,
     bitmap: blankOf(chart.sheet),
@@ -176,7 +277,11 @@ export async function sectionChart(request: CivilViewRequest, site: Site): Promi
     facts: {
       vertical_exaggeration: chart.exaggeration,
       ...(areas && { base: base.name, cut_area: areas.cut, fill_area: areas.fill }),
-      notes: ["It looks along the stationing, so left is left.", shapes.length > 0 && !placed && "The corridor's shapes are not drawn, since its profile is not known.", ...doubtsOf(alignment, ...surfaces)],
+      notes: [
+        "It looks along the stationing, so left is left.",
+        shapes.length > 0 && !placed && "The corridor's shapes are not drawn, since its profile is not known.",
+        ...doubtsOf(alignment, ...surfaces),
+      ],
     },
   };
 }

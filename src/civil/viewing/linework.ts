@@ -18,40 +18,71 @@ export type Linework = { readonly [C in (typeof DRAWN)[number]]: readonly SiteOb
 
 const MOST_POINTS = 20_000;
 const [MOST_NAMED, MOST_STATIONED] = [40, 4];
-const PAINTS = { alignment: "#c1121f", parcel: "#6a4c93", feature_line: "#1b7f3b", pipe: "#0057b8", cogo_point: "#22262b" };
+const PAINTS = {
+  alignment: "#c1121f",
+  parcel: "#6a4c93",
+  feature_line: "#1b7f3b",
+  pipe: "#0057b8",
+  cogo_point: "#22262b",
+};
 
 export async function lineworkOf(site: Site, alignment: string | undefined): Promise<Linework> {
-  const all = Object.fromEntries(await Promise.all(DRAWN.map(async (category) => [category, await site.list(category)]))) as Linework;
-  return { ...all, alignment: alignment === undefined ? all.alignment.filter(({ segments }) => segments.length > 0) : [await site.alignment(alignment)] };
+  const all = Object.fromEntries(
+    await Promise.all(DRAWN.map(async (category) => [category, await site.list(category)])),
+  ) as Linework;
+  return {
+    ...all,
+    alignment:
+      alignment === undefined
+        ? all.alignment.filter(({ segments }) => segments.length > 0)
+        : [await site.alignment(alignment)],
+  };
 }
 
 const linesOf = (paths: readonly Path[], sag: number): Point[][] =>
-  paths.filter(({ points }) => points.every(([x, y]) => Number.isFinite(x + y))).map((one) => straightened(one, sag).map(planOf));
+  paths
+    .filter(({ points }) => points.every(([x, y]) => Number.isFinite(x + y)))
+    .map((one) => straightened(one, sag).map(planOf));
 
 /** Enough of its points to tell its extent. */
 export function placesOf(work: Linework): Point[] {
   const paths = [...work.parcel, ...work.feature_line].flatMap(({ paths }) => paths);
-  const spots = [...work.structure, ...work.cogo_point].map(({ at }) => planOf(at)).filter(([x, y]) => Number.isFinite(x + y));
+  const spots = [...work.structure, ...work.cogo_point]
+    .map(({ at }) => planOf(at))
+    .filter(([x, y]) => Number.isFinite(x + y));
   return [...work.alignment.flatMap((alignment) => routeOf(alignment).line(1)), ...linesOf(paths, 1).flat(), ...spots];
 }
 
 function stationMarks(alignment: Alignment, sheet: Sheet): string {
   const [route, { scale }] = [routeOf(alignment), sheet.viewport];
   const interval = Math.max(roundInterval(70 / scale, 1), roundInterval(route.end - route.start, 2000));
-  const marks = stationsEvery(alignment, interval, {}).slice(0, -1).map((raw) => {
-    const pose = route.poseAt(raw);
-    const [from, to, [x, y]] = [-5, 5, 20].map((pixels) => sheet.pixelOf(beside(pose, pixels / scale))) as [Point, Point, Point];
-    const words = label(figureText(called(alignment, raw)), [x, y + 4], 11, { "text-anchor": "middle", fill: PAINTS.alignment });
-    return path([[from, to]], { stroke: PAINTS.alignment, "stroke-width": 1.2 }) + words;
-  });
+  const marks = stationsEvery(alignment, interval, {})
+    .slice(0, -1)
+    .map((raw) => {
+      const pose = route.poseAt(raw);
+      const [from, to, [x, y]] = [-5, 5, 20].map((pixels) => sheet.pixelOf(beside(pose, pixels / scale))) as [
+        Point,
+        Point,
+        Point,
+      ];
+      const words = label(figureText(called(alignment, raw)), [x, y + 4], 11, {
+        "text-anchor": "middle",
+        fill: PAINTS.alignment,
+      });
+      return path([[from, to]], { stroke: PAINTS.alignment, "stroke-width": 1.2 }) + words;
+    });
   return marks.join("");
 }
 
 export function lineworkMarkup(work: Linework, sheet: Sheet): { markup: string; key: KeyEntry[] } {
   const sag = 0.2 / sheet.viewport.scale;
   const stroked = (lines: Point[][], stroke: string, width: number): string =>
-    path(lines.map((line) => line.map(sheet.pixelOf)), { stroke, "stroke-width": width, "stroke-linecap": "round", "stroke-linejoin": "round" });
-  const dots = (places: readonly Point[]): Point[][] => places.filter(([x, y]) => Number.isFinite(x + y)).map((at) => [at, [at[0] + sag, at[1]]]);
+    path(
+      lines.map((line) => line.map(sheet.pixelOf)),
+      { stroke, "stroke-width": width, "stroke-linecap": "round", "stroke-linejoin": "round" },
+    );
+  const dots = (places: readonly Point[]): Point[][] =>
+    places.filter(([x, y]) => Number.isFinite(x + y)).map((at) => [at, [at[0] + sag, at[1]]]);
   const named = (name: string, at: Point, fill: string): string => {
     const [x, y] = sheet.pixelOf(at);
     return Number.isFinite(x + y) ? label(name.slice(0, 40), [x + 7, y - 7], 12, { fill }) : "";
@@ -59,18 +90,56 @@ export function lineworkMarkup(work: Linework, sheet: Sheet): { markup: string; 
   const few = <T>(items: readonly T[], most = MOST_NAMED): readonly T[] => (items.length <= most ? items : []);
   const markup = [
     stroked(dots(spread(work.cogo_point, MOST_POINTS).map(({ at }) => planOf(at))), PAINTS.cogo_point, 2.5),
-    stroked(linesOf(work.parcel.flatMap(({ paths }) => paths), sag), PAINTS.parcel, 1.1),
-    stroked(linesOf(work.feature_line.flatMap(({ paths }) => paths), sag), PAINTS.feature_line, 1.3),
-    stroked(linesOf(work.pipe.map((pipe) => pipe.path), sag), PAINTS.pipe, 2.2),
+    stroked(
+      linesOf(
+        work.parcel.flatMap(({ paths }) => paths),
+        sag,
+      ),
+      PAINTS.parcel,
+      1.1,
+    ),
+    stroked(
+      linesOf(
+        work.feature_line.flatMap(({ paths }) => paths),
+        sag,
+      ),
+      PAINTS.feature_line,
+      1.3,
+    ),
+    stroked(
+      linesOf(
+        work.pipe.map((pipe) => pipe.path),
+        sag,
+      ),
+      PAINTS.pipe,
+      2.2,
+    ),
     stroked(dots(work.structure.map(({ at }) => at)), PAINTS.pipe, 8),
-    stroked(work.alignment.map((alignment) => routeOf(alignment).line(sag)), PAINTS.alignment, 2),
+    stroked(
+      work.alignment.map((alignment) => routeOf(alignment).line(sag)),
+      PAINTS.alignment,
+      2,
+    ),
     ...few(work.alignment, MOST_STATIONED).map((alignment) => stationMarks(alignment, sheet)),
     ...few(work.structure).map(({ name, at }) => (name.length < 12 ? named(name, at, PAINTS.pipe) : "")),
-    ...few(work.alignment).map((alignment) => named(alignment.name, routeOf(alignment).poseAt(routeOf(alignment).end).at, PAINTS.alignment)),
+    ...few(work.alignment).map((alignment) =>
+      named(alignment.name, routeOf(alignment).poseAt(routeOf(alignment).end).at, PAINTS.alignment),
+    ),
   ];
-  const titles = { alignment: "Alignments", parcel: "Parcels", feature_line: "Feature lines", pipe: "Pipes", cogo_point: "Points" };
+  const titles = {
+    alignment: "Alignments",
+    parcel: "Parcels",
+    feature_line: "Feature lines",
+    pipe: "Pipes",
+    cogo_point: "Points",
+  };
   const key = (Object.keys(titles) as (keyof typeof titles)[])
     .filter((category) => work[category].length > 0)
-    .map((category) => ({ label: titles[category], color: PAINTS[category], line: true, value: String(work[category].length) }));
+    .map((category) => ({
+      label: titles[category],
+      color: PAINTS[category],
+      line: true,
+      value: String(work[category].length),
+    }));
   return { markup: markup.join(""), key };
 }

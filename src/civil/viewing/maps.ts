@@ -33,9 +33,15 @@ function ramp(stops: readonly Colour[], steps: number): Colour[] {
 }
 
 function sheetFor({ region, width = WIDTH }: CivilViewRequest, extent: Box): Sheet {
-  const [minX, minY, maxX, maxY] = (region ?? [extent[0], extent[1], extent[3], extent[4]]) as [number, number, number, number];
+  const [minX, minY, maxX, maxY] = (region ?? [extent[0], extent[1], extent[3], extent[4]]) as [
+    number,
+    number,
+    number,
+    number,
+  ];
   if (region && !(minX < maxX && minY < maxY)) throw new Refusal("invalid_input", "region is minX, minY, maxX, maxY.");
-  if (!Number.isFinite(minX)) throw new Refusal("not_found", "There is nothing to draw: no surface, alignment, line or point.");
+  if (!Number.isFinite(minX))
+    throw new Refusal("not_found", "There is nothing to draw: no surface, alignment, line or point.");
   return new Sheet(width, [minX, minY, 0, maxX, maxY, 0]);
 }
 
@@ -52,17 +58,35 @@ const frameOf = (sheet: Sheet): string => sheet.coordinates([0, 0]) + sheet.nort
 
 function outlined({ tin }: Terrain, sheet: Sheet, stroke: Colour): string {
   const loops = tin.size > MOST_OUTLINED ? [] : borderOf(tin);
-  return path(loops.map((loop) => loop.map((point) => sheet.pixelOf(planOf(tin.pointAt(point))))), { stroke, "stroke-width": 1.4 });
+  return path(
+    loops.map((loop) => loop.map((point) => sheet.pixelOf(planOf(tin.pointAt(point))))),
+    { stroke, "stroke-width": 1.4 },
+  );
 }
 
 export async function plan(request: CivilViewRequest, site: Site): Promise<Page> {
   const named = await terrainsOf(site, request.surfaces);
   const surfaces = request.surfaces ? named : named.sort((a, b) => b.tin.figures.area - a.tin.figures.area);
   const work = await lineworkOf(site, request.alignment);
-  const focus = request.alignment === undefined ? (request.surfaces ? [] : placesOf(work)) : work.alignment.flatMap((one) => routeOf(one).line(1));
-  const bounds = request.alignment !== undefined && !request.surfaces ? [] : surfaces.map(({ tin }) => tin.figures.bounds);
-  const sheet = sheetFor(request, boxAround([...bounds, ...(focus.length > 0 ? [boxOf(focus.flatMap(([x, y]) => [x, y, 0]))] : [])]));
-  const [bitmap, field] = [blankOf(sheet), elevationField(surfaces.map(({ tin }) => tin), sheet.viewport)];
+  const focus =
+    request.alignment === undefined
+      ? request.surfaces
+        ? []
+        : placesOf(work)
+      : work.alignment.flatMap((one) => routeOf(one).line(1));
+  const bounds =
+    request.alignment !== undefined && !request.surfaces ? [] : surfaces.map(({ tin }) => tin.figures.bounds);
+  const sheet = sheetFor(
+    request,
+    boxAround([...bounds, ...(focus.length > 0 ? [boxOf(focus.flatMap(([x, y]) => [x, y, 0]))] : [])]),
+  );
+  const [bitmap, field] = [
+    blankOf(sheet),
+    elevationField(
+      surfaces.map(({ tin }) => tin),
+      sheet.viewport,
+    ),
+  ];
   const [low, high] = rangeOf(field);
   const [interval, step] = [roundInterval(high - low, 45), roundInterval(high - low, 10)];
   const limits = levelsBetween(low + step * 1e-6, high - step * 1e-6, step);
@@ -70,11 +94,17 @@ export async function plan(request: CivilViewRequest, site: Site): Promise<Page>
   const lit = Math.min(0.35 / (surfaces[0]?.tin.figures.meanSlope || 1), 8);
   paintRelief(field, sheet.viewport, { colours, limits, interval, lit }, bitmap, sheet.corner);
   const labels = contourLabels(field, sheet.viewport, interval).map(({ x, y, value, slant }) =>
-    label(figureText(value), [0, 4], 11, { "text-anchor": "middle", fill: "#4a3a28", transform: `translate(${x + sheet.corner[0]} ${y + sheet.corner[1]}) rotate(${slant.toFixed(0)})` }),
+    label(figureText(value), [0, 4], 11, {
+      "text-anchor": "middle",
+      fill: "#4a3a28",
+      transform: `translate(${x + sheet.corner[0]} ${y + sheet.corner[1]}) rotate(${slant.toFixed(0)})`,
+    }),
   );
   const paintOf = (place: number): Colour => (place === 0 ? "#7c848d" : (DISTINCT[place % DISTINCT.length] as Colour));
   const [lines, edges] = [lineworkMarkup(work, sheet), [low, ...limits, high].map(figureText)];
-  const bands = colours.map((color, band): KeyEntry => ({ label: `${edges[band]} to ${edges[band + 1]}`, color })).reverse();
+  const bands = colours
+    .map((color, band): KeyEntry => ({ label: `${edges[band]} to ${edges[band + 1]}`, color }))
+    .reverse();
   const terrainKey = [
     { label: `Elevation, ${site.unit}` },
     ...bands,
@@ -86,30 +116,48 @@ export async function plan(request: CivilViewRequest, site: Site): Promise<Page>
     bitmap,
     title: "Plan",
     key: [...(surfaces.length > 0 ? terrainKey : []), ...lines.key],
-    drawing: surfaces.map((surface, place) => outlined(surface, sheet, paintOf(place))).join("") + labels.join("") + lines.markup,
+    drawing:
+      surfaces.map((surface, place) => outlined(surface, sheet, paintOf(place))).join("") +
+      labels.join("") +
+      lines.markup,
     frame: frameOf(sheet),
     facts: {
       surfaces: surfaces.map(({ name }) => name),
       ...(surfaces.length > 0 && { contour_interval: interval }),
-      notes: [surfaces.length > 1 && "Where surfaces overlap, the later in this list is shown.", ...doubtsOf(...surfaces)],
+      notes: [
+        surfaces.length > 1 && "Where surfaces overlap, the later in this list is shown.",
+        ...doubtsOf(...surfaces),
+      ],
     },
   };
 }
 
 async function pairOf(site: Site, names: readonly string[] = []): Promise<[Terrain, Terrain]> {
   const [first, second, third] = names;
-  if (first !== undefined && second !== undefined && third === undefined) return [await site.terrain(first), await site.terrain(second)];
+  if (first !== undefined && second !== undefined && third === undefined)
+    return [await site.terrain(first), await site.terrain(second)];
   const only = first !== undefined && second === undefined ? await site.find("surface", first) : undefined;
   if (only?.between) return sidesOf(site, only);
   const candidates = (await site.list("surface")).map(({ name }) => name);
-  throw new Refusal("invalid_input", "A cut_fill map needs surfaces: the ground and then the design, or one volume surface.", { candidates });
+  throw new Refusal(
+    "invalid_input",
+    "A cut_fill map needs surfaces: the ground and then the design, or one volume surface.",
+    { candidates },
+  );
 }
 
 export async function cutAndFill(request: CivilViewRequest, site: Site, call: Call): Promise<Page> {
   const [base, design] = await pairOf(site, request.surfaces);
   const volumes = await compared(base, design, call);
   const [a, b] = [base.tin.figures.bounds, design.tin.figures.bounds];
-  const sheet = sheetFor(request, [Math.max(a[0], b[0]), Math.max(a[1], b[1]), 0, Math.min(a[3], b[3]), Math.min(a[4], b[4]), 0]);
+  const sheet = sheetFor(request, [
+    Math.max(a[0], b[0]),
+    Math.max(a[1], b[1]),
+    0,
+    Math.min(a[3], b[3]),
+    Math.min(a[4], b[4]),
+    0,
+  ]);
   const [bitmap, { viewport, corner }] = [blankOf(sheet), sheet];
   const ground = elevationField([base.tin], viewport);
   const [low, high] = rangeOf(ground);
@@ -120,23 +168,36 @@ export async function cutAndFill(request: CivilViewRequest, site: Site, call: Ca
     const depth = z - (ground[pixel] as number);
     return Math.abs(depth) < step / 200 ? NaN : depth;
   });
-  const [cuts, fills] = [volumes.maxCut, volumes.maxFill].map((most) => Math.ceil(most / step - 1e-9)) as [number, number];
+  const [cuts, fills] = [volumes.maxCut, volumes.maxFill].map((most) => Math.ceil(most / step - 1e-9)) as [
+    number,
+    number,
+  ];
   const most = Math.max(cuts, fills, 2);
   const colours = [...ramp(CUTS, most).slice(most - cuts), ...ramp(FILLS, most).slice(0, fills)];
   const limits = colours.slice(1).map((_, band) => (band + 1 - cuts) * step);
   if (colours.length > 0) paintRelief(depths, viewport, { colours, limits }, bitmap, corner);
   const bands = colours.map((color, band): KeyEntry => {
     const least = band < cuts ? cuts - band - 1 : band - cuts;
-    return { label: `${band < cuts ? "Cut" : "Fill"} ${figureText(least * step)} to ${figureText((least + 1) * step)}`, color };
+    return {
+      label: `${band < cuts ? "Cut" : "Fill"} ${figureText(least * step)} to ${figureText((least + 1) * step)}`,
+      color,
+    };
   });
   const lines = lineworkMarkup({ ...(await lineworkOf(site, request.alignment)), cogo_point: [], parcel: [] }, sheet);
-  const total = (name: string, value: number): KeyEntry => ({ label: name, value: `${grouped(value, 1)} ${site.unit}³` });
+  const total = (name: string, value: number): KeyEntry => ({
+    label: name,
+    value: `${grouped(value, 1)} ${site.unit}³`,
+  });
   return {
     sheet,
     bitmap,
     title: `Cut and fill: ${base.name} to ${design.name}`,
     key: [
-      ...[total("Cut", volumes.cut), total("Fill", volumes.fill), total("Net (fill less cut)", volumes.fill - volumes.cut)],
+      ...[
+        total("Cut", volumes.cut),
+        total("Fill", volumes.fill),
+        total("Net (fill less cut)", volumes.fill - volumes.cut),
+      ],
       { label: `Depth, ${site.unit}` },
       ...bands,
       { label: "Ground contours every", value: `${interval} ${site.unit}` },

@@ -10,14 +10,22 @@ import { finished } from "./page.ts";
 
 const KINDS = { plan, cut_fill: cutAndFill, profile: profileChart, section: sectionChart };
 
-export async function picture(request: CivilViewRequest, current: Site, { port, planned, call, document }: ReadContext<"civil">): Promise<Answer> {
+export async function picture(
+  request: CivilViewRequest,
+  current: Site,
+  { port, planned, call, document }: ReadContext<"civil">,
+): Promise<Answer> {
   const { token, station, region } = request;
   const kind = request.kind ?? (station === undefined ? "plan" : "section");
   if (station !== undefined && kind !== "section") throw new Refusal("invalid_input", "station is for a section.");
-  if (region && kind === "profile") throw new Refusal("invalid_input", "A profile shows the whole alignment, and takes no region.");
+  if (region && kind === "profile")
+    throw new Refusal("invalid_input", "A profile shows the whole alignment, and takes no region.");
   // It loads while the picture is worked out, and `finished` reports any failure.
   sharedOverlay().catch(() => {});
   const site = token === undefined ? current : new Site(port).after(planned(token));
   const page = await KINDS[kind](request, site, call);
-  return { kind, ...(await finished(page, token === undefined ? document.title : `${document.title}, as planned`, site.unit)) };
+  return {
+    kind,
+    ...(await finished(page, token === undefined ? document.title : `${document.title}, as planned`, site.unit)),
+  };
 }

@@ -24,7 +24,7 @@ export interface FileFormat {
 export interface NewDocument {
   readonly name?: string | undefined;
   readonly schema?: string | undefined;
-  readonly units: "m" | "mm" | "ft";
+  readonly units: "m" | "mm" | "ft" | "usft";
 }
 
 export interface FileContent {

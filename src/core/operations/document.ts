@@ -73,7 +73,10 @@ export const CREATE_DOCUMENT = "document.create";
 export const createInput = z.strictObject({
   name: z.string().optional().describe("The project's name. Left out: the file's."),
   schema: z.string().optional().describe("For IFC: IFC2X3, IFC4 (the default) or IFC4X3."),
-  units: z.enum(["m", "mm", "ft"]).default("m").describe("The length unit that the file stores."),
+  units: z
+    .enum(["m", "mm", "ft", "usft"])
+    .default("m")
+    .describe("The length unit that the file stores. usft, the US survey foot, is not for IFC."),
 });
 
 const create = defineWrite({

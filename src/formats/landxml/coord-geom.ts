@@ -1,9 +1,18 @@
 // Lines, curves and spirals. Exporters disagree on what `dir` means, so only their points are used.
-import { distance, type Point, wedge, minus } from "../../geometry/outline.ts";
+import { distance, minus, type Point, wedge } from "../../geometry/outline.ts";
 import { parallelOf } from "../../geometry/road/layout.ts";
 import type { Path } from "../../geometry/road/path.ts";
 import { Route } from "../../geometry/road/route.ts";
-import { aimedAt, arcBetween, arcFrom, bearing, endOf, isTransition, type Segment, turnBetween } from "../../geometry/road/segment.ts";
+import {
+  aimedAt,
+  arcBetween,
+  arcFrom,
+  bearing,
+  endOf,
+  isTransition,
+  type Segment,
+  turnBetween,
+} from "../../geometry/road/segment.ts";
 import { planOf } from "../../geometry/terrain/tin.ts";
 import type { Vector } from "../../geometry/transform.ts";
 import type { Node } from "./tree.ts";
@@ -40,7 +49,9 @@ export function placeOf(node: Node | undefined, referred: Referred): Vector | un
 export function listOf(node: Node): Vector[] {
   const [list, size] = node.child("PntList3D") ? [node.child("PntList3D"), 3] : [node.child("PntList2D"), 2];
   const numbers = list?.numbers ?? [];
-  const rows = Array.from({ length: Math.floor(numbers.length / size) }, (_, row) => numbers.slice(row * size, (row + 1) * size));
+  const rows = Array.from({ length: Math.floor(numbers.length / size) }, (_, row) =>
+    numbers.slice(row * size, (row + 1) * size),
+  );
   return rows.map(vectorOf).filter((point) => point !== undefined);
 }
 
@@ -51,7 +62,9 @@ export function arcAbout(start: Point, end: Point, centre: Point, rot: string | 
   const side = rot === undefined ? Math.sign(least) : rot === "cw" ? -1 : 1;
   if (distance(start, end) < AGREES) {
     const whole = (stated ?? 0) > radius;
-    return whole ? arcFrom({ at: start, direction: bearing(centre, start) + (side * TURN) / 4 }, TURN * radius, side / radius) : arcBetween(start, end);
+    return whole
+      ? arcFrom({ at: start, direction: bearing(centre, start) + (side * TURN) / 4 }, TURN * radius, side / radius)
+      : arcBetween(start, end);
   }
   return arcBetween(start, end, least * side < 0 ? least + side * TURN : least);
 }
@@ -68,13 +81,18 @@ function curveOf(node: Node, start: Point, end: Point, centre: Point): Segment {
 
 function spiralOf(node: Node, start: Point, end: Point, pi: Vector | undefined): Segment | string {
   const type = node.get("spiType") ?? "clothoid";
-  const curvature = (attribute: string): number => (node.get("rot") === "cw" ? -1 : 1) / Math.abs(node.figure(attribute) || Infinity);
+  const curvature = (attribute: string): number =>
+    (node.get("rot") === "cw" ? -1 : 1) / Math.abs(node.figure(attribute) || Infinity);
   const length = node.figure("length") ?? 0;
   if (length <= 0) return distance(start, end) < AGREES ? arcBetween(start, start) : "a spiral has no length";
   const shape = { length, startCurvature: curvature("radiusStart"), endCurvature: curvature("radiusEnd") };
   // A type that is not known here is followed as a clothoid, if that reaches its end and starts towards its PI.
-  const segment = aimedAt({ at: start, direction: 0, ...shape, transition: isTransition(type) ? type : "clothoid" }, end);
-  const askew = pi && !isTransition(type) ? Math.abs(turnBetween(segment.direction, bearing(start, planOf(pi)))) * length : 0;
+  const segment = aimedAt(
+    { at: start, direction: 0, ...shape, transition: isTransition(type) ? type : "clothoid" },
+    end,
+  );
+  const askew =
+    pi && !isTransition(type) ? Math.abs(turnBetween(segment.direction, bearing(start, planOf(pi)))) * length : 0;
   const miss = Math.max(distance(endOf(segment).at, end), askew);
   return miss < AGREES ? segment : `a spiral of type ${type} misses its stated end by ${miss.toFixed(3)}`;
 }
@@ -92,7 +110,9 @@ function stretchesOf(node: Node, referred: Referred): Stretch[] | string {
   const [start, end, centre, pi] = ["Start", "End", "Center", "PI"].map((name) => placeOf(node.child(name), referred));
   if (!start || !end || (node.name === "Curve" && !centre)) return `a ${node.name} lacks one of its points`;
   if (node.name.endsWith("Line")) return straight([start, ...listOf(node), end]);
-  const segment = centre ? curveOf(node, planOf(start), planOf(end), planOf(centre)) : spiralOf(node, planOf(start), planOf(end), pi);
+  const segment = centre
+    ? curveOf(node, planOf(start), planOf(end), planOf(centre))
+    : spiralOf(node, planOf(start), planOf(end), pi);
   return typeof segment === "string" ? segment : [{ start, end, segment }];
 }
 
@@ -100,10 +120,14 @@ const ELEMENTS = ["Line", "IrregularLine", "Curve", "Spiral", "Chain"];
 
 /** Of all the `CoordGeom` children of an element. */
 export function figureOf(owner: Node, referred: Referred): Figure {
-  const elements = owner.all("CoordGeom").flatMap(({ children }) => children.filter(({ name }) => ELEMENTS.includes(name)));
+  const elements = owner
+    .all("CoordGeom")
+    .flatMap(({ children }) => children.filter(({ name }) => ELEMENTS.includes(name)));
   const read = elements.map((node) => stretchesOf(node, referred));
   return {
-    stretches: read.flatMap((one) => (typeof one === "string" ? [] : one)).filter(({ segment }) => segment.length > 1e-9),
+    stretches: read
+      .flatMap((one) => (typeof one === "string" ? [] : one))
+      .filter(({ segment }) => segment.length > 1e-9),
     faults: read.filter((one) => typeof one === "string"),
   };
 }
@@ -117,7 +141,10 @@ function arcsOf({ start, end, segment }: Stretch): { to: Vector; turn: number }[
   let gone = 0;
   return arcs.map((arc) => {
     gone += arc.length;
-    return { to: [...endOf(arc).at, start[2] + ((end[2] - start[2]) * gone) / route.end], turn: arc.length * arc.startCurvature };
+    return {
+      to: [...endOf(arc).at, start[2] + ((end[2] - start[2]) * gone) / route.end],
+      turn: arc.length * arc.startCurvature,
+    };
   });
 }
 
@@ -126,7 +153,8 @@ export function pathsOf({ stretches }: Figure): Path[] {
   const paths: { points: Vector[]; turns: number[] }[] = [];
   for (const stretch of stretches) {
     const last = paths.at(-1)?.points.at(-1);
-    if (!last || distance(planOf(last), planOf(stretch.start)) > AGREES) paths.push({ points: [stretch.start], turns: [] });
+    if (!last || distance(planOf(last), planOf(stretch.start)) > AGREES)
+      paths.push({ points: [stretch.start], turns: [] });
     for (const { to, turn } of arcsOf(stretch)) {
       paths.at(-1)?.points.push(to);
       paths.at(-1)?.turns.push(turn);

@@ -12,7 +12,8 @@ export const WAITING_STRUCTURE = "plumbline.structure.1";
 
 export type Properties = Readonly<Record<string, string | number | undefined>>;
 
-export const featuresOf = (node: Node, code: string): Node[] => node.all("Feature").filter((one) => one.get("code") === code);
+export const featuresOf = (node: Node, code: string): Node[] =>
+  node.all("Feature").filter((one) => one.get("code") === code);
 
 export function propertiesOf(feature: Node | undefined): Record<string, string | undefined> {
   return Object.fromEntries(feature?.all("Property").map((one) => [one.get("label"), one.get("value")]) ?? []);
@@ -23,7 +24,13 @@ export const ownOf = (node: Node): Record<string, string | undefined> => propert
 /** Undefined when there is nothing to keep. */
 export function feature(properties: Properties, code = OWN): Markup | undefined {
   const given = Object.entries(properties).filter(([, value]) => value !== undefined);
-  return given.length > 0 ? tag("Feature", { code }, given.map(([label, value]) => tag("Property", { label, value }))) : undefined;
+  return given.length > 0
+    ? tag(
+        "Feature",
+        { code },
+        given.map(([label, value]) => tag("Property", { label, value })),
+      )
+    : undefined;
 }
 
 /** An id that outlasts a new export of the same design. An object that is renamed keeps its first one, as `id`. */

@@ -23,7 +23,13 @@ function partOf({ root }: Reading, node: Node): Part {
 /** InfraModel may give a pipe's levels at its centre or top. How far its invert is below them. */
 function dropOf(node: Node, { diameter = 0, thickness = 0 }: Part): number {
   const level = propertiesOf(featuresOf(node, "IM_pipe")[0]).elevType ?? "";
-  return /cent(er|re)/.test(level) ? diameter / 2 : /crown/.test(level) ? diameter : /top/.test(level) ? diameter + thickness : 0;
+  return /cent(er|re)/.test(level)
+    ? diameter / 2
+    : /crown/.test(level)
+      ? diameter
+      : /top/.test(level)
+        ? diameter + thickness
+        : 0;
 }
 
 function readNetwork(reading: Reading, node: Node): void {
@@ -33,9 +39,19 @@ function readNetwork(reading: Reading, node: Node): void {
   for (const struct of node.all("Structs", "Struct")) {
     const named = reading.named("structure", struct, network.id);
     const centre = placeOf(struct.child("Center"), reading.referredBy(named.id));
-    const levels = { rim: struct.figure("elevRim"), sump: struct.figure("elevSump"), sumpDepth: figureOf(ownOf(struct).sump_depth) };
+    const levels = {
+      rim: struct.figure("elevRim"),
+      sump: struct.figure("elevSump"),
+      sumpDepth: figureOf(ownOf(struct).sump_depth),
+    };
     const placed = { at: planOf(centre ?? [NaN, NaN, NaN]), problem: problemOf(!centre && "it has no position") };
-    const structure = reading.add(struct, { ...named, ...partOf(reading, struct), ...levels, ...placed, network: network.id });
+    const structure = reading.add(struct, {
+      ...named,
+      ...partOf(reading, struct),
+      ...levels,
+      ...placed,
+      network: network.id,
+    });
     structures.set(structure.name, { structure, struct });
   }
   for (const pipe of node.all("Pipes", "Pipe")) {
@@ -46,12 +62,19 @@ function readNetwork(reading: Reading, node: Node): void {
       const [x, y] = end?.structure.at ?? [NaN, NaN];
       return [x, y, (inverts[place]?.figure("elev") ?? NaN) - dropOf(pipe, part)];
     });
-    if (inverts[0]?.get("flowDir") === "in" && inverts[1]?.get("flowDir") === "out") for (const list of [ends, points]) list.reverse();
+    if (inverts[0]?.get("flowDir") === "in" && inverts[1]?.get("flowDir") === "out")
+      for (const list of [ends, points]) list.reverse();
     const centre = placeOf(pipe.child("Center"), reading.referredBy(named.id));
     const arc = centre && arcAbout(planOf(points[0] as Vector), planOf(points[1] as Vector), planOf(centre), undefined);
     // Civil 3D ends a loose pipe at a structure that is only a marker.
-    const [from, to] = ends.map((end) => (end && !/^(Start|End)NullStruct/.test(end.structure.name) ? end.structure.id : undefined));
-    const problem = problemOf(ends.includes(undefined) ? "it names a structure that is not there" : inverts.includes(undefined) && "an invert is missing");
+    const [from, to] = ends.map((end) =>
+      end && !/^(Start|End)NullStruct/.test(end.structure.name) ? end.structure.id : undefined,
+    );
+    const problem = problemOf(
+      ends.includes(undefined)
+        ? "it names a structure that is not there"
+        : inverts.includes(undefined) && "an invert is missing",
+    );
     const path = { points, turns: arc && [arc.length * arc.startCurvature] };
     reading.add(pipe, { ...named, ...part, network: network.id, from, to, path, problem });
   }
@@ -65,10 +88,26 @@ function readWaiting(reading: Reading, project: Node): void {
   const networks = reading.list("pipe_network");
   for (const node of featuresOf(project, WAITING_STRUCTURE)) {
     const { name, family, size, network: owner, ...figures } = propertiesOf(node);
-    const [x = NaN, y = NaN, rim, sump, sumpDepth, diameter, thickness] = ["x", "y", "rim", "sump", "sump_depth", "diameter", "thickness"].map((key) => figureOf(figures[key]));
+    const [x = NaN, y = NaN, rim, sump, sumpDepth, diameter, thickness] = [
+      "x",
+      "y",
+      "rim",
+      "sump",
+      "sump_depth",
+      "diameter",
+      "thickness",
+    ].map((key) => figureOf(figures[key]));
     const { id: network = "" } = networks.find((one) => one.name === owner) ?? ({} as Partial<PipeNetwork>);
     const part = { family, size, diameter, thickness };
-    reading.add(node, { ...reading.named("structure", node, network, name), ...part, network, at: [x, y], rim, sump, sumpDepth });
+    reading.add(node, {
+      ...reading.named("structure", node, network, name),
+      ...part,
+      network,
+      at: [x, y],
+      rim,
+      sump,
+      sumpDepth,
+    });
   }
 }
 

@@ -9,14 +9,19 @@ import { problemOf, type Reading } from "./reading.ts";
 import type { Node } from "./tree.ts";
 
 function pairsOf({ numbers }: Node): Point[] {
-  const pairs = Array.from({ length: numbers.length >> 1 }, (_, pair) => numbers.slice(pair * 2, pair * 2 + 2) as [number, number]);
+  const pairs = Array.from(
+    { length: numbers.length >> 1 },
+    (_, pair) => numbers.slice(pair * 2, pair * 2 + 2) as [number, number],
+  );
   return pairs.filter(([a, b]) => Number.isFinite(a + b));
 }
 
 function equationsOf(node: Node): Equation[] {
   const equations = node.all("StaEquation").flatMap((one) => {
     const [at, ahead] = [one.figure("staInternal"), one.figure("staAhead")];
-    return at === undefined || ahead === undefined ? [] : [{ at, ahead, decreasing: one.get("staIncrement") === "decreasing" }];
+    return at === undefined || ahead === undefined
+      ? []
+      : [{ at, ahead, decreasing: one.get("staIncrement") === "decreasing" }];
   });
   return equations.sort((a, b) => a.at - b.at);
 }
@@ -36,7 +41,9 @@ function sampleLineOf(node: Node): SampleLine {
   const sections = node.children.flatMap((child): StoredSection[] => {
     const name = child.get("name") ?? "";
     if (child.name === "CrossSectSurf") return [{ name, runs: child.all("PntList2D").map(pairsOf) }];
-    return child.name === "DesignCrossSectSurf" ? [{ name, runs: [child.all("CrossSectPnt").flatMap(pairsOf)], relative: true }] : [];
+    return child.name === "DesignCrossSectSurf"
+      ? [{ name, runs: [child.all("CrossSectPnt").flatMap(pairsOf)], relative: true }]
+      : [];
   });
   const offsets = sections.flatMap(({ runs }) => runs.flat().map(([offset]) => offset));
   return { station: node.figure("sta") ?? 0, left: -Math.min(0, ...offsets), right: Math.max(0, ...offsets), sections };
@@ -59,12 +66,17 @@ function readAlignment(reading: Reading, node: Node): void {
   const named = reading.named("alignment", node);
   const { stretches, faults } = figureOf(node, reading.referredBy(named.id));
   const length = stretches.reduce((sum, { segment }) => sum + segment.length, 0);
-  const gap = stretches.reduce((widest, { start }, place) => Math.max(widest, distance(planOf(start), planOf(stretches[place - 1]?.end ?? start))), 0);
+  const gap = stretches.reduce(
+    (widest, { start }, place) => Math.max(widest, distance(planOf(start), planOf(stretches[place - 1]?.end ?? start))),
+    0,
+  );
   const stated = node.figure("length");
   const problem = problemOf(
     ...faults,
     gap > AGREES && `its elements are up to ${gap.toFixed(3)} apart`,
-    stated !== undefined && Math.abs(stated - length) > AGREES && `its length is stated as ${stated}, but its elements sum to ${length.toFixed(3)}`,
+    stated !== undefined &&
+      Math.abs(stated - length) > AGREES &&
+      `its length is stated as ${stated}, but its elements sum to ${length.toFixed(3)}`,
   );
   const alignment = reading.add(node, {
     ...named,
@@ -77,9 +89,17 @@ function readAlignment(reading: Reading, node: Node): void {
   });
   for (const child of node.all("Profile").flatMap(({ children }) => children)) {
     if (child.name !== "ProfAlign" && child.name !== "ProfSurf") continue;
-    const [type, pvis] = child.name === "ProfAlign" ? (["design", designOf(child)] as const) : (["ground", pvisOf(child.all("PntList2D").map(pairsOf))] as const);
+    const [type, pvis] =
+      child.name === "ProfAlign"
+        ? (["design", designOf(child)] as const)
+        : (["ground", pvisOf(child.all("PntList2D").map(pairsOf))] as const);
     const sorted = pvis.sort((a, b) => a.station - b.station);
-    reading.add(child, { ...reading.named("profile", child, alignment.id), alignment: alignment.id, type, pvis: sorted });
+    reading.add(child, {
+      ...reading.named("profile", child, alignment.id),
+      alignment: alignment.id,
+      type,
+      pvis: sorted,
+    });
   }
   for (const group of node.all("CrossSects")) readSampleLines(reading, group, alignment);
 }

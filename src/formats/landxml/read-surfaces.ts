@@ -1,6 +1,5 @@
 import type { Boundary, SurfaceLines } from "../../geometry/terrain/build.ts";
-import { Tin } from "../../geometry/terrain/tin.ts";
-import { planOf } from "../../geometry/terrain/tin.ts";
+import { planOf, Tin } from "../../geometry/terrain/tin.ts";
 import { listOf } from "./coord-geom.ts";
 import { ownOf } from "./own.ts";
 import { problemOf, type Reading } from "./reading.ts";
@@ -59,8 +58,14 @@ function definitionOf(node: Node): { tin: Tin; problem: string | undefined; extr
     return { tin: Tin.EMPTY, problem: problemOf(untriangulated && "it has source data but no faces"), extra: {} };
   }
   const placeOf = placesOf(pnts);
-  const shown = resolved(blocks.map(({ faces, count }) => faces.subarray(0, count * 3)), placeOf);
-  const hidden = resolved(blocks.map(({ faces, invisible }) => faces.slice(faces.length - invisible * 3)), placeOf);
+  const shown = resolved(
+    blocks.map(({ faces, count }) => faces.subarray(0, count * 3)),
+    placeOf,
+  );
+  const hidden = resolved(
+    blocks.map(({ faces, invisible }) => faces.slice(faces.length - invisible * 3)),
+    placeOf,
+  );
   const tin = Tin.of(pnts.points.subarray(0, pnts.count * 3), shown, hidden);
   const unknown = blocks.reduce((sum, { count, faults }) => sum + count + faults, 0) - shown.length / 3;
   const flat = shown.length / 3 - tin.size;
@@ -82,10 +87,17 @@ function definitionOf(node: Node): { tin: Tin; problem: string | undefined; extr
 export function readSurfaces(reading: Reading): void {
   const surfaces = reading.root
     .all("Surfaces", "Surface")
-    .map((node) => reading.add(node, { ...reading.named("surface", node), ...definitionOf(node), lines: linesOf(node) }));
+    .map((node) =>
+      reading.add(node, { ...reading.named("surface", node), ...definitionOf(node), lines: linesOf(node) }),
+    );
   for (const node of reading.root.all("Surfaces", "SurfVolumes", "SurfVolume")) {
     const names = [node.get("surfBase"), node.get("surfCompare")];
-    const [base, comparison] = names.map((name) => surfaces.find((surface) => surface.name === name)?.id ?? name ?? "") as [string, string];
-    reading.add(node, { ...reading.named("surface", node, undefined, node.get("name") ?? names.join(" - ")), between: { base, comparison } });
+    const [base, comparison] = names.map(
+      (name) => surfaces.find((surface) => surface.name === name)?.id ?? name ?? "",
+    ) as [string, string];
+    reading.add(node, {
+      ...reading.named("surface", node, undefined, node.get("name") ?? names.join(" - ")),
+      between: { base, comparison },
+    });
   }
 }

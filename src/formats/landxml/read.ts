@@ -7,10 +7,12 @@ import { readSurfaces } from "./read-surfaces.ts";
 import { problemOf, Reading } from "./reading.ts";
 import { type Node, readTree } from "./tree.ts";
 
-const wholeNumber = (text: string | undefined): number | undefined => (/^[1-9]\d{0,9}$/.test(text ?? "") ? Number(text) : undefined);
+const wholeNumber = (text: string | undefined): number | undefined =>
+  /^[1-9]\d{0,9}$/.test(text ?? "") ? Number(text) : undefined;
 
 /** Civil 3D writes a point's raw description as `code`, and older programs as `desc`. */
-export const descriptionAttribute = (node: Node): "code" | "desc" => (node.get("desc") && !node.get("code") ? "desc" : "code");
+export const descriptionAttribute = (node: Node): "code" | "desc" =>
+  node.get("desc") && !node.get("code") ? "desc" : "code";
 
 function readPoints(reading: Reading): void {
   const blocks = reading.root.within("CgPoints");
@@ -20,7 +22,10 @@ function readPoints(reading: Reading): void {
     if (!at) continue;
     const label = node.get("name") ?? "";
     const [number, name] = wholeNumber(label) ? [Number(label), ""] : [wholeNumber(node.get("oID")), label];
-    const [id, description] = [reading.freeId(pointId({ number, name })), node.get(descriptionAttribute(node)) || undefined];
+    const [id, description] = [
+      reading.freeId(pointId({ number, name })),
+      node.get(descriptionAttribute(node)) || undefined,
+    ];
     const full = node.get("desc");
     const extra = full && full !== description ? { extra: { full_description: full } } : undefined;
     reading.add(node, { category: "cogo_point", id, name, number, at, description, ...extra });
@@ -28,7 +33,9 @@ function readPoints(reading: Reading): void {
     if (node.parent?.get("name") || node.parent?.parent?.name === "CgPoints") ids.set(node, id);
   }
   for (const block of blocks.filter((one) => one.get("name"))) {
-    const members = block.within("CgPoint").flatMap((node) => ids.get(node) ?? reading.pointIds.get(node.get("pntRef") ?? "") ?? []);
+    const members = block
+      .within("CgPoint")
+      .flatMap((node) => ids.get(node) ?? reading.pointIds.get(node.get("pntRef") ?? "") ?? []);
     reading.add(block, { ...reading.named("point_group", block), points: [...new Set(members)] });
   }
 }
@@ -49,7 +56,11 @@ export async function readLandXml(bytes: Buffer, pause?: (fraction: number) => P
   readSurfaces(reading);
   readRoads(reading);
   readFigures(reading, "feature_line", root.all("PlanFeatures", "PlanFeature"));
-  readFigures(reading, "parcel", root.all("Parcels").flatMap((parcels) => parcels.within("Parcel")));
+  readFigures(
+    reading,
+    "parcel",
+    root.all("Parcels").flatMap((parcels) => parcels.within("Parcel")),
+  );
   readPipes(reading);
   for (const [id, usedBy] of users) {
     const { object, node } = entries.get(id) as { object: CogoPoint; node: Node };

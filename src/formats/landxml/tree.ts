@@ -67,7 +67,9 @@ export class Node {
   get(attribute: string): string | undefined {
     if (!this.#attributes) {
       this.#attributes = {};
-      const pairs = this.source.slice(this.start, this.contentStart).matchAll(/\s([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g);
+      const pairs = this.source
+        .slice(this.start, this.contentStart)
+        .matchAll(/\s([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g);
       for (const [, key, double, single] of pairs) this.#attributes[key as string] = unescaped(double ?? single ?? "");
     }
     return this.#attributes[attribute];
@@ -94,7 +96,10 @@ export class Node {
 
   /** The elements at the end of a path of names. */
   all(...path: string[]): Node[] {
-    return path.reduce<Node[]>((nodes, name) => nodes.flatMap(({ children }) => children.filter((child) => child.name === name)), [this]);
+    return path.reduce<Node[]>(
+      (nodes, name) => nodes.flatMap(({ children }) => children.filter((child) => child.name === name)),
+      [this],
+    );
   }
 
   /** Those of this name at any depth. */
@@ -140,7 +145,10 @@ class Scanner {
     const opening = this.source.bytes.toString("latin1", at, at + 4);
     const end = this.#past(opening === "<!--" ? "-->" : opening === "<![C" ? "]]>" : ">", at + 2);
     if (opening === "<!DO" && this.source.slice(at, end).includes("[")) {
-      throw new Refusal("invalid_file", "It declares entities of its own (a DTD), which LandXML does not use and Plumbline does not read.");
+      throw new Refusal(
+        "invalid_file",
+        "It declares entities of its own (a DTD), which LandXML does not use and Plumbline does not read.",
+      );
     }
     return end;
   }
@@ -165,7 +173,12 @@ class Scanner {
     if (++this.#depth > MAX_DEPTH) throw this.source.fault(start, `elements are nested more than ${MAX_DEPTH} deep`);
     if (parent.name === "Definition" && (node.name === "Pnts" || node.name === "Faces")) {
       const end = bytes.indexOf(`</${node.tag}`, at, "latin1");
-      node.rows = new Rows(bytes, node.name === "Pnts" ? "P" : "F", node.tag.length - node.name.length, (end < 0 ? bytes.length : end) - at);
+      node.rows = new Rows(
+        bytes,
+        node.name === "Pnts" ? "P" : "F",
+        node.tag.length - node.name.length,
+        (end < 0 ? bytes.length : end) - at,
+      );
     }
     this.#open = node;
     return at + 1;
@@ -176,11 +189,13 @@ class Scanner {
     const end = this.source.bytes.indexOf(GREATER, start) + 1;
     if (end === 0) throw this.source.fault(start, `it ends inside <${node.tag}>`);
     const spelt = this.source.bytes.toString("latin1", start + 2, end - 1).trim();
-    if (!node.parent || spelt !== node.tag) throw this.source.fault(start, `</${spelt.slice(0, 40)}> does not close <${node.tag}>`);
+    if (!node.parent || spelt !== node.tag)
+      throw this.source.fault(start, `</${spelt.slice(0, 40)}> does not close <${node.tag}>`);
     node.contentEnd = start;
     node.end = end;
     const { rows } = node.parent;
-    if (rows?.letter === node.name) rows.add(node.figure(node.name === "P" ? "id" : "i") ?? Number.NaN, node.numbers, node.words.length);
+    if (rows?.letter === node.name)
+      rows.add(node.figure(node.name === "P" ? "id" : "i") ?? Number.NaN, node.numbers, node.words.length);
     this.#open = node.parent;
     this.#depth--;
     return end;
@@ -200,5 +215,8 @@ export async function readTree(bytes: Buffer, pause?: (fraction: number) => Prom
   }
   const [root] = scanner.top.children;
   if (root?.name === "LandXML") return root;
-  throw new Refusal("invalid_file", root ? `It is XML, but not LandXML: its root element is <${root.name}>.` : "It holds no XML element.");
+  throw new Refusal(
+    "invalid_file",
+    root ? `It is XML, but not LandXML: its root element is <${root.name}>.` : "It holds no XML element.",
+  );
 }

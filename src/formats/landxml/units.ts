@@ -22,9 +22,13 @@ const systemOf = (node: Node): Node | undefined => node.child("Units")?.children
 export function unitOf(root: Node): string {
   const [linear, elevation] = [systemOf(root)?.get("linearUnit"), systemOf(root)?.get("elevationUnit")];
   const [unit] = LENGTHS.get(linear) ?? [];
-  if (linear !== undefined && !unit) throw new Refusal("unsupported", `Its lengths are in "${linear}". Export it in metres or feet.`);
+  if (linear !== undefined && !unit)
+    throw new Refusal("unsupported", `Its lengths are in "${linear}". Export it in metres or feet.`);
   if (linear && elevation && elevation !== linear && !(elevation === "feet" && unit?.endsWith("ft"))) {
-    throw new Refusal("unsupported", `Its lengths are in ${linear} but its elevations in ${elevation}. Export it with one unit for both.`);
+    throw new Refusal(
+      "unsupported",
+      `Its lengths are in ${linear} but its elevations in ${elevation}. Export it with one unit for both.`,
+    );
   }
   return unit ?? NO_UNIT;
 }
@@ -33,11 +37,18 @@ export function unitOf(root: Node): string {
 const METRES_AT_MOST = 20;
 
 /** What a size in this list of pipes or structures is multiplied by to give drawing units. */
-export function sizeFactor(root: Node, list: Node | undefined, attribute: "diameterUnit" | "heightUnit", size = 0): number {
+export function sizeFactor(
+  root: Node,
+  list: Node | undefined,
+  attribute: "diameterUnit" | "heightUnit",
+  size = 0,
+): number {
   const [own, system] = [list && systemOf(list), systemOf(root)];
   const linear = system?.get("linearUnit");
-  const usual = system?.name === "Imperial" ? "inch" : linear === "meter" && size > METRES_AT_MOST ? "millimeter" : linear;
-  const stated = own?.get(attribute) ?? system?.get(attribute) ?? own?.get("diameterUnit") ?? system?.get("diameterUnit") ?? usual;
+  const usual =
+    system?.name === "Imperial" ? "inch" : linear === "meter" && size > METRES_AT_MOST ? "millimeter" : linear;
+  const stated =
+    own?.get(attribute) ?? system?.get(attribute) ?? own?.get("diameterUnit") ?? system?.get("diameterUnit") ?? usual;
   // Twelve inches are a foot, whichever foot it is.
   if (stated === "inch" && linear === "USSurveyFoot") return 1 / 12;
   return (LENGTHS.get(stated)?.[1] ?? 1) / (LENGTHS.get(linear)?.[1] ?? 1);

@@ -3,7 +3,15 @@ import { meeting, type Point } from "../../geometry/outline.ts";
 import { GradeLine, runsOf } from "../../geometry/road/grade-line.ts";
 import { type Path, stretchesOf } from "../../geometry/road/path.ts";
 import { beside, endOf, type Pose, type Segment } from "../../geometry/road/segment.ts";
-import type { Alignment, CogoPoint, FeatureLine, Profile, SampleLineGroup, SiteObject, Surface } from "../../geometry/site.ts";
+import type {
+  Alignment,
+  CogoPoint,
+  FeatureLine,
+  Profile,
+  SampleLineGroup,
+  SiteObject,
+  Surface,
+} from "../../geometry/site.ts";
 import type { Run } from "../../geometry/terrain/along.ts";
 import type { SurfaceLines } from "../../geometry/terrain/build.ts";
 import type { Tin } from "../../geometry/terrain/tin.ts";
@@ -16,49 +24,91 @@ import { landXmlUnit } from "./units.ts";
 type Part = Markup | false | undefined;
 const NEW_LINE: Markup = { markup: "\n" };
 
-export const lines = (parts: readonly Part[]): Markup => ({ markup: parts.flatMap((part) => (part ? part.markup : [])).join("\n") });
+export const lines = (parts: readonly Part[]): Markup => ({
+  markup: parts.flatMap((part) => (part ? part.markup : [])).join("\n"),
+});
 
 /** With each child on a line of its own. */
-export function block(name: string, attributes: Parameters<typeof tag>[1], ...parts: (Part | readonly Part[])[]): Markup {
+export function block(
+  name: string,
+  attributes: Parameters<typeof tag>[1],
+  ...parts: (Part | readonly Part[])[]
+): Markup {
   const content = lines(parts.flat());
   return tag(name, attributes, content.markup !== "" && [NEW_LINE, content, NEW_LINE]);
 }
 
 /** Northing first. */
-export const coordinates = ([x, y, z = NaN]: Point | Vector): string => (Number.isNaN(z) ? `${y} ${x}` : `${y} ${x} ${z}`);
-export const titleOf = ({ name, description }: SiteObject): { name: string; desc: string | undefined } => ({ name, desc: description });
+export const coordinates = ([x, y, z = NaN]: Point | Vector): string =>
+  Number.isNaN(z) ? `${y} ${x}` : `${y} ${x} ${z}`;
+export const titleOf = ({ name, description }: SiteObject): { name: string; desc: string | undefined } => ({
+  name,
+  desc: description,
+});
 
 export function definitionMarkup({ points, triangles, hidden, figures }: Tin): Markup | undefined {
   if (triangles.length + hidden.length === 0) return undefined;
-  const rows = (count: number, row: (at: number) => string): Markup => ({ markup: Array.from({ length: count / 3 }, (_, place) => row(place * 3)).join("\n") });
+  const rows = (count: number, row: (at: number) => string): Markup => ({
+    markup: Array.from({ length: count / 3 }, (_, place) => row(place * 3)).join("\n"),
+  });
   const faces = (list: Uint32Array, opening: string): Part =>
-    list.length > 0 && rows(list.length, (at) => `${opening}${(list[at] as number) + 1} ${(list[at + 1] as number) + 1} ${(list[at + 2] as number) + 1}</F>`);
-  const stated = triangles.length > 0 && { area2DSurf: figures.area, area3DSurf: figures.area3d, elevMax: figures.bounds[5], elevMin: figures.bounds[2] };
+    list.length > 0 &&
+    rows(
+      list.length,
+      (at) =>
+        `${opening}${(list[at] as number) + 1} ${(list[at + 1] as number) + 1} ${(list[at + 2] as number) + 1}</F>`,
+    );
+  const stated = triangles.length > 0 && {
+    area2DSurf: figures.area,
+    area3DSurf: figures.area3d,
+    elevMax: figures.bounds[5],
+    elevMin: figures.bounds[2],
+  };
   return block(
     "Definition",
     { surfType: "TIN", ...stated },
-    block("Pnts", {}, rows(points.length, (at) => `<P id="${at / 3 + 1}">${points[at + 1]} ${points[at]} ${points[at + 2]}</P>`)),
+    block(
+      "Pnts",
+      {},
+      rows(points.length, (at) => `<P id="${at / 3 + 1}">${points[at + 1]} ${points[at]} ${points[at + 2]}</P>`),
+    ),
     block("Faces", {}, faces(triangles, "<F>"), faces(hidden, '<F i="1">')),
   );
 }
 
 /** What goes into `SourceData`. */
 export function sourceMarkup({ breaklines, boundaries }: SurfaceLines): Markup {
-  const list = (name: string, points: readonly (Point | Vector)[]): Markup => tag(name, {}, points.map(coordinates).join(" "));
+  const list = (name: string, points: readonly (Point | Vector)[]): Markup =>
+    tag(name, {}, points.map(coordinates).join(" "));
   const bounding = boundaries.flatMap(({ kind, ring, trims }) =>
-    kind === "data_clip" ? [] : tag("Boundary", { bndType: BOUNDARY_TYPES[kind], edgeTrim: trims }, list("PntList2D", ring)),
+    kind === "data_clip"
+      ? []
+      : tag("Boundary", { bndType: BOUNDARY_TYPES[kind], edgeTrim: trims }, list("PntList2D", ring)),
   );
   const breaking = breaklines.map((line) => tag("Breakline", { brkType: "standard" }, list("PntList3D", line)));
-  return lines([breaking.length > 0 && block("Breaklines", {}, breaking), bounding.length > 0 && block("Boundaries", {}, bounding)]);
+  return lines([
+    breaking.length > 0 && block("Breaklines", {}, breaking),
+    bounding.length > 0 && block("Boundaries", {}, bounding),
+  ]);
 }
 
 export const dataClipsOf = (surface: Surface): string | undefined =>
-  surface.lines?.boundaries.flatMap(({ kind, ring }) => (kind === "data_clip" ? ring.join(" ") : [])).join(";") || undefined;
+  surface.lines?.boundaries.flatMap(({ kind, ring }) => (kind === "data_clip" ? ring.join(" ") : [])).join(";") ||
+  undefined;
 
 export function surfaceMarkup(surface: Surface, own: Properties = {}): Markup {
-  const [source, definition] = [surface.lines && sourceMarkup(surface.lines), surface.tin && definitionMarkup(surface.tin)];
+  const [source, definition] = [
+    surface.lines && sourceMarkup(surface.lines),
+    surface.tin && definitionMarkup(surface.tin),
+  ];
   const sourceData = (source?.markup || !definition) && block("SourceData", {}, source);
-  return block("Surface", titleOf(surface), sourceData || undefined, definition, feature({ ...own, data_clips: dataClipsOf(surface) }));
+  return block(
+    "Surface",
+    titleOf(surface),
+    sourceData || undefined,
+    definition,
+    feature({ ...own, data_clips: dataClipsOf(surface) }),
+  );
 }
 
 const radiusOf = (curvature: number): number | "INF" => (curvature === 0 ? "INF" : 1 / Math.abs(curvature));
@@ -69,7 +119,8 @@ function elementMarkup(segment: Segment, start: Point | Vector, end: Point | Vec
   const rot = startCurvature + endCurvature < 0 ? "cw" : "ccw";
   if (transition) {
     const ahead = ({ direction }: Pose): Point => [Math.cos(direction), Math.sin(direction)];
-    const pi = meeting(segment.at, ahead(segment), endOf(segment).at, ahead(endOf(segment))) ?? beside(segment, 0, length / 2);
+    const pi =
+      meeting(segment.at, ahead(segment), endOf(segment).at, ahead(endOf(segment))) ?? beside(segment, 0, length / 2);
     const radii = { radiusStart: radiusOf(startCurvature), radiusEnd: radiusOf(endCurvature) };
     return tag("Spiral", { length, ...radii, rot, spiType: transition }, from, tag("PI", {}, coordinates(pi)), to);
   }
@@ -80,12 +131,15 @@ function elementMarkup(segment: Segment, start: Point | Vector, end: Point | Vec
 
 export function pathsMarkup(paths: readonly Path[]): Markup {
   const elements = paths.flatMap((path) =>
-    stretchesOf(path).map((segment, place) => elementMarkup(segment, path.points[place] as Vector, path.points[place + 1] as Vector)),
+    stretchesOf(path).map((segment, place) =>
+      elementMarkup(segment, path.points[place] as Vector, path.points[place + 1] as Vector),
+    ),
   );
   return block("CoordGeom", {}, elements);
 }
 
-export const featureLineMarkup = (line: FeatureLine, own: Properties = {}): Markup => block("PlanFeature", titleOf(line), pathsMarkup(line.paths), feature(own));
+export const featureLineMarkup = (line: FeatureLine, own: Properties = {}): Markup =>
+  block("PlanFeature", titleOf(line), pathsMarkup(line.paths), feature(own));
 
 export function alignmentMarkup(alignment: Alignment, children: readonly Markup[]): Markup {
   const { segments, start, equations } = alignment;
@@ -93,8 +147,14 @@ export function alignmentMarkup(alignment: Alignment, children: readonly Markup[
   return block(
     "Alignment",
     { ...titleOf(alignment), length, staStart: start },
-    block("CoordGeom", {}, segments.map((segment) => elementMarkup(segment, segment.at, endOf(segment).at))),
-    equations.map(({ at, ahead, decreasing }) => tag("StaEquation", { staInternal: at, staAhead: ahead, staIncrement: decreasing ? "decreasing" : "increasing" })),
+    block(
+      "CoordGeom",
+      {},
+      segments.map((segment) => elementMarkup(segment, segment.at, endOf(segment).at)),
+    ),
+    equations.map(({ at, ahead, decreasing }) =>
+      tag("StaEquation", { staInternal: at, staAhead: ahead, staIncrement: decreasing ? "decreasing" : "increasing" }),
+    ),
     children,
   );
 }
@@ -102,14 +162,26 @@ export function alignmentMarkup(alignment: Alignment, children: readonly Markup[
 const runsMarkup = (runs: readonly Run[]): Markup[] => runs.map((run) => tag("PntList2D", {}, run.flat().join(" ")));
 
 export function profileMarkup(profile: Profile): Markup {
-  if (profile.type === "ground") return block("Profile", {}, block("ProfSurf", { ...titleOf(profile), state: "existing" }, runsMarkup(runsOf(profile.pvis))));
+  if (profile.type === "ground")
+    return block(
+      "Profile",
+      {},
+      block("ProfSurf", { ...titleOf(profile), state: "existing" }, runsMarkup(runsOf(profile.pvis))),
+    );
   const { curves } = new GradeLine(profile.pvis);
   const pvis = profile.pvis.map(({ station, elevation, parabola, radius }, place) => {
     const [text, curve]: [Content, (typeof curves)[number]] = [`${station} ${elevation}`, curves[place]];
-    if (curve && radius) return tag("CircCurve", { length: radius * Math.abs(Math.atan(curve.gradeOut) - Math.atan(curve.gradeIn)), radius }, text);
+    if (curve && radius)
+      return tag(
+        "CircCurve",
+        { length: radius * Math.abs(Math.atan(curve.gradeOut) - Math.atan(curve.gradeIn)), radius },
+        text,
+      );
     if (!curve || !parabola) return tag("PVI", {}, text);
     const [lengthIn, lengthOut] = parabola;
-    return lengthIn === lengthOut ? tag("ParaCurve", { length: lengthIn * 2 }, text) : tag("UnsymParaCurve", { lengthIn, lengthOut }, text);
+    return lengthIn === lengthOut
+      ? tag("ParaCurve", { length: lengthIn * 2 }, text)
+      : tag("UnsymParaCurve", { lengthIn, lengthOut }, text);
   });
   return block("Profile", {}, block("ProfAlign", titleOf(profile), pvis));
 }
@@ -117,7 +189,11 @@ export function profileMarkup(profile: Profile): Markup {
 /** The lines of a group that Plumbline makes are all equally wide. */
 export function sampleLinesMarkup(group: SampleLineGroup): Markup {
   const sections = group.lines.map(({ station, sections = [] }) =>
-    block("CrossSect", { sta: station }, sections.map(({ name, runs }) => runs.length > 0 && block("CrossSectSurf", { name }, runsMarkup(runs)))),
+    block(
+      "CrossSect",
+      { sta: station },
+      sections.map(({ name, runs }) => runs.length > 0 && block("CrossSectSurf", { name }, runsMarkup(runs))),
+    ),
   );
   const [{ left = 0, right = 0 } = {}] = group.lines;
   return block("CrossSects", titleOf(group), sections, feature({ left, right, sources: group.sources.join(" ") }));
@@ -126,7 +202,11 @@ export function sampleLinesMarkup(group: SampleLineGroup): Markup {
 export const labelOf = ({ name, number }: CogoPoint): string => name || String(number);
 
 export const pointMarkup = (point: CogoPoint): Markup =>
-  tag("CgPoint", { name: labelOf(point), oID: point.name ? point.number : undefined, code: point.description }, coordinates(point.at));
+  tag(
+    "CgPoint",
+    { name: labelOf(point), oID: point.name ? point.number : undefined, code: point.description },
+    coordinates(point.at),
+  );
 
 export interface Heading {
   readonly name: string;
@@ -136,8 +216,20 @@ export interface Heading {
   readonly version: string;
 }
 
-const METRIC = { areaUnit: "squareMeter", volumeUnit: "cubicMeter", temperatureUnit: "celsius", pressureUnit: "milliBars", diameterUnit: "millimeter" };
-const IMPERIAL = { areaUnit: "squareFoot", volumeUnit: "cubicFeet", temperatureUnit: "fahrenheit", pressureUnit: "inHG", diameterUnit: "inch" };
+const METRIC = {
+  areaUnit: "squareMeter",
+  volumeUnit: "cubicMeter",
+  temperatureUnit: "celsius",
+  pressureUnit: "milliBars",
+  diameterUnit: "millimeter",
+};
+const IMPERIAL = {
+  areaUnit: "squareFoot",
+  volumeUnit: "cubicFeet",
+  temperatureUnit: "fahrenheit",
+  pressureUnit: "inHG",
+  diameterUnit: "inch",
+};
 
 export function documentOf({ name, unit, coordinateSystem, version }: Heading, ...content: Part[]): Buffer {
   const [date, time] = new Date().toISOString().slice(0, 19).split("T");
@@ -146,8 +238,14 @@ export function documentOf({ name, unit, coordinateSystem, version }: Heading, .
   const root = block(
     "LandXML",
     { xmlns: "http://www.landxml.org/schema/LandXML-1.2", version: "1.2", date, time },
-    linearUnit !== undefined && tag("Units", {}, unit.endsWith("m") ? tag("Metric", { linearUnit, ...METRIC }) : tag("Imperial", { linearUnit, ...IMPERIAL })),
-    coordinateSystem !== undefined && tag("CoordinateSystem", epsgCode ? { epsgCode } : { horizontalCoordinateSystemName: coordinateSystem }),
+    linearUnit !== undefined &&
+      tag(
+        "Units",
+        {},
+        unit.endsWith("m") ? tag("Metric", { linearUnit, ...METRIC }) : tag("Imperial", { linearUnit, ...IMPERIAL }),
+      ),
+    coordinateSystem !== undefined &&
+      tag("CoordinateSystem", epsgCode ? { epsgCode } : { horizontalCoordinateSystemName: coordinateSystem }),
     tag("Project", { name }),
     tag("Application", { name: "Plumbline", version }),
     content,

@@ -54,7 +54,9 @@ export function rowsOfText(text: string): Rows {
   const sample = lines.slice(0, 200);
   const scores = SEPARATORS.map((separator) => {
     const rows = sample.map((line) => cellsOf(line, separator));
-    return rows.filter((cells) => cells.length > 2 && cells.slice(0, 3).filter((cell) => !Number.isNaN(numberIn(cell))).length > 1).length;
+    return rows.filter(
+      (cells) => cells.length > 2 && cells.slice(0, 3).filter((cell) => !Number.isNaN(numberIn(cell))).length > 1,
+    ).length;
   });
   const best = Math.max(...scores);
   // Decimal commas also divide a line into numbers, so a comma wins only when nothing else comes near it.
@@ -66,17 +68,25 @@ export function rowsOfText(text: string): Rows {
 
 /** The format that a header row spells out. X and Y do not: some countries call the northing X. */
 function formatOfHeader(cells: readonly string[]): string | undefined {
-  const [north, east] = [/^\W*(n|north\w*)\b/i, /^\W*(e|east\w*)\b/i].map((name) => cells.findIndex((cell) => name.test(cell))) as [number, number];
+  const [north, east] = [/^\W*(n|north\w*)\b/i, /^\W*(e|east\w*)\b/i].map((name) =>
+    cells.findIndex((cell) => name.test(cell)),
+  ) as [number, number];
   const first = Math.min(north, east);
-  return first < 0 || first > 1 || Math.abs(north - east) !== 1 ? undefined : `${first === 1 ? "P" : ""}${north < east ? "NE" : "EN"}ZD`;
+  return first < 0 || first > 1 || Math.abs(north - east) !== 1
+    ? undefined
+    : `${first === 1 ? "P" : ""}${north < east ? "NE" : "EN"}ZD`;
 }
 
-const isBlank = (cells: readonly string[]): boolean => cells.every((cell) => cell.trim() === "") || /^\s*(#|\/\/)/.test(cells[0] ?? "");
+const isBlank = (cells: readonly string[]): boolean =>
+  cells.every((cell) => cell.trim() === "") || /^\s*(#|\/\/)/.test(cells[0] ?? "");
 
 function formatOf(given: string | undefined, heading: Rows["rows"]): string {
   const spelt = heading.map(formatOfHeader).findLast(Boolean);
   if (given && spelt && !spelt.startsWith(given)) {
-    throw new Refusal("invalid_input", `Its header gives the columns as ${spelt}, but format says ${given}. Correct format, or leave it out.`);
+    throw new Refusal(
+      "invalid_input",
+      `Its header gives the columns as ${spelt}, but format says ${given}. Correct format, or leave it out.`,
+    );
   }
   const format = given ?? spelt;
   if (format) return format;
@@ -88,51 +98,108 @@ function formatOf(given: string | undefined, heading: Rows["rows"]): string {
 /** Refuses files whose commas can be read in two ways. */
 function checkCommas(data: Rows["rows"], first: number, separator: string): void {
   const figures = (cells: readonly string[], many: number): readonly string[] => cells.slice(first, first + many);
-  if (separator === "," && data.every((cells) => cells.length >= first + 6 && figures(cells, 6).every((cell) => /^-?\d+$/.test(cell)))) {
-    throw new Refusal("ambiguous", "Its commas seem to mark both columns and decimals. Save it with semicolons, or with decimal points.");
+  if (
+    separator === "," &&
+    data.every((cells) => cells.length >= first + 6 && figures(cells, 6).every((cell) => /^-?\d+$/.test(cell)))
+  ) {
+    throw new Refusal(
+      "ambiguous",
+      "Its commas seem to mark both columns and decimals. Save it with semicolons, or with decimal points.",
+    );
   }
   const has = (shape: RegExp): boolean => data.some((cells) => figures(cells, 3).some((cell) => shape.test(cell)));
   if (has(/^\s*-?\d+,\d+\s*$/) && has(/^\s*-?\d+\.\d+\s*$/)) {
-    throw new Refusal("ambiguous", "Some of its numbers have a comma and some a point, so a comma may mark decimals or thousands. Use one mark.");
+    throw new Refusal(
+      "ambiguous",
+      "Some of its numbers have a comma and some a point, so a comma may mark decimals or thousands. Use one mark.",
+    );
   }
 }
 
 /** All of the points or, if any line is bad, none. */
 export function readPoints({ rows, separator }: Rows, given: string | undefined, skip = 0): PointFile {
-  const numbersIn = (cells: readonly string[]): number => cells.slice(0, 4).filter((cell) => !Number.isNaN(numberIn(cell))).length;
+  const numbersIn = (cells: readonly string[]): number =>
+    cells.slice(0, 4).filter((cell) => !Number.isNaN(numberIn(cell))).length;
   // A line with two numbers in it is a point, though perhaps a bad one. Only those before it can be titles.
-  const start = rows.findIndex((cells, row) => row >= skip && !isBlank(cells) && numbersIn(cells.slice(0, 3)) + numbersIn(cells.slice(3)) / 9 >= 2);
+  const start = rows.findIndex(
+    (cells, row) => row >= skip && !isBlank(cells) && numbersIn(cells.slice(0, 3)) + numbersIn(cells.slice(3)) / 9 >= 2,
+  );
   if (start < 0 || rows.slice(skip, start).filter((cells) => !isBlank(cells)).length > MOST_TITLE_LINES) {
-    throw new Refusal("invalid_file", "It does not begin with points: no early line has coordinates in its first columns.");
+    throw new Refusal(
+      "invalid_file",
+      "It does not begin with points: no early line has coordinates in its first columns.",
+    );
   }
   const format = formatOf(given, rows.slice(0, start));
-  const [north, east, up, described] = ["N", "E", "Z", "D"].map((letter) => format.indexOf(letter)) as [number, number, number, number];
+  const [north, east, up, described] = ["N", "E", "Z", "D"].map((letter) => format.indexOf(letter)) as [
+    number,
+    number,
+    number,
+    number,
+  ];
   const [points, bad] = [[] as FiledPoint[], [] as string[]];
   for (let row = start; row < rows.length; row++) {
     const cells = rows[row] as string[];
     const at: Vector = [numberIn(cells[east]), numberIn(cells[north]), numberIn(cells[up])];
     const label = format[0] === "P" ? cells[0]?.trim() : undefined;
-    const fault = Number.isNaN(at[0] + at[1]) ? "its coordinates are not two numbers" : Number.isNaN(at[2]) && cells[up]?.trim() !== "" ? "its elevation is missing or no number" : label === "" && "it has no point number";
+    const fault = Number.isNaN(at[0] + at[1])
+      ? "its coordinates are not two numbers"
+      : Number.isNaN(at[2]) && cells[up]?.trim() !== ""
+        ? "its elevation is missing or no number"
+        : label === "" && "it has no point number";
     if (fault || !/^\s*\d/.test(cells[0] as string)) {
       if (isBlank(cells)) continue;
-      if (fault && bad.push(`line ${row + 1} (${JSON.stringify(cells.join(separator).slice(0, 60))}): ${fault}`)) continue;
+      if (fault && bad.push(`line ${row + 1} (${JSON.stringify(cells.join(separator).slice(0, 60))}): ${fault}`))
+        continue;
     }
-    const text = described < 0 ? "" : cells.slice(described).filter((cell) => cell.trim() !== "").join(separator === "," ? "," : " ").trim();
-    points.push({ line: row + 1, label, at, description: (text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text) || undefined });
+    const text =
+      described < 0
+        ? ""
+        : cells
+            .slice(described)
+            .filter((cell) => cell.trim() !== "")
+            .join(separator === "," ? "," : " ")
+            .trim();
+    points.push({
+      line: row + 1,
+      label,
+      at,
+      description: (text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text) || undefined,
+    });
   }
   if (bad.length > 0) {
     const more = bad.length > BAD_LINES_NAMED ? `; and ${bad.length - BAD_LINES_NAMED} more` : "";
-    throw new Refusal("invalid_file", `Read as ${format}, ${bad.slice(0, BAD_LINES_NAMED).join("; ")}${more}. No point was taken.`);
+    throw new Refusal(
+      "invalid_file",
+      `Read as ${format}, ${bad.slice(0, BAD_LINES_NAMED).join("; ")}${more}. No point was taken.`,
+    );
   }
-  checkCommas(points.slice(0, 5000).map(({ line }) => rows[line - 1] as string[]), Math.min(north, east), separator);
-  return { format, points, skipped: rows.slice(0, start).filter((cells) => !isBlank(cells)).map((cells) => cells.join(separator)) };
+  checkCommas(
+    points.slice(0, 5000).map(({ line }) => rows[line - 1] as string[]),
+    Math.min(north, east),
+    separator,
+  );
+  return {
+    format,
+    points,
+    skipped: rows
+      .slice(0, start)
+      .filter((cells) => !isBlank(cells))
+      .map((cells) => cells.join(separator)),
+  };
 }
 
 /** With no header, as survey instruments and CAD programs take it. */
 export function writePoints(points: readonly Omit<FiledPoint, "line">[], format: string): Buffer {
   const rows = points.map(({ label = "", at: [E, N, Z], description = "" }) => {
     const guarded = (text: string): string => (FORMULA.test(text) ? `'${text}` : text).replace(/[\r\n]+/g, " ");
-    const cells: Record<string, string | number> = { P: guarded(label), N, E, Z: Number.isNaN(Z) ? "" : Z, D: guarded(description) };
+    const cells: Record<string, string | number> = {
+      P: guarded(label),
+      N,
+      E,
+      Z: Number.isNaN(Z) ? "" : Z,
+      D: guarded(description),
+    };
     return [...format].map((letter) => cells[letter]);
   });
   const text = `${Papa.unparse(rows)}\r\n`;

@@ -110,4 +110,10 @@ export function runsOf(pvis: readonly Pvi[]): Run[] {
 }
 
 export const pvisOf = (runs: readonly Run[]): Pvi[] =>
-  runs.flatMap((run, at) => run.map(([station, elevation], place) => ({ station, elevation, ...(at > 0 && place === 0 && { afterGap: true }) })));
+  runs.flatMap((run, at) =>
+    run.map(([station, elevation], place) => ({
+      station,
+      elevation,
+      ...(at > 0 && place === 0 && { afterGap: true }),
+    })),
+  );

@@ -19,8 +19,7 @@ import { groundAlong } from "./along.ts";
 import { built } from "./build.ts";
 import { closedLine } from "./imprint.ts";
 import { insideOf } from "./region.ts";
-import { Tin } from "./tin.ts";
-import { planOf } from "./tin.ts";
+import { planOf, Tin } from "./tin.ts";
 
 /** Anticlockwise. The first point is not repeated. */
 type Loop = readonly Vector[];

@@ -14,8 +14,15 @@ export function draped(line: readonly Vector[], tin: Tin): Vector[] {
     const corner: Vector = [x, y, tin.elevationAt(x, y)];
     if (!next) return [corner];
     const length = distance([x, y], planOf(next));
-    const crossed = groundAlong(tin, [[x, y], planOf(next)]).flat().filter(([gone]) => gone > 1e-4 && gone < length - 1e-4);
-    return [corner, ...crossed.map(([gone, z]): Vector => [x + ((next[0] - x) * gone) / length, y + ((next[1] - y) * gone) / length, z])];
+    const crossed = groundAlong(tin, [[x, y], planOf(next)])
+      .flat()
+      .filter(([gone]) => gone > 1e-4 && gone < length - 1e-4);
+    return [
+      corner,
+      ...crossed.map(
+        ([gone, z]): Vector => [x + ((next[0] - x) * gone) / length, y + ((next[1] - y) * gone) / length, z],
+      ),
+    ];
   });
 }
 

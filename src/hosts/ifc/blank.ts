@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import type { NewDocument } from "../../core/files/format.ts";
+import { Refusal } from "../../core/refusal.ts";
 import { VERSION } from "../../core/version.ts";
 import { StepFile } from "../../formats/step/file.ts";
 import { applyPatch } from "../../formats/step/patch.ts";
@@ -21,6 +22,7 @@ const HEADERS = {
 } as const;
 
 function units(draft: Draft, length: NewDocument["units"]): number[] {
+  if (length === "usft") throw new Refusal("invalid_input", "A new IFC file is in m, mm or ft.");
   const si = (UnitType: string, Name: string, Prefix?: string): number =>
     draft.add("IfcSIUnit", { UnitType, Name, Prefix });
   const sizes = ["LENGTH", "AREA", "VOLUME"].map((kind, place) => {

@@ -56,7 +56,9 @@ export class Draft {
 
   /** As the plan leaves it. */
   object<C extends Category>(id: string | undefined = ""): SiteObjects[C] | undefined {
-    return (this.#after.has(id) ? this.#after.get(id) : this.file.entries.get(id)?.object) as SiteObjects[C] | undefined;
+    return (this.#after.has(id) ? this.#after.get(id) : this.file.entries.get(id)?.object) as
+      | SiteObjects[C]
+      | undefined;
   }
 
   nodeOf(id: string): Node | undefined {
@@ -106,11 +108,15 @@ export class Draft {
 
   /** Removes what the plan deletes, and the collections that are left with nothing, which the schema forbids. */
   removeDeleted(...categories: Category[]): void {
-    const nodes = categories.flatMap((category) => this.touched(category)).flatMap(({ after, node }) => (after || !node ? [] : node));
+    const nodes = categories
+      .flatMap((category) => this.touched(category))
+      .flatMap(({ after, node }) => (after || !node ? [] : node));
     for (const node of nodes) this.patch.remove(node);
     for (let parents = nodes; parents.length > 0; ) {
       parents = [...new Set(parents.map(({ parent }) => parent as Node))].filter(
-        ({ name, children }) => COLLECTIONS.includes(name) && children.every((child) => child.name === "Feature" || this.patch.isRemoved(child)),
+        ({ name, children }) =>
+          COLLECTIONS.includes(name) &&
+          children.every((child) => child.name === "Feature" || this.patch.isRemoved(child)),
       );
       for (const parent of parents) this.patch.remove(parent);
     }

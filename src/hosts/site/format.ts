@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { type Native, resultOf } from "../../civil/changes.ts";
 import { civilModel } from "../../civil/model.ts";
 import { CATEGORIES, type CivilPort } from "../../civil/port.ts";
-import { cached, tally } from "../../core/collections.ts";
 import { breathe, type Call } from "../../core/call.ts";
+import { cached, tally } from "../../core/collections.ts";
 import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
 import type { Answer } from "../../core/model.ts";
 import { Refusal } from "../../core/refusal.ts";
@@ -18,7 +18,7 @@ import { NO_UNIT, unitOf } from "../../formats/landxml/units.ts";
 import { documentOf } from "../../formats/landxml/write.ts";
 import type { Category, SiteObject, SiteObjects } from "../../geometry/site.ts";
 import { Draft } from "./draft.ts";
-import { storeDeletions, store } from "./store.ts";
+import { store, storeDeletions } from "./store.ts";
 
 const HELD = CATEGORIES.slice(0, CATEGORIES.indexOf("cogo_point") + 1);
 /** What a file may hold that is kept on saving, and not otherwise read. */
@@ -35,7 +35,9 @@ class LandXmlPort implements CivilPort {
     const system = file.root.child("CoordinateSystem");
     const epsg = system?.get("epsgCode");
     this.unit = unitOf(file.root);
-    this.coordinateSystem = epsg ? `EPSG:${epsg}` : system?.get("horizontalCoordinateSystemName") || system?.get("name") || undefined;
+    this.coordinateSystem = epsg
+      ? `EPSG:${epsg}`
+      : system?.get("horizontalCoordinateSystemName") || system?.get("name") || undefined;
   }
 
   async list<C extends Category>(category: C): Promise<SiteObjects[C][]> {
@@ -46,7 +48,9 @@ class LandXmlPort implements CivilPort {
     const { root } = this.file;
     const [application, version] = [root.child("Application"), root.get("version") ?? ""];
     const owners: Node[] = [root, ...root.all("Alignments", "Alignment"), ...root.all("Surfaces", "Surface")];
-    const kept = tally(owners.flatMap(({ children }) => children.map(({ name }) => name)).filter((name) => UNMODELLED.includes(name)));
+    const kept = tally(
+      owners.flatMap(({ children }) => children.map(({ name }) => name)).filter((name) => UNMODELLED.includes(name)),
+    );
     return {
       format: /inframodel/i.test(root.get("xmlns") ?? "") ? "InfraModel" : `LandXML ${version}`,
       written_by: [application?.get("name"), application?.get("version")].filter(Boolean).join(" ") || null,
@@ -59,11 +63,20 @@ class LandXmlPort implements CivilPort {
 function review(changes: readonly Change[]): string[] {
   for (const change of changes) {
     const result = resultOf(change);
-    if (!result) throw new Refusal("unsupported", `A LandXML file has no place for ${change.kind.replaceAll("_", " ")}. Open the drawing in Civil 3D for that.`);
+    if (!result)
+      throw new Refusal(
+        "unsupported",
+        `A LandXML file has no place for ${change.kind.replaceAll("_", " ")}. Open the drawing in Civil 3D for that.`,
+      );
     const { layer, style } = result.put[0] ?? {};
     const { site, label_set, parts_list } = change.args as Native & { parts_list?: string };
-    const [given] = Object.entries({ layer, style, site, label_set, parts_list }).find(([, value]) => value !== undefined) ?? [];
-    if (given) throw new Refusal("unsupported", `A LandXML file holds no ${given.replace("_", " ")}, which is Civil 3D's own. Leave ${given} out.`);
+    const [given] =
+      Object.entries({ layer, style, site, label_set, parts_list }).find(([, value]) => value !== undefined) ?? [];
+    if (given)
+      throw new Refusal(
+        "unsupported",
+        `A LandXML file holds no ${given.replace("_", " ")}, which is Civil 3D's own. Leave ${given} out.`,
+      );
   }
   return [];
 }
@@ -79,7 +92,9 @@ async function edit(file: Reading, changes: readonly Change[]): Promise<Edit> {
     encode: async () => draft.patch.encode(),
     inspect(after) {
       const { entries } = (after.ports.civil as LandXmlPort).file;
-      const changed = [...file.entries].filter(([id, { object }]) => !isDeepStrictEqual(stored(object), stored(entries.get(id)?.object)));
+      const changed = [...file.entries].filter(
+        ([id, { object }]) => !isDeepStrictEqual(stored(object), stored(entries.get(id)?.object)),
+      );
       return { changed: changed.map(([id]) => id), damage: [] };
     },
   };
@@ -92,10 +107,16 @@ async function load({ name, bytes, revision }: FileContent, call: Call): Promise
     ...civilModel(port),
     revision,
     ports: { civil: port },
-    caveats: port.unit === NO_UNIT ? ["The file states no unit, so its figures have none and cannot be converted."] : [],
+    caveats:
+      port.unit === NO_UNIT ? ["The file states no unit, so its figures have none and cannot be converted."] : [],
     review(changes) {
       const warnings = review(changes);
-      storeDeletions(new Draft(file, changes.filter(({ kind }) => kind === "delete")));
+      storeDeletions(
+        new Draft(
+          file,
+          changes.filter(({ kind }) => kind === "delete"),
+        ),
+      );
       return warnings;
     },
     edit: (changes) => edit(file, changes),
@@ -106,7 +127,8 @@ export const landXmlFormat: FileFormat = {
   maxBytes: 2e9,
   load,
   async blank(path, { name = basename(path, extname(path)), schema, units }) {
-    if (schema !== undefined && !/1\.2$/.test(schema)) throw new Refusal("invalid_input", "A new LandXML file is always of version 1.2.");
+    if (schema !== undefined && !/1\.2$/.test(schema))
+      throw new Refusal("invalid_input", "A new LandXML file is always of version 1.2.");
     return documentOf({ name, unit: units, version: VERSION });
   },
 };

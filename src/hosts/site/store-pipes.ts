@@ -9,8 +9,17 @@ import type { Draft } from "./draft.ts";
 
 const isWaiting = (node: Node | undefined): boolean => node?.name === "Feature";
 
-function shapeMarkup({ file }: Draft, name: string, list: Node | undefined, { diameter = 0, family, thickness }: Part): Markup {
-  return tag(name, { diameter: clean(diameter / sizeFactor(file.root, list, "diameterUnit")), material: family, thickness });
+function shapeMarkup(
+  { file }: Draft,
+  name: string,
+  list: Node | undefined,
+  { diameter = 0, family, thickness }: Part,
+): Markup {
+  return tag(name, {
+    diameter: clean(diameter / sizeFactor(file.root, list, "diameterUnit")),
+    material: family,
+    thickness,
+  });
 }
 
 const invertsMarkup = ({ id }: Structure, pipes: readonly Pipe[]): Markup[] =>
@@ -33,11 +42,31 @@ function structMarkup(draft: Draft, list: Node | undefined, structure: Structure
 
 function pipeMarkup(draft: Draft, list: Node | undefined, pipe: Pipe): Markup {
   const ends = { refStart: draft.object(pipe.from)?.name, refEnd: draft.object(pipe.to)?.name };
-  return block("Pipe", { ...titleOf(pipe), ...ends }, shapeMarkup(draft, "CircPipe", list, pipe), feature({ size: pipe.size }));
+  return block(
+    "Pipe",
+    { ...titleOf(pipe), ...ends },
+    shapeMarkup(draft, "CircPipe", list, pipe),
+    feature({ size: pipe.size }),
+  );
 }
 
-function waitingMarkup(network: PipeNetwork, { name, at: [x, y], rim, sump, sumpDepth, family, size, diameter, thickness }: Structure): Markup {
-  const properties = { network: network.name, name, x, y, rim, sump, sump_depth: sumpDepth, family, size, diameter, thickness };
+function waitingMarkup(
+  network: PipeNetwork,
+  { name, at: [x, y], rim, sump, sumpDepth, family, size, diameter, thickness }: Structure,
+): Markup {
+  const properties = {
+    network: network.name,
+    name,
+    x,
+    y,
+    rim,
+    sump,
+    sump_depth: sumpDepth,
+    family,
+    size,
+    diameter,
+    thickness,
+  };
   return feature(properties, WAITING_STRUCTURE) as Markup;
 }
 
@@ -64,8 +93,12 @@ function storeNetwork(draft: Draft, network: PipeNetwork): { ready: Markup[]; wa
   const { name, description, type = "storm" } = network;
   const surface = network.surface && draft.real(network.surface);
   if (node && !isWaiting(node)) {
-    for (const [list, name, members] of [[structList, "Structs", structs], [pipeList, "Pipes", pipesMarkup]] as const) {
-      if (members.length > 0) patch.add(list ?? node, list ? lines(members) : block(name, {}, members), "Pipes", "Feature");
+    for (const [list, name, members] of [
+      [structList, "Structs", structs],
+      [pipeList, "Pipes", pipesMarkup],
+    ] as const) {
+      if (members.length > 0)
+        patch.add(list ?? node, list ? lines(members) : block(name, {}, members), "Pipes", "Feature");
     }
   } else if (pipes.length > 0) {
     if (node) patch.remove(node);
@@ -85,7 +118,10 @@ export function storePipes(draft: Draft): void {
     ...[...draft.fresh("structure"), ...draft.fresh("pipe")].map(({ network }) => network),
   ]);
   const stored = [...ids].map((id) => storeNetwork(draft, draft.object<"pipe_network">(id) as PipeNetwork));
-  draft.collect("PipeNetworks", stored.flatMap(({ ready }) => ready));
+  draft.collect(
+    "PipeNetworks",
+    stored.flatMap(({ ready }) => ready),
+  );
   const waiting = stored.flatMap((one) => one.waiting);
   const project = draft.file.root.child("Project");
   if (project && waiting.length > 0) draft.patch.add(project, lines(waiting));
