@@ -111,7 +111,9 @@ const view: Command = async (terminal, [document]) => {
   const site = { surfaces: list(flags.surfaces), alignment: flags.alignment, station };
   const marked = selects && { [flags.isolate ? "isolate" : "highlight"]: selection };
   const request = { document, kind, level, from, line, cut_height, color_by, zoom, region, width, ...marked, ...site };
-  return deliver(terminal, await terminal.call("view", request));
+  // Each kind of document takes only its own arguments.
+  const given = Object.entries(request).filter(([, value]) => value !== undefined);
+  return deliver(terminal, await terminal.call("view", Object.fromEntries(given)));
 };
 
 const COMMANDS: Record<Exclude<CommandName, "serve">, Command> = {
