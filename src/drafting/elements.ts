@@ -4,7 +4,8 @@ import { groupBy, unique } from "../core/collections.ts";
 import { type Cell, type Column, type Elements, EMPTY, type Model, type Scope, type Value } from "../core/model.ts";
 import { choose, fold, listSome } from "../core/names.ts";
 import { Refusal } from "../core/refusal.ts";
-import type { Entity } from "../geometry/drawn/shape.ts";
+import { isDefined } from "../geometry/drawn/curves.ts";
+import type { Entity, Head } from "../geometry/drawn/shape.ts";
 import { ofTypes } from "./entity-types.ts";
 import { ENTITY_FIELDS, entityField } from "./facts.ts";
 import { Library } from "./library.ts";
@@ -30,11 +31,10 @@ function kindNamed(category: string): Kind | undefined {
   return Object.hasOwn(KINDS, word) ? (word as Kind) : undefined;
 }
 
-function remarkOn({ type, shape }: Entity, field: string, value: Value): Pick<Cell, "note" | "source"> | undefined {
+function remarkOn({ type, shape }: Entity, field: string): Pick<Cell, "note" | "source"> | undefined {
   if (field !== "length" && field !== "area" && field !== "bounds") return undefined;
   if (!shape) return { note: isCivilObject(type) ? NEEDS_CIVIL_3D : UNREADABLE };
-  if (shape.type === "spline" && field === "length" && value === null)
-    return { note: "Only its fit points are stored" };
+  if (shape.type === "spline" && !isDefined(shape)) return { note: "Only its fit points are stored" };
   if (field === "bounds" && "text" in shape) return { note: "The width of text is an estimate" };
   return field === "area" && shape.type === "hatch" && shape.approximate ? { source: "short chords" } : undefined;
 }
@@ -120,9 +120,7 @@ export class DraftingElements implements Elements {
               : undefined;
           column.found ||= value !== undefined;
           const own = field === "measurement" ? this.#measurementUnit(entity) : unit;
-          column.cells.push(
-            value === undefined ? EMPTY : { value, unit: own, ...(entity && remarkOn(entity, field, value)) },
-          );
+          column.cells.push(value === undefined ? EMPTY : { value, unit: own, ...(entity && remarkOn(entity, field)) });
         }
       }
     }
@@ -135,9 +133,10 @@ export class DraftingElements implements Elements {
       (field) => (({ id: "handle", class: "type", type: "type", layer: "layer" }) as const)[field],
     );
     if (ids.length < 500 || !keys.every((key) => typeof key === "string")) return undefined;
-    const heads = new Map((await placedHeads(this.port)).map((head) => [head.handle, head]));
-    const rows = ids.map((id) => heads.get(id));
-    if (!rows.every((head) => head !== undefined)) return undefined;
+    // The ids are in the drawing's own order, unless they were sorted or given.
+    const rows: Head[] = [];
+    for (const head of await placedHeads(this.port)) if (head.handle === ids[rows.length]) rows.push(head);
+    if (rows.length < ids.length) return undefined;
     return keys.map((key) => ({ cells: rows.map((head) => ({ value: head[key] })), found: true }));
   }
 

@@ -9,6 +9,8 @@ import type { DraftingPort } from "./port.ts";
 
 /** Blocks within blocks multiply, so a small file can stand for more than could ever be drawn. */
 const MOST_PARTS = 20_000_000;
+const tooMany = (): Refusal =>
+  new Refusal("too_large", `With its blocks opened, this is more than ${MOST_PARTS} entities.`);
 
 /** One shape where it ends up. Inside a block, layer 0 and the colour `byblock` are those of the insert. */
 export interface Part {
@@ -40,6 +42,7 @@ export function insertionMap({ position, rotation, scale: factors }: Insert, bas
 
 export class Library {
   readonly #definitions = new Map<string, Definition>();
+  readonly #sizes = new Map<Definition, number>();
   #parts = 0;
 
   /** Fetches the blocks that these entities use, however deeply. */
@@ -63,6 +66,7 @@ export class Library {
 
   /** `frozen` layers hide whole blocks. An empty or missing block is visited as a part without a shape. */
   walk(entity: Entity, visit: (part: Part) => void, map = WORLD, frozen?: ReadonlySet<string>): void {
+    if (this.#parts + this.#sizeOf(entity) > MOST_PARTS) throw tooMany();
     const open: Definition[] = [];
     const enter = (one: Entity, outer: Frame, parent: Part | undefined): void => {
       const { type, shape, normal } = one;
@@ -73,7 +77,7 @@ export class Library {
         ...inherit(one.layer, one.color, parent),
       };
       if ((one.invisible && (parent || frozen)) || frozen?.has(part.layer)) return;
-      this.#count();
+      if (++this.#parts > MOST_PARTS) throw tooMany();
       if (shape?.type === "insert" || shape?.type === "dimension" || shape?.type === "table") enterBlock(shape, part);
       else visit(part);
     };
@@ -94,9 +98,19 @@ export class Library {
     enter(entity, map, undefined);
   }
 
-  #count(): void {
-    if (++this.#parts <= MOST_PARTS) return;
-    throw new Refusal("too_large", `With its blocks opened, this is more than ${MOST_PARTS} entities.`);
+  /** How many parts it has at the least, found without visiting each. */
+  #sizeOf(entity: Entity): number {
+    const definition = this.#definitions.get(keyOf(blockOf(entity) ?? ""));
+    if (!definition) return 1;
+    if (!this.#sizes.has(definition)) {
+      this.#sizes.set(definition, 0);
+      this.#sizes.set(
+        definition,
+        definition.entities.reduce((sum, child) => sum + this.#sizeOf(child), 0),
+      );
+    }
+    const { columns = 1, rows = 1 } = (entity.shape as Insert).grid ?? {};
+    return columns * rows * (this.#sizes.get(definition) as number);
   }
 
   *#placings(shape: WithBlock, base: Vector): Iterable<Frame> {

@@ -49,7 +49,7 @@ export const spaceOf = async (source: Source, layout: string | undefined): Promi
 export async function headsIn(port: DraftingPort, blocks: readonly string[]): Promise<Head[]> {
   const lists: (readonly Head[])[] = [];
   for (const block of blocks) lists.push(await port.contents(block));
-  return lists.flat();
+  return ([] as Head[]).concat(...lists);
 }
 
 /** In model space and on every layout. */
@@ -70,7 +70,7 @@ export const allHeads = async (port: DraftingPort): Promise<Head[]> =>
 export const layoutNames = async (source: Source): Promise<Map<string, string>> =>
   new Map((await source.named("layout")).map(({ block, name }) => [block, name]));
 
-export const hasWildcards = (pattern: string): boolean => /[*?,]/.test(pattern);
+const hasWildcards = (pattern: string): boolean => /[*?,]/.test(pattern);
 
 /** `*` is any text, `?` any letter, and a comma separates alternatives. Case is ignored. */
 export function wildcard(pattern: string): (name: string) => boolean {

@@ -70,7 +70,7 @@ type Without<T, Keys extends string> = T extends unknown ? Omit<T, Keys> : never
 type Geometry = Without<NewDimension, keyof typeof common>;
 
 function measured(one: Geometry): number {
-  if (one.kind === "ordinate") return one.p1[one.axis === "x" ? 0 : 1];
+  if (one.kind === "ordinate") return Math.abs(one.p1[one.axis === "x" ? 0 : 1]);
   const [p1, p2] = [flat(one.p1), flat(one.p2)];
   if (one.kind === "linear") return spanAlong(p1, p2, one.rotation);
   if (one.kind !== "angular") return distance(p1, p2);

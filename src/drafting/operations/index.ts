@@ -18,17 +18,7 @@ const view = draftingRead({
   description:
     "A picture (PNG) of model space, or of the layout given as level, and its legend. " +
     "It can colour by any field, highlight or isolate a selection, and preview a plan's token.",
-  input: viewInput.pick({
-    kind: true,
-    level: true,
-    color_by: true,
-    highlight: true,
-    isolate: true,
-    zoom: true,
-    region: true,
-    token: true,
-    width: true,
-  }),
+  input: viewInput,
   example: { highlight: { category: "insert" } },
   run: async (request, context) => (await import("../viewing/picture.ts")).picture(request, context),
 });

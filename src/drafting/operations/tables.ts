@@ -6,19 +6,16 @@ import { Refusal } from "../../core/refusal.ts";
 import type { Entity, Table } from "../../geometry/drawn/shape.ts";
 import { literalMText, plainMText } from "../../geometry/drawn/words.ts";
 import type { DraftingChange } from "../changes.ts";
-import { factsOf } from "../facts.ts";
+import { entityField, factsOf } from "../facts.ts";
 import { chosen, entityOf, layoutNames, placedHeads, readAll } from "../lookup.ts";
 import { draftingRead, draftingWrite, listing } from "./declare.ts";
 import { layerInput, length, point, positive } from "./input.ts";
 
 const [MOST_ROWS, MOST_COLUMNS] = [5000, 100];
-const UNREAD = "The cells of this table cannot be read from this DWG. Save it as DXF.";
 
 function tableOf({ shape, handle, type }: Entity): Table {
   if (shape?.type === "table") return shape;
-  throw type === "ACAD_TABLE"
-    ? new Refusal("unsupported", UNREAD)
-    : new Refusal("invalid_input", `${handle} is a ${type}, not a table.`);
+  throw new Refusal("invalid_input", `${handle} is a ${type}, not a table.`);
 }
 
 const list = draftingRead({
@@ -36,7 +33,7 @@ const list = draftingRead({
       (await readAll(port, page)).map((entity) => ({
         ...factsOf(entity, ["handle", "layer", "position", "rows", "columns"]),
         layout: layouts.get(entity.owner),
-        ...(entity.shape?.type === "table" ? { title: entity.shape.rows[0]?.[0] } : { note: UNREAD }),
+        title: entityField(entity, "cell.0.0"),
       })),
     );
   },

@@ -17,7 +17,7 @@ import type { Layering, Mark } from "./scene.ts";
 
 const FAINT: Mark = { label: "", color: "#c9ced4" };
 /** In pixels. Smaller text is drawn as a tint, since it could not be read. */
-const LEGIBLE = 4;
+const LEGIBLE = 3;
 const MOST_TEXTS = 3000;
 /** The font's size for capitals one unit high. */
 const FONT_SIZE = 1.37;

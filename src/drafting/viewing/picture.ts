@@ -3,6 +3,7 @@ import type { Answer } from "../../core/model.ts";
 import { count } from "../../core/names.ts";
 import { sharedOverlay } from "../../core/overlay.ts";
 import { Refusal } from "../../core/refusal.ts";
+import type { ViewRequest } from "../../core/view-input.ts";
 import { type Box, boxOf, sizeOf } from "../../geometry/box.ts";
 import { placement } from "../../geometry/drawn/move.ts";
 import { MODEL_SPACE } from "../../geometry/drawn/shape.ts";
@@ -15,10 +16,11 @@ import type { Part } from "../library.ts";
 import { find, spaceOf } from "../lookup.ts";
 import { about, type Reading, shown } from "../operations/declare.ts";
 import { hiddenLayers, Painter } from "./painter.ts";
-import { type Layering, type Request, sceneOf } from "./scene.ts";
+import { type Layering, sceneOf } from "./scene.ts";
 
 const WIDTH = 1400;
 const LEGEND_ROWS = 16;
+const USED = ["kind", "level", "color_by", "highlight", "isolate", "zoom", "region", "token", "width"];
 
 /** Around what can be seen, or around what is marked. */
 function extentOf(layerings: readonly Layering[], markedOnly: boolean): Extent {
@@ -34,7 +36,7 @@ function extentOf(layerings: readonly Layering[], markedOnly: boolean): Extent {
   return extent;
 }
 
-function regionOf({ region, zoom }: Request, layerings: readonly Layering[], whole: Extent): Box {
+function regionOf({ region, zoom }: ViewRequest, layerings: readonly Layering[], whole: Extent): Box {
   const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = region ?? [];
   if (region && (x1 === x2 || y1 === y2)) throw new Refusal("invalid_input", "region needs a width and a height.");
   if (region) return boxOf([x1, y1, 0, x2, y2, 0]);
@@ -65,8 +67,10 @@ function shortfalls(painter: Painter): { not_drawn?: Answer; notes: string[] } {
   };
 }
 
-export async function picture(request: Request, context: Reading): Promise<Answer> {
-  if (request.kind && request.kind !== "plan") throw new Refusal("unsupported", "A drawing is shown in plan only.");
+export async function picture(request: ViewRequest, context: Reading): Promise<Answer> {
+  const [other] = Object.entries(request).find(([key, value]) => value !== undefined && !USED.includes(key)) ?? [];
+  if (other || (request.kind ?? "plan") !== "plan")
+    throw new Refusal("unsupported", `A drawing is shown in plan only. Leave out ${other ?? "kind"}.`);
   if (request.zoom && !request.highlight && request.token === undefined)
     throw new Refusal("invalid_input", "zoom needs highlight or token.");
   const { port, model, document } = context;

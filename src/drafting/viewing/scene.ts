@@ -13,11 +13,6 @@ import { readAll, spaceOf } from "../lookup.ts";
 import type { Reading } from "../operations/declare.ts";
 import type { DraftingPort, Named } from "../port.ts";
 
-export type Request = Pick<
-  ViewRequest,
-  "kind" | "level" | "color_by" | "highlight" | "isolate" | "zoom" | "region" | "token" | "width"
->;
-
 /** A colour that replaces an entity's own, and what it stands for. */
 export interface Mark {
   readonly label: string;
@@ -74,7 +69,7 @@ async function marksByField(field: string, ids: readonly string[], context: Read
 }
 
 /** The drawing as the plan would leave it, and over that what the plan removes. */
-async function preview({ token = "", level }: Request, context: Reading): Promise<Layering[]> {
+async function preview({ token = "", level }: ViewRequest, context: Reading): Promise<Layering[]> {
   const { document, port, call } = context;
   const changes = context.planned(token);
   const after: Model | undefined = await document.rehearse?.(changes, call);
@@ -101,7 +96,10 @@ async function preview({ token = "", level }: Request, context: Reading): Promis
   ];
 }
 
-export async function sceneOf(request: Request, context: Reading): Promise<{ layerings: Layering[]; notes: string[] }> {
+export async function sceneOf(
+  request: ViewRequest,
+  context: Reading,
+): Promise<{ layerings: Layering[]; notes: string[] }> {
   if (request.token !== undefined) {
     if (request.color_by ?? request.highlight ?? request.isolate)
       throw new Refusal("invalid_input", "A preview has its own colours. Leave out color_by, highlight and isolate.");

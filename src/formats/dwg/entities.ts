@@ -3,6 +3,7 @@ import * as Cad from "@node-projects/acad-ts";
 import { opacityOf } from "../../geometry/drawn/palette.ts";
 import { RADIANS } from "../../geometry/outline.ts";
 import { type Tag, type Tags, tagsOf } from "../dxf/tags.ts";
+import { cellsOf } from "./table-cells.ts";
 
 export const hex = ({ handle }: { handle: number }): string => handle.toString(16).toUpperCase();
 export const xyz = ({ x, y, z = 0 }: { x: number; y: number; z?: number }): number[] => [x, y, z];
@@ -22,7 +23,7 @@ export function extendedTags({ extendedData }: Cad.CadObject): Tags {
     ([application, { records }]): Tags => [
       [1001, application.name],
       ...records.flatMap(({ code, rawValue }): Tags => {
-        if (code === 1005) return [[code, hex({ handle: Number(rawValue) })]];
+        if (code === 1003 || code === 1005) return [[1005, hex({ handle: Number(rawValue) })]];
         return code === 1000 || code === 1070 || code === 1071 ? [[code, rawValue as string | number]] : [];
       }),
     ],
@@ -114,26 +115,13 @@ function leaderTags({ contextData: context, style }: Cad.MultiLeader): Tags {
 }
 
 function tableTags(table: Cad.TableEntity): Tags {
-  const shown = (cell: Cad.TableEntityCell): string =>
-    cell.contents
-      .map(
-        ({ cadValue }) =>
-          cadValue.formattedValue || (typeof cadValue.value === "object" ? "" : String(cadValue.value ?? "")),
-      )
-      .join("");
+  const rows = cellsOf(table);
   return [
-    ...tagsOf(
-      2,
-      table.block?.name,
-      10,
-      xyz(table.insertPoint),
-      100,
-      "AcDbTable",
-      342,
-      table.style ? hex(table.style) : undefined,
-    ),
-    ...tagsOf(11, [Math.cos(table.rotation), Math.sin(table.rotation), 0], 92, table.columns.length),
-    ...table.rows.flatMap(({ cells }) => cells.flatMap((cell) => tagsOf(171, 1, 302, shown(cell)))),
+    ...tagsOf(2, table.block?.name, 10, xyz(table.insertPoint), 100, "AcDbTable"),
+    // Which style it has is not read, so none of them may pass for unused.
+    ...[...(table.document?.tableStyles ?? [])].map((style): Tag => [342, hex(style)]),
+    ...tagsOf(11, [Math.cos(table.rotation), Math.sin(table.rotation), 0], 92, rows[0]?.length),
+    ...rows.flat().flatMap((cell) => tagsOf(171, 1, 302, cell)),
   ];
 }
 
@@ -254,8 +242,10 @@ function ownTags(one: Cad.Entity): Tags {
   return curveTags(one) ?? [];
 }
 
-function transparencyCode({ isByLayer, isByBlock, value }: Cad.Transparency): number | undefined {
-  return isByLayer ? undefined : isByBlock ? 0x01000000 : 0x02000000 | opacityOf(value);
+function transparencyCode({ transparency: { isByLayer, isByBlock, value }, color }: Cad.Entity): number | undefined {
+  // Where a colour by block is stored with no transparency, the library says opaque.
+  if (isByLayer || (color.isByBlock && value === 0)) return undefined;
+  return isByBlock ? 0x01000000 : 0x02000000 | opacityOf(value);
 }
 
 function partsOf(one: Cad.Entity): Cad.Entity[] {
@@ -278,7 +268,7 @@ export function entityTags(one: Cad.Entity): Tags {
       370,
       one.lineWeight,
     ),
-    ...tagsOf(48, one.lineTypeScale, 60, Number(one.isInvisible), 440, transparencyCode(one.transparency)),
+    ...tagsOf(48, one.lineTypeScale, 60, Number(one.isInvisible), 440, transparencyCode(one)),
     ...colorTags(one.bookColor?.color ?? one.color),
     ...tagsOf(100, "AcDbEntityEnd", 210, normal),
     ...ownTags(one),

@@ -1,43 +1,13 @@
 // A DWG file, read into the DXF records that say the same. They stay in memory: much is left out, so they are never saved.
 import * as Cad from "@node-projects/acad-ts";
 import { Refusal } from "../../core/refusal.ts";
-import { encodeTags, TEXT_2018 } from "../dxf/codec.ts";
-import { type Tags, tagsOf } from "../dxf/tags.ts";
+import { nearestIndex } from "../../geometry/drawn/palette.ts";
+import { encodeTags, TEXT_2018, unescaped } from "../dxf/codec.ts";
+import { numberAt, type Tag, type Tags, tagsOf } from "../dxf/tags.ts";
 import { colorTags, degrees, entityTags, extendedTags, hex, xyz } from "./entities.ts";
+import { repairLibrary } from "./repairs.ts";
 
-/** What the library's reader keeps to itself. Its version is pinned, and the corpus tests fail if this stops holding. */
-interface ObjectReader {
-  _map: Map<number, number>;
-  _classes: Map<number, Cad.DxfClass>;
-  _getEntityType(offset: number): number;
-  _readObject(type: number): unknown;
-  _readUnknownEntity(kind: Cad.DxfClass): unknown;
-}
-
-const SOLIDS: Record<number, string> = { 37: "REGION", 38: "3DSOLID", 39: "BODY" };
-
-/** The library drops an entity whose body it cannot decode. This reads it again as far as its layer, so that it is counted. */
-function keepUndecodedEntities(): void {
-  const reader = Cad.DwgObjectReader.prototype as unknown as ObjectReader;
-  const { _getEntityType: seek, _readObject: read } = reader;
-  let last = 0;
-  reader._getEntityType = function (offset) {
-    last = offset;
-    return seek.call(this, offset);
-  };
-  reader._readObject = function (type) {
-    try {
-      return read.call(this, type);
-    } catch (error) {
-      const known = this._classes.get(type);
-      const dxfName = SOLIDS[type] ?? (known?.isAnEntity ? known.dxfName : undefined);
-      if (!dxfName) throw error;
-      seek.call(this, last);
-      return this._readUnknownEntity(Object.assign(new Cad.DxfClass(), { dxfName }));
-    }
-  };
-}
-keepUndecodedEntities();
+repairLibrary();
 
 const pointer = (used: { handle: number } | null | undefined): string | undefined => (used ? hex(used) : undefined);
 
@@ -65,6 +35,9 @@ function table<Entry extends Cad.TableEntry>(
   ];
 }
 
+const indexOf = (color: Cad.Color): number =>
+  color.isTrueColor ? nearestIndex(numberAt(colorTags(color), 420)) : color.index;
+
 const dimensionStyle = (one: Cad.DimensionStyle): Tags =>
   tagsOf(
     ...[140, one.textHeight, 41, one.arrowSize, 44, one.extensionLineExtension, 42, one.extensionLineOffset],
@@ -81,7 +54,7 @@ const dimensionStyle = (one: Cad.DimensionStyle): Tags =>
       one.rounding,
     ],
     ...[77, one.textVerticalAlignment, 73, Number(one.textInsideHorizontal), 74, Number(one.textOutsideHorizontal)],
-    ...[176, one.dimensionLineColor.index, 177, one.extensionLineColor.index, 178, one.textColor.index],
+    ...[176, indexOf(one.dimensionLineColor), 177, indexOf(one.extensionLineColor), 178, indexOf(one.textColor)],
     ...[
       3,
       one.postFix,
@@ -138,14 +111,13 @@ function layoutTags(one: Cad.Layout): Tags {
 }
 
 function objectTags(one: Cad.CadObject): Tags {
-  if (one instanceof Cad.CadDictionary)
-    return one.entryNames.flatMap((name) => tagsOf(3, name, 350, pointer(one.get(name))));
+  if (one instanceof Cad.CadDictionary) return [...one].flatMap((entry) => tagsOf(3, entry.name, 350, hex(entry)));
   if (one instanceof Cad.Layout) return layoutTags(one);
   if (one instanceof Cad.Scale) return tagsOf(300, one.name, 140, one.paperUnits, 141, one.drawingUnits);
   if (one instanceof Cad.DictionaryVariable) return tagsOf(1, one.value);
   if (!(one instanceof Cad.MultiLeaderStyle)) return [];
   return tagsOf(
-    ...[45, one.textHeight, 44, one.arrowheadSize, 42, one.landingGap, 296, Number(one.isAnnotative)],
+    ...[45, one.textHeight, 44, one.arrowheadSize, 42, one.landingGap],
     ...[
       342,
       pointer(one.textStyle),
@@ -200,6 +172,9 @@ function* records(document: Cad.CadDocument): Iterable<Tags> {
   yield [...tagsOf(0, "ENDSEC", 0, "SECTION", 2, "OBJECTS"), ...objects(document), ...tagsOf(0, "ENDSEC", 0, "EOF")];
 }
 
+/** Text in a DWG may hold the same escapes as in a DXF. */
+const asMeant = (tag: Tag): Tag => (typeof tag[1] === "string" ? [tag[0], unescaped(tag[1])] : tag);
+
 export function readDwg(bytes: Buffer): { dxf: Buffer; version: string; caveats: string[] } {
   const version = bytes.toString("latin1", 0, 6);
   if (!/^AC\d{4}$/.test(version))
@@ -215,7 +190,7 @@ export function readDwg(bytes: Buffer): { dxf: Buffer; version: string; caveats:
       if (message.startsWith("Could not read")) lost++;
     });
     reader.configuration.keepUnknownEntities = true;
-    const dxf = Buffer.concat(Array.from(records(reader.read()), (tags) => encodeTags(tags, TEXT_2018)));
+    const dxf = Buffer.concat(Array.from(records(reader.read()), (tags) => encodeTags(tags.map(asMeant), TEXT_2018)));
     return {
       dxf,
       version,

@@ -50,7 +50,9 @@ export class Cursor {
   #nextLines(): void {
     const { bytes } = this;
     const { length } = bytes;
-    let [at, code, digits] = [this.position, 0, 0];
+    let at = this.position;
+    let code = 0;
+    let digits = 0;
     for (; at < length && bytes[at] !== LINE_FEED; at++) {
       const digit = (bytes[at] as number) - ZERO;
       if (digit >= 0 && digit <= 9) {
@@ -112,15 +114,21 @@ export class Cursor {
 /** The code pages of `\M+1` to `\M+5`. */
 const ASIAN = ["cp932", "cp950", "cp949", "cp949", "cp936"];
 
-export function decodeText(raw: string, encoding: string): string {
-  if (!/[\x80-\xff\\^]/.test(raw)) return raw;
-  return iconv
-    .decode(Buffer.from(raw, "latin1"), encoding)
-    .replace(/\^([ IJM])/g, (_, letter) => (letter === " " ? "^" : String.fromCharCode(letter.charCodeAt(0) - 64)))
+/** With the letters that `\U+` and `\M+` stand for. */
+export const unescaped = (text: string): string =>
+  text
     .replace(/\\U\+([0-9a-f]{4})/gi, (_, unit) => String.fromCharCode(Number.parseInt(unit, 16)))
     .replace(/\\M\+([1-5])([0-9a-f]{4})/gi, (_, page, hex) =>
       iconv.decode(Buffer.from(hex, "hex"), ASIAN[page - 1] as string),
     );
+
+export function decodeText(raw: string, encoding: string): string {
+  if (!/[\x80-\xff\\^]/.test(raw)) return raw;
+  return unescaped(
+    iconv
+      .decode(Buffer.from(raw, "latin1"), encoding)
+      .replace(/\^([ IJM])/g, (_, letter) => (letter === " " ? "^" : String.fromCharCode(letter.charCodeAt(0) - 64))),
+  );
 }
 
 /** A line break would end the value, so it is escaped, as is whatever the code page lacks. */

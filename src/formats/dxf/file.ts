@@ -181,6 +181,7 @@ export class DxfFile {
     const page = `cp${/\d{3,4}/.exec(textAt(this.variable("$DWGCODEPAGE"), 3))?.[0]}`;
     const encoding = this.version >= "AC1021" ? "utf8" : iconv.encodingExists(page) ? page : "cp1252";
     this.dialect = { ...this.dialect, encoding };
+    this.#names.clear();
     this.header = variables(this.tags(record));
   }
 }

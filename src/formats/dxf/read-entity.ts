@@ -185,7 +185,7 @@ function worldShape(type: string, tags: Tags, file: DxfFile): Shape | undefined 
     case "LARGE_RADIAL_DIMENSION":
       return readDimension(tags);
     case "ACAD_TABLE":
-      return indexOf(tags, 10) < 0 ? undefined : readTable(tags);
+      return readTable(tags);
     case "VIEWPORT":
       return readViewport(tags, file);
     default:
@@ -226,15 +226,23 @@ function placedOf(type: string, whole: Tags, parts: readonly Tags[], file: DxfFi
 
 export function readEntity(file: DxfFile, record: DxfRecord): Entity {
   const { handle, type, layer, owner } = record;
-  const [tags = [], ...parts] = splitAt(file.tags(record), 0);
+  const whole = file.tags(record);
+  const [tags = [], ...parts] = type === "POLYLINE" || type === "INSERT" ? splitAt(whole, 0) : [whole];
   const common = tags.slice(0, commonEnd(tags));
+  const { color, linetype, lineweight, linetype_scale, transparency } = readAppearance(common);
+  const { shape, normal } = placedOf(type, tags, parts, file);
   return {
     handle,
     type,
     layer,
     owner,
-    ...readAppearance(common),
+    color,
+    linetype,
+    lineweight,
+    linetype_scale,
+    transparency,
     invisible: numberAt(common, 60) === 1 || undefined,
-    ...placedOf(type, tags, parts, file),
+    shape,
+    normal,
   };
 }

@@ -13,7 +13,7 @@ import {
   type Text,
 } from "../../geometry/drawn/shape.ts";
 import { plainMText } from "../../geometry/drawn/words.ts";
-import { angleOf, distance, inner, minus, type Point, polar } from "../../geometry/outline.ts";
+import { angleOf, distance, minus, type Point } from "../../geometry/outline.ts";
 import { add, dot, place, scale, type Vector, WORLD } from "../../geometry/transform.ts";
 import { colorOf } from "./read-appearance.ts";
 import { allAt, from, numberAt, ownEnd, pointAt, pointsAt, splitAt, type Tags, textAt, upTo } from "./tags.ts";
@@ -100,7 +100,7 @@ function measurementOf(tags: Tags): number | null {
     case 5:
       return angleAround(at(15), [minus(at(13), at(15)), minus(at(14), at(15))], at(10));
     case 6:
-      return inner(minus(at(13), at(10)), polar((flags & 64 ? 0 : 90) - numberAt(tags, 51)));
+      return spanAlong(at(10), at(13), (flags & 64 ? 0 : 90) - numberAt(tags, 51));
     default:
       return null;
   }

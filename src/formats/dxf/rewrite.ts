@@ -6,7 +6,6 @@ import type { Vector } from "../../geometry/transform.ts";
 import type { Draft } from "./draft.ts";
 import { detached } from "./erase.ts";
 import { type DxfRecord, PAPER_SPACE } from "./file.ts";
-import { writeLayer } from "./symbols.ts";
 import { indexOf, splitAt, type Tag, type Tags, tagsOf, textAt, withoutGroups, withTags } from "./tags.ts";
 import { attributeBody, commonEnd, entityTags, mtextPieces, restyled } from "./write-entity.ts";
 
@@ -87,7 +86,6 @@ export function renameLayer(draft: Draft, name: string, renamed: string): void {
       draft.update(record, (tags) => tags.map((tag) => (names(tag) ? [tag[0], renamed] : tag)));
   }
   if (draft.variable("$CLAYER").some(names)) draft.setVariable("$CLAYER", [[8, renamed]]);
-  writeLayer(draft, { name });
   const [entries, record] = [draft.entries("LAYER"), draft.entry("LAYER", name) as DxfRecord];
   draft.update(record, (tags) => withTags(tags, [[2, renamed]]));
   entries.delete(keyOf(name));

@@ -8,7 +8,7 @@ import type { Draft } from "./draft.ts";
 import { PAPER_SPACE } from "./file.ts";
 import { patternNamed } from "./standard.ts";
 import { colorTags, lineweightTags, loadLinetype, patternUnit, requireVersion, transparencyCode } from "./symbols.ts";
-import { ownEnd, type Tag, type Tags, tagsOf, withTags } from "./tags.ts";
+import { indexOf, ownEnd, type Tag, type Tags, tagsOf, withTags } from "./tags.ts";
 
 /** An entity's type, its own tags, and the records that follow it. */
 export interface Body {
@@ -19,7 +19,7 @@ export interface Body {
   readonly styling?: Styling;
 }
 
-/** Where the tags that all entities share end. */
+/** Where the tags that all entities share end. A picture for programs that do not know the type may follow them. */
 export function commonEnd(tags: Tags): number {
   const at = tags.findIndex(([code, value]) => code === 100 && value !== "AcDbEntity");
   return at < 0 ? ownEnd(tags) : at;
@@ -44,7 +44,8 @@ export function restyled(draft: Draft, old: Tags, styling: Styling): Tags {
       (transparency !== undefined && transparencyCode(draft, transparency)) || undefined,
     ),
   ];
-  return withTags(kept, changes, commonEnd(kept));
+  const picture = indexOf(kept.slice(0, commonEnd(kept)), 310);
+  return withTags(kept, changes, picture > 0 ? picture - 1 : commonEnd(kept));
 }
 
 /** `block` is the name of the block that it will be in. */
@@ -62,7 +63,7 @@ export function entityTags(draft: Draft, { type, tags, parts }: Body, styling: S
 }
 
 /** The codes for across (72) and up (73, or 74 on an attribute). */
-export function justificationCodes({ justify = "left" }: Text): [number, number] {
+function justificationCodes({ justify = "left" }: Text): [number, number] {
   const place = JUSTIFICATIONS.indexOf(justify);
   return justify === "middle" ? [4, 0] : [place % 3, Math.floor(place / 3)];
 }

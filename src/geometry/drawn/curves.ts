@@ -68,6 +68,10 @@ function bulgeArc(from: Point, to: Point, bulge: number, z: number): Ellipse {
 }
 
 export function chainPoints(chain: Chain, closed: boolean | undefined, z: number, map: Frame, steps: number): Vector[] {
+  if (!chain.bulges) {
+    const corners = closed ? [...chain.points, ...chain.points.slice(0, 1)] : chain.points;
+    return corners.map((point) => mapped(map, point[0], point[1], z));
+  }
   const run = chain.points.slice(0, 1).map(([x, y]) => mapped(map, x, y, z));
   for (const [from, to, bulge] of segmentsOf(chain, closed)) {
     if (!isStraight(bulge)) run.push(...ellipsePoints(bulgeArc(from, to, bulge, z), map, steps).slice(1, -1));

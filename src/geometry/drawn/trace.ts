@@ -68,7 +68,7 @@ export function trace(shape: Shape, map: Frame, pen: Pen, steps = 72): void {
   else if (shape.type === "faces" && shape.filled) pen.fill(strokes, true);
   else for (const stroke of strokes) pen.line(stroke);
   const words = shape.type === "leader" ? shape.label : shape;
-  if (words?.type !== "text" && words?.type !== "mtext") return;
+  if ((words?.type !== "text" && words?.type !== "mtext") || words.text === "") return;
   const set = typeset(words);
   const frame = compose(map, set.frame);
   if (pen.words) pen.words({ ...set, frame });

@@ -11,10 +11,13 @@ const MTEXT_MARKS: Record<string, string> = { P: "\n", N: "\n", X: "\n", "~": " 
 /** MTEXT without its formatting codes. */
 export const plainMText = (contents: string): string =>
   plainText(
-    contents.replace(MTEXT_CODE, (code, stacked?: string, mark?: string) => {
-      if (stacked !== undefined) return stacked.replace(/\^ ?|#/, "/").replace(/^\/|\/$/, "");
-      return mark === undefined || /[LlOoKk]/.test(mark) ? "" : (MTEXT_MARKS[mark] ?? code);
-    }),
+    // A stacked fraction must not run into the whole number before it.
+    contents
+      .replace(/(\d)((?:\{|\\H[^;]*;)*\\S\d+[#/])/g, "$1 $2")
+      .replace(MTEXT_CODE, (code, stacked?: string, mark?: string) => {
+        if (stacked !== undefined) return stacked.replace(/\^ ?|#/, "/").replace(/^\/|\/$/, "");
+        return mark === undefined || /[LlOoKk]/.test(mark) ? "" : (MTEXT_MARKS[mark] ?? code);
+      }),
   );
 
 const plainText = (text: string): string =>

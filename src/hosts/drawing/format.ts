@@ -24,11 +24,7 @@ function changedBetween(before: DrawingPort, after: DrawingPort): string[] {
     .filter((handle) => differs(before.entity(handle), after.entity(handle)));
   const named = (Object.keys(KINDS) as Kind[]).flatMap((kind) => {
     const now = new Map(after.list(kind).map((item) => [item.name, item]));
-    // A layer that only its entities name goes with the last of them.
-    const implied = (name: string): boolean => kind === "layer" && !now.has(name) && !before.hasLayerRecord(name);
-    return before
-      .list(kind)
-      .flatMap((item) => (differs(item, now.get(item.name)) && !implied(item.name) ? idOf(kind, item.name) : []));
+    return before.list(kind).flatMap((item) => (differs(item, now.get(item.name)) ? idOf(kind, item.name) : []));
   });
   return [...entities, ...named];
 }
@@ -48,7 +44,7 @@ function edit(port: DrawingPort, { draft, created }: Editing): Edit {
 
 function review(port: DrawingPort, changes: readonly Change[]): string[] {
   if (changes.length === 0) return [];
-  const { size } = runHandlers(port.file, changes).draft.file.unnumbered;
+  const { size } = runHandlers(port, changes).draft.file.unnumbered;
   return size > 0
     ? [`${count(size, "entity has", "entities have")} no handle in this file. Writing it stores the ones shown here.`]
     : [];
@@ -64,7 +60,7 @@ async function load({ name, bytes, revision }: FileContent): Promise<FileModel> 
     ports: { drafting: port },
     caveats: [...civilCaveats(port.file.entities), ...(dwg?.caveats ?? [])],
     review: (changes) => review(port, changes),
-    edit: async (changes) => edit(port, runHandlers(port.file, changes)),
+    edit: async (changes) => edit(port, runHandlers(port, changes)),
   };
 }
 

@@ -11,7 +11,7 @@ import { copyTags, defineBlock, renameLayer, restyledWhole, withAttributeValues 
 import { loadLinetype, writeLayer, writeTextStyle } from "../../formats/dxf/symbols.ts";
 import { bodyOf, entityTags } from "../../formats/dxf/write-entity.ts";
 import { TABLES } from "./named.ts";
-import { liveOnly } from "./port.ts";
+import { type DrawingPort, liveOnly } from "./port.ts";
 import { recordsFor } from "./unused.ts";
 
 export class Editing {
@@ -36,10 +36,8 @@ const HANDLERS: Handlers = {
   layer_set: (layer, { draft }) => writeLayer(draft, layer),
   layer_rename: ({ name, new_name }, { draft }) => renameLayer(draft, name, new_name),
   set_current({ kind, name }, { draft }) {
-    if (kind === "layer") {
-      if (!draft.entry("LAYER", name)) writeLayer(draft, { name });
-      draft.setVariable("$CLAYER", [[8, name]]);
-    } else if (kind === "text_style") draft.setVariable("$TEXTSTYLE", [[7, name]]);
+    if (kind === "layer") draft.setVariable("$CLAYER", [[8, name]]);
+    else if (kind === "text_style") draft.setVariable("$TEXTSTYLE", [[7, name]]);
     else throw liveOnly("the program takes a current style's settings into the drawing's own");
   },
   style_set: ({ name, settings }, { draft }) => writeTextStyle(draft, name, settings),
@@ -80,9 +78,13 @@ const HANDLERS: Handlers = {
 };
 
 /** Makes the changes in a draft. The file stays as it is. */
-export function runHandlers(file: DxfFile, changes: readonly Change[]): Editing {
+export function runHandlers(port: DrawingPort, changes: readonly Change[]): Editing {
+  const { file } = port;
   const editing = new Editing(file);
   const { draft, erased, purged } = editing;
+  // A layer that only its entities name would go with the last of them.
+  for (const { name } of changes.length > 0 ? port.list("layer") : [])
+    if (!draft.entry("LAYER", name)) writeLayer(draft, { name });
   for (const { kind, args, id = "" } of changes) {
     const handler = HANDLERS[kind as DraftingKind];
     if (!handler) throw new Refusal("unsupported", `A change of the kind ${kind} cannot be made in a drawing file.`);

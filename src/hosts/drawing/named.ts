@@ -183,7 +183,11 @@ function settingsOf(file: DxfFile, kind: Kind, tags: Tags): Record<string, Value
         arrow_size: numberAt(tags, 44),
         landing_gap: numberAt(tags, 42),
       };
-      return { text_style: nameBehind(file, textAt(tags, 342)), ...sizes, annotative: numberAt(tags, 296) === 1 };
+      return {
+        text_style: nameBehind(file, textAt(tags, 342)),
+        ...sizes,
+        annotative: indexOf(tags, 296) < 0 ? null : numberAt(tags, 296) === 1,
+      };
     }
     case "scale":
       return { name: textAt(tags, 300), paper_units: numberAt(tags, 140), drawing_units: numberAt(tags, 141) };

@@ -7,7 +7,7 @@ import { readEntity } from "../../formats/dxf/read-entity.ts";
 import { RELEASES } from "../../formats/dxf/symbols.ts";
 import { numberAt } from "../../formats/dxf/tags.ts";
 import { type Entity, type Head, keyOf, type Shape } from "../../geometry/drawn/shape.ts";
-import { readNamed, recordsOf } from "./named.ts";
+import { readNamed } from "./named.ts";
 import { unusedIn } from "./unused.ts";
 
 /** What only the program can do, and why. */
@@ -48,10 +48,6 @@ export class DrawingPort implements DraftingPort {
     const reason = LIVE_ONLY.find(([names]) => names.test(operation))?.[1];
     if (reason) throw liveOnly(reason);
     if (writes && this.dwg) throw new Refusal("unsupported", READ_ONLY);
-  }
-
-  hasLayerRecord(name: string): boolean {
-    return recordsOf(this.file, "layer").some(([recorded]) => recorded === name);
   }
 
   async describe(): Promise<Record<string, Value>> {
@@ -107,7 +103,8 @@ export class DrawingPort implements DraftingPort {
     const record = this.file.byHandle.get(handle);
     if (!record?.owner) return undefined;
     const entity = readEntity(this.file, record);
-    return entity.shape ? { ...entity, shape: this.#completed(entity.shape, record) } : entity;
+    const shape = entity.shape && this.#completed(entity.shape, record);
+    return shape === entity.shape ? entity : { ...entity, shape };
   }
 
   async entities(handles: readonly string[]): Promise<(Entity | undefined)[]> {

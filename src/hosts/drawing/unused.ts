@@ -54,7 +54,8 @@ export function unusedIn(file: DxfFile, candidates: readonly Reference[]): Refer
   const places = new Map(candidates.map(({ kind, name }, place) => [keyFor(kind, name), place]));
   for (const [place, records] of members.entries())
     for (const { handle } of records) if (handle) places.set(handle, place);
-  const doubtful = new Set(members.flat());
+  // A saved layer state lists every layer without using it.
+  const doubtful = new Set([...members.flat(), ...recordsOf(file, "layer_state").map(([, record]) => record)]);
   const everything = [...file.sections.values(), ...file.tables.values(), ...file.blocks.values()];
   const reached = new Set(
     everything.flatMap(({ head, entries }) => [head, ...entries]).filter((record) => !doubtful.has(record)),

@@ -1,0 +1,63 @@
+import { statSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { newDrawing } from "../../src/formats/dxf/new-drawing.ts";
+import type { Drawable, Styling } from "../../src/geometry/drawn/shape.ts";
+import { against, peer, type Result, type Served, type Suite, timed, WORK, within, withServer } from "../harness.ts";
+
+const ENTITIES = 200_000;
+
+/** Lines, polylines, circles and text on 40 layers. */
+function* survey(): Iterable<Drawable & Styling> {
+  for (let at = 0; at < ENTITIES; at++) {
+    const [x, y, layer] = [452_000.123 + (at % 500) * 4, 4_539_000.456 + Math.floor(at / 500) * 4, `L${at % 40}`];
+    const points = Array.from({ length: 8 }, (_, step) => [x + step / 2, y + Math.sin(at + step)] as const);
+    if (at % 4 === 0) yield { type: "line", from: [x, y, 0], to: [x + 3, y + Math.sin(at), 1], layer };
+    else if (at % 4 === 1) yield { type: "polyline", points, layer };
+    else if (at % 4 === 2) yield { type: "circle", center: [x, y, 0], radius: 1, layer };
+    else yield { type: "text", position: [x, y, 0], text: `P${at}`, height: 0.5, layer };
+  }
+}
+
+async function recolour({ call }: Served, document: string): Promise<number> {
+  const { rows } = await call("query", { document, category: "circle", fields: ["id"], limit: 1000 });
+  const steps = [
+    { operation: "entities.set_properties", args: { handles: (rows as string[][]).flat(), color: 1 } },
+    { operation: "document.save", args: { path: join(WORK, "ours.dxf"), overwrite: true } },
+  ];
+  const { token, summary } = await call("plan", { document, steps });
+  await call("apply", { token, summary });
+  return 0;
+}
+
+const JOBS: Record<string, [string, (server: Served, document: string) => Promise<number>]> = {
+  count: [
+    "open and count by layer",
+    async ({ call }, document) => Number((await call("query", { document, group_by: ["layer"] })).total),
+  ],
+  length: [
+    "open and sum the lines' lengths",
+    async ({ call }, document) =>
+      Number(((await call("query", { document, category: "line", sum: ["length"] })).rows as number[][])[0]?.[1]),
+  ],
+  edit: ["open, recolour up to 1,000 circles, save and verify", recolour],
+};
+
+async function compared(size: string, job: string, document: string): Promise<Result> {
+  const [name, work] = JOBS[job] as (typeof JOBS)[string];
+  const ours = await withServer((server) => timed(1, () => work(server, document)), { PLUMBLINE_ROOTS: WORK });
+  const theirs = peer("drawing_work.py", job, document, join(WORK, "theirs.dxf")) as { ms: number; result: number };
+  if (!(Math.abs(ours.value - theirs.result) < 1e-3))
+    throw new Error(`${name}: ${ours.value}, but ezdxf has ${theirs.result}.`);
+  return against(`${size}: ${name}, in a new server`, ours.ms, "ezdxf", theirs.ms, 2);
+}
+
+export const suite: Suite = async function* () {
+  const document = join(WORK, "survey.dxf");
+  writeFileSync(document, newDrawing({ units: "m", items: survey() }));
+  const size = `${Math.round(statSync(document).size / 1e6)} MB, 200,000 entities`;
+  yield await compared("2.6 MB, from AutoCAD", "count", resolve("../shared/corpus/dwg/sample_2018.dxf"));
+  for (const job of Object.keys(JOBS)) yield await compared(size, job, document);
+  const drawn = await withServer(({ call }) => timed(1, () => call("view", { document })));
+  if (drawn.value.drawn !== ENTITIES) throw new Error(`Too little drawn: ${drawn.value.drawn}`);
+  yield within(`${size}: open and draw it, in a new server`, drawn.ms, 5000);
+};
