@@ -115,9 +115,8 @@ export async function planBatch(request: RunRequest, context: Anywhere): Promise
   context.call.signal.throwIfAborted();
   const changed = previews?.filter(({ plan }) => plan?.changes) ?? [];
   const changes = changed.reduce((sum, { plan }) => sum + (plan?.changes ?? 0), 0);
-  const ending = inPlace
-    ? `SAVE ${count(changed.length, "model")} IN PLACE (${count(changes, "change")})`
-    : `write the results to ${out}`;
+  // A long summary loses its middle, so what matters most comes first.
+  const saving = inPlace ? `SAVE ${count(changed.length, "model")} IN PLACE (${count(changes, "change")}): ` : "";
   const args: Planned = {
     folder,
     models,
@@ -127,9 +126,9 @@ export async function planBatch(request: RunRequest, context: Anywhere): Promise
     outputs,
     digests: previews?.map(({ plan }) => plan?.digest ?? ""),
   };
-  const expected = { models: models.length, out, saved_in_place: changed.map(({ name }) => name) };
+  const expected = { folder, models: models.length, out, saved_in_place: changed.map(({ name }) => name) };
   return {
-    summary: `run ${verbsOf(work)} on ${count(models.length, "model")} in ${folder}, and ${ending}`,
+    summary: `${saving}on ${count(models.length, "model")} in ${basename(folder)}, run ${verbsOf(work)}; results go to ${out}`,
     changes: [
       {
         kind: "batch",

@@ -7,7 +7,7 @@ import type { Terminal } from "./terminal.ts";
 /** The exit status when the work was done and a model did not pass. */
 const FAILED = 3;
 const SHOWN_FINDINGS = 20;
-const SHOWN_COLUMNS = ["rule", "id", "name", "other_id", "other_name", "message"];
+const SHOWN_COLUMNS = ["rule", "id", "other_id", "level", "message"];
 
 /** The files that `--script` and `--plan` name, as read by the caller. */
 export interface Sources {

@@ -30,7 +30,7 @@ const WELD = 1e-5;
 /** No convex body is thicker than this many times its volume over its area (Steinhagen's bound). */
 const CONVEX_THICKNESS = 6 * Math.sqrt(3);
 const MAX_FACINGS = 200;
-const MAX_BALLS = 150;
+const MAX_PROBES = 150;
 const SAMPLES = [0.5, 0.17, 0.83];
 
 interface Part {
@@ -128,41 +128,59 @@ export class Overlaps implements Disposable {
     const shared = a.solid.intersect(b.solid);
     const pieces = shared.volume() > 1e-12 ? shared.decompose() : [];
     try {
-      const thick = pieces.flatMap((piece) => this.#measured(piece));
-      // A sheet that is thinner than the tolerance can still pass right through something.
+      const thick = pieces.flatMap((piece) => this.#measured(piece, [a.mesh, b.mesh]));
+      // Two sheets that are thinner than the tolerance can still pass right through each other.
       return thick.length > 0 || pieces.length === 0 ? thick : this.#bySurfaces(a.mesh, b.mesh, false);
     } finally {
       for (const made of [shared, ...pieces]) made.delete();
     }
   }
 
-  #measured(piece: Manifold): Overlap[] {
+  #measured(piece: Manifold, owners: readonly Mesh[]): Overlap[] {
     const volume = piece.volume();
-    if (volume <= this.tolerance ** 3 / 4) return [];
+    if (volume <= WELD ** 2) return [];
     const { vertProperties: positions, triVerts: indices } = piece.getMesh64();
     const mesh = { positions, indices };
     const normals = facingsOf(mesh)
       .slice(0, MAX_FACINGS)
       .map(({ normal }) => normal);
     const width = Math.min(...sizeOf(boundsOf(mesh)), ...normals.map((normal) => extentAlong(mesh, normal)));
-    if (width <= this.tolerance) return [];
+    if (width <= WELD) return [];
     // An L or a ring of skin is wide whichever way it is turned, however thin it is.
     const isPlump = width * piece.surfaceArea() <= CONVEX_THICKNESS * volume && width > 6 * this.tolerance;
-    const depth = isPlump ? width : Math.min(width, largestBall(mesh, width));
-    return depth > this.tolerance ? [{ box: boundsOf(mesh), depth }] : [];
+    const depth = isPlump || width <= this.tolerance ? width : Math.min(width, largestBall(mesh, width));
+    const isReal = depth > this.tolerance || owners.some((owner) => this.#liesDeep(mesh, owner));
+    return isReal ? [{ box: boundsOf(mesh), depth }] : [];
+  }
+
+  /** A thin overlap is no mere skin where it is well inside one of the two, as a conduit is in a wall. */
+  #liesDeep(piece: Mesh, owner: Mesh): boolean {
+    const reach = this.tolerance + WELD;
+    const surface = trianglesIn(owner, grown(boundsOf(piece), reach));
+    return someOf(trianglesIn(piece)).some((triangle) => !nearestPoint(middleOf(triangle), surface, reach));
   }
 
   /** Surfaces that pass through each other; or else, since flush ones do not, a point that is well inside both. */
   #bySurfaces(a: Mesh, b: Mesh, probe: boolean): Overlap[] {
     const shared = commonBox(boundsOf(a), boundsOf(b));
-    const near = [a, b].map((mesh) => trianglesIn(mesh, grown(shared, this.tolerance))) as [Triangle[], Triangle[]];
-    const isClear = (point: Vector): boolean =>
-      near.every((some) => !nearestPoint(point, some, this.tolerance / 2 + WELD));
-    const isShared = (point: Vector): boolean => isClear(point) && encloses(a, point) && encloses(b, point);
+    const near = [a, b].map((mesh) => trianglesIn(mesh, grown(shared, this.tolerance + WELD))) as [
+      Triangle[],
+      Triangle[],
+    ];
+    const clearOf = (point: Vector, reach: number): number =>
+      near.filter((some) => !nearestPoint(point, some, reach + WELD)).length;
+    const isDeep = (point: Vector): boolean =>
+      clearOf(point, this.tolerance / 2) === 2 || (clearOf(point, this.tolerance) === 1 && clearOf(point, 0) === 2);
+    const isShared = (point: Vector): boolean => isDeep(point) && encloses(a, point) && encloses(b, point);
     const box = crossings(...near, this.tolerance) ?? (probe && samplesOf(shared).some(isShared) ? shared : undefined);
     return box ? [{ box, depth: undefined }] : [];
   }
 }
+
+const someOf = (triangles: readonly Triangle[]): Triangle[] =>
+  triangles.filter((_, place) => place % Math.ceil(triangles.length / MAX_PROBES) === 0);
+
+const middleOf = ({ corners }: Triangle): Vector => scale(corners.reduce(add), 1 / 3);
 
 function samplesOf(box: Box): Vector[] {
   const [x, y, z] = sizeOf(box);
@@ -174,10 +192,9 @@ function samplesOf(box: Box): Vector[] {
 /** The diameter of the largest ball that fits inside a closed mesh and touches the middle of one of its triangles. */
 function largestBall(mesh: Mesh, most: number): number {
   const triangles = trianglesIn(mesh);
-  const step = Math.ceil(triangles.length / MAX_BALLS);
   let largest = 0;
-  for (const { corners, normal } of triangles.filter((_, place) => place % step === 0)) {
-    const foot = scale(corners.reduce(add), 1 / 3);
+  for (const triangle of someOf(triangles)) {
+    const [foot, { normal }] = [middleOf(triangle), triangle];
     const centre = (radius: number): Vector => add(foot, scale(normal, -radius));
     let radius = most / 2;
     // Each point that is found within the ball shrinks it to the one that passes through that point.

@@ -59,6 +59,7 @@ export class Stage {
   readonly #parts: Record<PartName, Mesh | LineSegments>;
   #showing: Showing = { visible: [], own: [], other: [] };
   #cut: Plane | undefined;
+  #opaque: readonly Shape[] = [];
   #due = false;
 
   constructor(
@@ -75,12 +76,12 @@ export class Stage {
       // Where a solid is cut its inside shows, and so looks filled.
       inside: mesh(new MeshBasicMaterial({ color: "#4a4f57", side: BackSide })),
       glass: mesh(surface({ vertexColors: true, ...sheer(0.45) })),
-      ghost: mesh(surface({ color: "#b9bec4", ...sheer(0.05) })),
+      ghost: mesh(surface({ color: "#b9bec4", ...sheer(0.025) })),
       own: mesh(surface({ color: colours?.own ?? "#000" })),
-      other: mesh(surface({ color: colours?.other ?? "#000", ...sheer(0.6) })),
+      other: mesh(surface({ color: colours?.other ?? "#000", ...sheer(0.4) })),
       picked: mesh(new MeshBasicMaterial({ color: "#ffb400", side: DoubleSide, depthTest: false, ...sheer(0.5) })),
       lines: new LineSegments(undefined, new LineBasicMaterial({ color: "#22262b", transparent: true, opacity: 0.4 })),
-      faint: new LineSegments(undefined, new LineBasicMaterial({ color: "#22262b", transparent: true, opacity: 0.09 })),
+      faint: new LineSegments(undefined, new LineBasicMaterial({ color: "#22262b", transparent: true, opacity: 0.05 })),
     };
     for (const part of Object.values(this.#parts))
       this.#model.add(Object.assign(part, { frustumCulled: false, visible: false }));
@@ -110,12 +111,9 @@ export class Stage {
     const { visible, own, other } = showing;
     const marked = new Set([...own, ...other]);
     const [plain, ghosts] = marked.size > 0 ? [[], visible.filter((shape) => !marked.has(shape))] : [visible, []];
-    const opaque = plain.filter(({ thing }) => !thing.glass);
-    this.#fill("solid", opaque);
-    this.#fill(
-      "inside",
-      opaque.filter(({ thing }) => thing.colour),
-    );
+    this.#opaque = plain.filter(({ thing }) => !thing.glass);
+    this.#fill("solid", this.#opaque);
+    this.cut(this.#cut);
     this.#fill(
       "glass",
       plain.filter(({ thing }) => thing.glass),
@@ -133,7 +131,10 @@ export class Stage {
 
   cut(plane: Plane | undefined): void {
     this.#cut = plane;
-    this.#redraw();
+    this.#fill(
+      "inside",
+      plane ? this.#opaque.filter(({ thing, box }) => thing.colour && plane.intersectsBox(box)) : [],
+    );
   }
 
   /** Makes heights look greater, so that flat ground shows its shape. */
@@ -184,7 +185,6 @@ export class Stage {
       camera.updateProjectionMatrix();
       this.#renderer.setSize(clientWidth, clientHeight, false);
       this.#renderer.clippingPlanes = this.#cut ? [this.#cut.clone().applyMatrix4(this.#model.matrixWorld)] : [];
-      this.#parts.inside.visible = !!this.#cut;
       this.#renderer.render(this.#scene, camera);
     });
   }

@@ -127,7 +127,7 @@ export class Viewer {
       topic ? (spot ?? boxAround(subjects)).expandByScalar(FINDING_MARGIN) : boxAround(this.#visible()),
     );
     this.#pick(undefined);
-    const pair = topic?.at && subjects.map(({ thing }) => `${thing.layer} ${thing.name ?? thing.id}`).join(" × ");
+    const pair = topic?.at && subjects.map(({ thing }) => thing.name ?? thing.id).join(" × ");
     tell(topic ? [topic.title, pair].filter(Boolean).join(" ") : "");
   }
 

@@ -13,6 +13,9 @@ export interface Illustrated extends Topic {
   readonly subjects: readonly string[];
 }
 
+/** By a topic's first finding, for when the same findings go out in a second format. */
+const taken = new WeakMap<object, Buffer>();
+
 const SEVERITIES = ["error", "warning", "info"];
 
 /** The gravest first, so that a limit on topics or pictures falls on those that matter least. */
@@ -52,7 +55,10 @@ export async function illustrate(
   let drawn = 0;
   for (const topic of topics) {
     const outlook = stage.outlook(topic);
-    const snapshot = outlook && drawn++ < snapshots ? await stage.snapshot(topic, outlook) : undefined;
+    const key = topic.findings[0] as object;
+    const snapshot =
+      outlook && drawn++ < snapshots ? (taken.get(key) ?? (await stage.snapshot(topic, outlook))) : undefined;
+    if (snapshot) taken.set(key, snapshot);
     if (snapshot) await breathe(call, "Drawing snapshots", drawn / Math.min(snapshots, topics.length));
     const subjects = topic.findings.map(({ id, otherId }) =>
       [...spoken(id, ours), ...spoken(otherId, theirs.get(topic.result))].join(" and "),

@@ -8,13 +8,13 @@ import { type Frame, frameOf, type Vector } from "../../../geometry/transform.ts
 import type { Colour } from "../../../render/colour.ts";
 import { DepthBuffer } from "../../../render/depth.ts";
 import { encodePng } from "../../../render/png.ts";
-import { OVERSAMPLING, shade } from "../../../render/shade.ts";
+import { type Bitmap, OVERSAMPLING, shade } from "../../../render/shade.ts";
 import { bodiesOf, isMissing } from "../../geometry/shapes.ts";
 import { textsOf } from "../../lookup.ts";
 import type { BuildingPort } from "../../port.ts";
 import { COLOURS, idsIn, type Topic } from "../findings.ts";
 
-const [WIDTH, HEIGHT] = [560, 420];
+const [WIDTH, HEIGHT] = [480, 360];
 const SURROUNDINGS: Colour = "#e9e9e6";
 /** In m. A view is never closer than this, so that it shows where in the building it is. */
 const LEAST_RADIUS = 1.2;
@@ -25,6 +25,17 @@ const MAX_SURROUNDINGS = 4000;
 export interface Outlook {
   readonly frame: Frame;
   readonly radius: number;
+}
+
+function doubled({ width, height, rgb: small }: Bitmap): Bitmap {
+  const rgb = new Uint8Array(small.length * 4);
+  for (let y = 0, at = 0; y < height * 2; y++) {
+    for (let x = 0; x < width * 2; x++) {
+      const from = ((y >> 1) * width + (x >> 1)) * 3;
+      for (let channel = 0; channel < 3; channel++) rgb[at++] = small[from + channel] as number;
+    }
+  }
+  return { width: width * 2, height: height * 2, rgb };
 }
 
 /** The shapes that the topics of a report are about, and those around them. */
@@ -78,10 +89,14 @@ export class Stage {
     const bulk = (mesh: Mesh): number => Math.hypot(...sizeOf(boundsOf(mesh)));
     const largest =
       around.length > MAX_SURROUNDINGS ? around.sort((a, b) => bulk(b) - bulk(a)).slice(0, MAX_SURROUNDINGS) : around;
-    const [width, height] = [WIDTH * OVERSAMPLING, HEIGHT * OVERSAMPLING];
-    const viewport = { left: (-radius * width) / height, top: radius, scale: height / (2 * radius), width, height };
-    const bitmap = { width: WIDTH, height: HEIGHT, rgb: new Uint8Array(WIDTH * HEIGHT * 3).fill(255) };
-    const paint = (groups: readonly (readonly [Mesh[], Colour])[], near: number, opacity: number): void => {
+    const paint = (
+      bitmap: Bitmap,
+      groups: readonly (readonly [Mesh[], Colour])[],
+      near: number,
+      opacity: number,
+    ): void => {
+      const [width, height] = [bitmap.width * OVERSAMPLING, bitmap.height * OVERSAMPLING];
+      const viewport = { left: (-radius * width) / height, top: radius, scale: height / (2 * radius), width, height };
       const [buffer, colours] = [new DepthBuffer(viewport, near), [] as Colour[]];
       for (const [meshes, colour] of groups) {
         for (const mesh of meshes)
@@ -89,9 +104,13 @@ export class Stage {
       }
       shade({ buffer, colours, opacity }, bitmap, 0, 0);
     };
+    // The surroundings are most of the work and are only a backdrop, so they are drawn at half the size.
+    const backdrop = { width: WIDTH / 2, height: HEIGHT / 2, rgb: new Uint8Array((WIDTH * HEIGHT * 3) / 4).fill(255) };
+    paint(backdrop, [[largest, SURROUNDINGS]], radius, 0.55);
+    const bitmap = doubled(backdrop);
     const [ours, theirs] = this.#subjects(topic);
-    paint([[largest, SURROUNDINGS]], radius, 0.55);
     paint(
+      bitmap,
       [
         [ours, COLOURS.own],
         [theirs, COLOURS.other],
@@ -102,7 +121,7 @@ export class Stage {
     // The smaller of a pair is often wholly inside the larger, or behind it.
     const [first, second] = [ours[0], theirs[0]];
     if (first && second)
-      paint([bulk(first) < bulk(second) ? [ours, COLOURS.own] : [theirs, COLOURS.other]], Infinity, 0.45);
+      paint(bitmap, [bulk(first) < bulk(second) ? [ours, COLOURS.own] : [theirs, COLOURS.other]], Infinity, 0.45);
     return encodePng(bitmap);
   }
 

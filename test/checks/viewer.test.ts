@@ -1,0 +1,165 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { archicad } from "../archicad/support.ts";
+import { scratch } from "../support/folders.ts";
+import { cli, open } from "../support/server.ts";
+import { propertySet } from "../support/small-ifc.ts";
+import { canvasOf, newPage } from "./browser.ts";
+import { isBlue, isRed, pixelsLike } from "./pixels.ts";
+import { boxesIfc, HOSTILE } from "./support.ts";
+
+/** A beam through a block, with a core hidden inside the block, a long way from the origin. */
+const model = () =>
+  boxesIfc(
+    {
+      block: { box: [-2, -2, -2, 2, 2, 2], label: HOSTILE },
+      core: { kind: "IFCCOLUMN", box: [-0.5, -0.5, -0.5, 0.5, 0.5, 0.5] },
+      beam: { kind: "IFCBEAM", box: [-3, 1.2, -1.8, 3, 1.6, -1.4] },
+    },
+    {
+      shift: [3_545_000, 5_805_000, 0],
+      more: ({ block }) => propertySet(50, block, "Data", `IFCPROPERTYSINGLEVALUE('Note',$,IFCLABEL('${HOSTILE}'),$)`),
+    },
+  );
+
+async function opened(context, ...args) {
+  const [page, out] = [await newPage(context), join(scratch(), "viewer.html")];
+  expect(cli(["viewer", ...args, "--out", out]).stderr).toBe("");
+  await page.goto(pathToFileURL(out).href);
+  await page.locator("#status").waitFor({ state: "hidden" });
+  return page;
+}
+
+async function pickMiddle(frame) {
+  await frame.locator("canvas").click();
+  await frame.locator("#sets h2").waitFor();
+  const name = await frame.locator("#sets h2").textContent();
+  await expect.poll(() => frame.locator("#sets table").count()).toBeGreaterThan(1);
+  const text = await frame.locator("#sets").textContent();
+  await frame.locator("#close").click();
+  return { name, text };
+}
+
+const isDrawn = ([red, green, blue]) => Math.min(red, green, blue) < 215;
+
+test("the file alone draws the model, orbits, picks and cuts, and the model's text stays text", async (context) => {
+  const page = await opened(context, model());
+  const first = await canvasOf(page);
+  expect(await pixelsLike(first, isDrawn)).toBeGreaterThan(2000);
+  const picked = await pickMiddle(page);
+  expect(picked.name).toBe(HOSTILE);
+  expect(picked.text).toContain(`Note${HOSTILE}`);
+  expect(picked.text).toMatch(/354500\d\.\d{3}, 5804998\.000/);
+  expect(await page.evaluate(() => [window.ran, document.querySelectorAll("#sets img").length])).toEqual([
+    undefined,
+    0,
+  ]);
+
+  await page.getByLabel("Section", { exact: true }).selectOption("Section at z");
+  await page.getByLabel("Section position").fill("0.7");
+  expect(await page.locator("#position").textContent()).toBe("0.80 m");
+  expect((await pickMiddle(page)).name).toBe("core");
+  await page.getByLabel("Section", { exact: true }).selectOption("No section");
+  await page.getByLabel("Wall").uncheck();
+  expect((await pickMiddle(page)).name).toBe("core");
+  await page.getByLabel("Wall").check();
+
+  const before = await pixelsLike(await canvasOf(page), isDrawn);
+  await page.mouse.move(600, 300);
+  await page.mouse.down();
+  await page.mouse.move(560, 380);
+  await page.mouse.up();
+  expect(await pixelsLike(await canvasOf(page), isDrawn)).not.toBe(before);
+  expect(await page.locator("#properties").isHidden()).toBe(true);
+});
+
+test("a finding is jumped to, with its two elements in their colours", async (context) => {
+  const page = await opened(context, model(), "--a", "Beam", "--b", "Wall");
+  expect(await pixelsLike(await canvasOf(page), isRed)).toBe(0);
+  await page.getByRole("button", { name: "Beam and Wall overlap by 400 mm." }).click();
+  const picture = await canvasOf(page);
+  expect(await pixelsLike(picture, isRed)).toBeGreaterThan(20);
+  expect(await pixelsLike(picture, isBlue)).toBeGreaterThan(2000);
+  await page.getByRole("button", { name: "Show all" }).click();
+  expect(await pixelsLike(await canvasOf(page), isRed)).toBe(0);
+});
+
+test("the HTML report shows its pictures, and the model's text stays text", async (context) => {
+  const [page, out] = [await newPage(context), join(scratch(), "report.html")];
+  cli(["check", model(), "--clash", "--health", "--report", out]);
+  await page.goto(pathToFileURL(out).href);
+  expect(await page.locator("h4").allTextContents()).toEqual([
+    "Column and Wall overlap by 1000 mm.",
+    "Beam and Wall overlap by 400 mm.",
+  ]);
+  expect(await page.locator("article").first().textContent()).toContain(HOSTILE);
+  await expect
+    .poll(() => page.evaluate(() => [...document.images].map((image) => image.naturalWidth)))
+    .toEqual([480, 480]);
+  expect(await page.locator("script").count()).toBe(0);
+});
+
+/** A host as the MCP Apps library makes one: the page in a sandboxed frame, with its calls passed to the real server. */
+async function inHost(context, session, args) {
+  const page = await newPage(context);
+  const { tools } = await session.client.listTools();
+  const uri = tools.find(({ name }) => name === "view")._meta.ui.resourceUri;
+  const [{ text: html, mimeType }] = (await session.client.readResource({ uri })).contents;
+  expect(mimeType).toBe("text/html;profile=mcp-app");
+  const stdin = { contents: 'export * from "@modelcontextprotocol/ext-apps/app-bridge"', resolveDir: "." };
+  const { outputFiles } = await build({ stdin, bundle: true, format: "iife", globalName: "apps", write: false });
+  await page.exposeFunction("callTool", (request) => session.client.callTool(request));
+  await page.addScriptTag({ content: outputFiles[0].text });
+  const input = { document: session.document, ...args };
+  await page.evaluate(
+    async ([html, input]) => {
+      const frame = Object.assign(document.createElement("iframe"), {
+        sandbox: "allow-scripts",
+        width: 860,
+        height: 570,
+      });
+      document.body.append(frame);
+      const bridge = new apps.AppBridge(null, { name: "host", version: "1" }, { serverTools: {} });
+      bridge.oncalltool = ({ name, arguments: given }) => callTool({ name, arguments: given });
+      bridge.oninitialized = async () => {
+        await bridge.sendToolInput({ arguments: input });
+        await bridge.sendToolResult(await callTool({ name: "view", arguments: input }));
+      };
+      await bridge.connect(new apps.PostMessageTransport(frame.contentWindow, frame.contentWindow));
+      frame.srcdoc = html;
+    },
+    [html, input],
+  );
+  const frame = page.frames()[1];
+  await expect
+    .poll(() => frame.locator("#picture").evaluate((image) => image.naturalWidth), { timeout: 30_000 })
+    .toBe(1400);
+  await frame.getByRole("button", { name: "Explore in 3D" }).click();
+  await frame.locator("#still").waitFor({ state: "hidden" });
+  return frame;
+}
+
+test("as an MCP App it shows the picture, then loads the model, its findings and properties through the host", async (context) => {
+  const frame = await inHost(context, await open(model()), { checks: { clash: {} } });
+  expect((await pickMiddle(frame)).text).toContain(`Note${HOSTILE}`);
+  await frame.getByRole("button", { name: "Beam and Wall overlap by 400 mm." }).click();
+  expect(await pixelsLike(await canvasOf(frame), isRed)).toBeGreaterThan(20);
+  expect(await frame.evaluate(() => window.ran)).toBeUndefined();
+});
+
+test("a project in Archicad is shown too, and says that its shapes are simplified", async (context) => {
+  const frame = await inHost(context, (await archicad()).model, {});
+  expect((await pickMiddle(frame)).name).toMatch(/^W\d\d$/);
+  expect(await frame.locator("#notes").textContent()).toContain("Drawn as its plan raised to its height");
+});
+
+test("the scene is no part of what the assistant reads, and its texts are redacted like any answer", async () => {
+  const session = await open(boxesIfc({ wall: { box: [0, 0, 0, 1, 1, 1], label: "/clients/secret/wall.rfa" } }), {
+    args: ["--redact-paths"],
+  });
+  const { content, _meta } = await session.raw("read", { operation: "viewer.scene" });
+  expect(Object.keys(JSON.parse(content[0].text))).toEqual(["drawn", "parts", "bytes"]);
+  expect(_meta["plumbline/attachment"].json.things).toMatchObject([{ name: "…/wall.rfa" }]);
+});
