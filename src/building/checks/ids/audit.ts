@@ -128,7 +128,8 @@ class Audit {
       const { length } = view.ofClass((one) => one === name);
       if (length > 0) this.notes.push(`A class does not include its subclasses: ${length} ${name} were left out.`);
     }
-    for (const facet of applicability) {
+    // The class is settled, unless the host has to say whether it knows it.
+    for (const facet of applicability.filter((one) => one !== entity || entity.predefinedType || view.prepare)) {
       const kept: number[] = [];
       const known = await this.#judge(facet, things, (thing, { state }) => {
         if (state === "met" || state === "mixed") kept.push(thing);

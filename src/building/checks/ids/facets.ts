@@ -128,12 +128,13 @@ const JUDGES: { readonly [Kind in keyof Facets]: (facet: Facets[Kind], view: Ifc
   partOf({ entity, relation }, view) {
     const isWanted = JUDGES.entity(entity, view);
     const relations = relation ? [relation] : PART_OF_RELATIONS;
+    const verdicts = new Map<number, Verdict>();
     const direct = new Map<number, number[]>();
     const wholesOf = (thing: number): number[] => relations.flatMap((one) => view.wholes(thing, one));
     return (thing) => {
       const wholes = new Set(wholesOf(thing));
       for (const whole of wholes) {
-        if (isWanted(whole) === MET) return MET;
+        if (cached(verdicts, whole, isWanted) === MET) return MET;
         for (const next of cached(direct, whole, wholesOf)) wholes.add(next);
       }
       if (wholes.size === 0) return { state: "absent", found: "it is part of nothing in that way" };
