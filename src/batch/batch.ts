@@ -8,7 +8,7 @@ import { Pager } from "../core/paging.ts";
 import { Refusal } from "../core/refusal.ts";
 import { parseArguments } from "../core/signature.ts";
 import type { Change } from "../core/write/change.ts";
-import { type Model, modelsIn } from "./folder.ts";
+import { isRevitModel, type Model, modelsIn } from "./folder.ts";
 import { isOutput } from "./one-model.ts";
 import type { ReadRequest, RunRequest } from "./operations.ts";
 import { runAll } from "./pool.ts";
@@ -29,7 +29,7 @@ interface Planned {
   readonly workers: number | undefined;
   readonly outputs: readonly Output[];
   /** For saving in place, by model: the digest of the plan that was shown. */
-  readonly digests: readonly string[] | undefined;
+  readonly digests: Readonly<Record<string, string>> | undefined;
 }
 
 /** Refuses at once what would only be refused for each model in turn. */
@@ -54,7 +54,7 @@ function find(
   except: string | undefined,
   { workspace, paths }: Anywhere,
 ): Promise<Model[]> {
-  const extensions = request.checks ? BUILDINGS : workspace.documents.extensions;
+  const extensions = [...(request.checks ? BUILDINGS : workspace.documents.extensions), ".rvt"];
   return modelsIn({ ...request, extensions, except }, paths);
 }
 
@@ -108,15 +108,20 @@ export async function planBatch(request: RunRequest, context: Anywhere): Promise
       (await planOutput({ kind: "batch", verb: "", path, overwrite, extensions: COMBINED }, context)).output,
     );
   }
-  const to = { out, inPlace, overwrite, reports: request.reports };
+  const to = { out, inPlace, overwrite, reports: request.reports, revit: request.revit };
+  const [natives, files] = [models.filter(isRevitModel), models.filter((model) => !isRevitModel(model))];
+  if (natives.length > 0) context.permit({ name: "revit.open", effect: "program" });
   const previews = inPlace
-    ? await runAll(models, (model) => ({ ...model, work, to, preview: true }), workers, context)
+    ? await runAll(files, (model) => ({ ...model, work, to, preview: true }), workers, context)
     : undefined;
+  const unseen = inPlace && (work.steps || work.script !== undefined) ? natives : [];
   context.call.signal.throwIfAborted();
   const changed = previews?.filter(({ plan }) => plan?.changes) ?? [];
   const changes = changed.reduce((sum, { plan }) => sum + (plan?.changes ?? 0), 0);
   // A long summary loses its middle, so what matters most comes first.
-  const saving = inPlace ? `SAVE ${count(changed.length, "model")} IN PLACE (${count(changes, "change")}): ` : "";
+  const saving = inPlace
+    ? `SAVE ${count(changed.length + unseen.length, "model")} IN PLACE (${count(changes, "change")}${unseen.length > 0 ? ", and more in Revit" : ""}): `
+    : "";
   const args: Planned = {
     folder,
     models,
@@ -124,9 +129,14 @@ export async function planBatch(request: RunRequest, context: Anywhere): Promise
     to,
     workers,
     outputs,
-    digests: previews?.map(({ plan }) => plan?.digest ?? ""),
+    digests: previews && Object.fromEntries(previews.map(({ name, plan }) => [name, plan?.digest ?? ""])),
   };
-  const expected = { folder, models: models.length, out, saved_in_place: changed.map(({ name }) => name) };
+  const expected = {
+    folder,
+    models: models.length,
+    out,
+    saved_in_place: [...changed, ...unseen].map(({ name }) => name),
+  };
   return {
     summary: `${saving}on ${count(models.length, "model")} in ${basename(folder)}, run ${verbsOf(work)}; results go to ${out}`,
     changes: [
@@ -141,6 +151,13 @@ export async function planBatch(request: RunRequest, context: Anywhere): Promise
     ],
     warnings: [
       ...(present.length > 0 ? [`Files of the same names in ${out} will be overwritten.`] : []),
+      ...(natives.length > 0
+        ? [`Revit will open and close ${count(natives.length, "model")}, and be busy meanwhile.`]
+        : []),
+      ...unseen.map(
+        ({ name }) =>
+          `${name} cannot be previewed without opening it. Saving it upgrades it to the running Revit's year, and cannot be undone.`,
+      ),
       ...(previews ?? []).flatMap(({ name, error }) => (error ? `${name} will be left alone: ${error.message}` : [])),
       ...changed.flatMap(({ name, plan }) => [
         `${plan?.summary}`,
@@ -155,7 +172,7 @@ export async function performBatch({ args }: Change, context: Anywhere): Promise
   const { call } = context;
   const all = await runAll(
     models,
-    (model) => ({ ...model, work, to, digest: digests?.[models.indexOf(model)] }),
+    (model) => ({ ...model, work, to, digest: digests?.[model.name] }),
     workers,
     context,
   );

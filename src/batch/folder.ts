@@ -6,6 +6,8 @@ import { Refusal } from "../core/refusal.ts";
 
 const MAX_MODELS = 10_000;
 const MAX_FOLDERS = 20_000;
+/** Hidden files, and the numbered backups that Revit leaves beside a model. */
+const NO_MODEL = /^(\.|~\$)|\.\d{4}\.rvt$/i;
 
 export interface Model {
   readonly path: string;
@@ -23,6 +25,8 @@ interface Search {
   readonly except?: string | undefined;
 }
 
+export const isRevitModel = ({ name }: Pick<Model, "name">): boolean => /\.rvt$/i.test(name);
+
 const wildcard = (pattern: string): RegExp =>
   new RegExp(
     `^${pattern
@@ -32,7 +36,7 @@ const wildcard = (pattern: string): RegExp =>
     "is",
   );
 
-/** The models in a folder, by name. Hidden files are left out, and links to folders are not followed. */
+/** The models in a folder, by name. Links to folders are not followed. */
 export async function modelsIn(
   { folder, pattern = "*", recursive, extensions, except }: Search,
   paths: PathGuard,
@@ -44,7 +48,7 @@ export async function modelsIn(
     const entries = await readdir(join(top, inner), { withFileTypes: true }).catch((error) => {
       throw diskRefusal(error, "read", `the folder ${join(top, inner)}`);
     });
-    for (const entry of entries.filter(({ name }) => !/^(\.|~\$)/.test(name))) {
+    for (const entry of entries.filter(({ name }) => !NO_MODEL.test(name))) {
       const [name, path] = [`${inner}${entry.name}`, join(top, inner, entry.name)];
       if (entry.isDirectory()) {
         if (recursive && path !== except) folders.push(`${name}/`);

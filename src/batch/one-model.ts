@@ -6,6 +6,8 @@ import type { Effect } from "../core/operation.ts";
 import { asRefusal, Refusal } from "../core/refusal.ts";
 import type { Workspace } from "../core/workspace.ts";
 import type { StepRequest } from "../core/write/plan.ts";
+import { isRevitModel } from "./folder.ts";
+import { inRevit } from "./in-revit.ts";
 import type { Done, Task } from "./task.ts";
 
 /** A batch is approved as a whole, so its steps may do only what its summary can speak for. */
@@ -138,7 +140,7 @@ export async function processModel(task: Task, workspace: Workspace, call: Call)
   const turn = new Turn(task, workspace, call);
   const { done } = turn;
   try {
-    await turn.run(task.path);
+    await (isRevitModel(task) ? inRevit(task, workspace, call, (document) => turn.run(document)) : turn.run(task.path));
   } catch (error) {
     const { retryable: _, ...refusal } = asRefusal(error).toJSON();
     Object.assign(done, { status: "error", error: refusal });

@@ -32,6 +32,7 @@ const runInput = common.extend({
     .boolean()
     .default(false)
     .describe("Saves over the models themselves. The plan then shows each one's changes."),
+  revit: z.string().optional().describe("The id of the running Revit that opens .rvt models. Left out: the only one."),
   overwrite: z.boolean().default(false).describe("Whether files in out may be replaced."),
 });
 export type ReadRequest = z.output<typeof readInput>;

@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { bundledFile } from "../core/bundled.ts";
 import type { Context } from "../core/operation.ts";
 import { asRefusal } from "../core/refusal.ts";
-import type { Model } from "./folder.ts";
+import { isRevitModel, type Model } from "./folder.ts";
 import type { Done, Order, Task } from "./task.ts";
 
 const MAX_WORKERS = 8;
@@ -65,7 +65,9 @@ export async function runAll(
     await worker?.terminate();
   };
   // The largest first, so that the lanes end together.
-  const files = models.toSorted((a, b) => b.bytes - a.bytes);
-  await Promise.all(Array.from({ length: Math.min(files.length, workers ?? usualWorkers(files)) }, () => lane(files)));
+  const files = models.filter((model) => !isRevitModel(model)).sort((a, b) => b.bytes - a.bytes);
+  const lanes = Array.from({ length: Math.min(files.length, workers ?? usualWorkers(files)) }, () => lane(files));
+  // Revit does one thing at a time, so its models have one lane.
+  await Promise.all([...lanes, lane(models.filter(isRevitModel))]);
   return models.map((model) => finished.get(model) ?? { name: model.name, status: "skipped", files: [] });
 }

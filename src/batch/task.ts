@@ -19,6 +19,8 @@ export interface Destination {
   readonly overwrite: boolean;
   /** The extensions of each model's own reports. */
   readonly reports: readonly string[];
+  /** The Revit that opens `.rvt` models. */
+  readonly revit: string | undefined;
 }
 
 export interface Task {

@@ -133,6 +133,7 @@ export async function batch(terminal: Terminal, folder: string, { script, steps 
     out,
     reports: report && String(report).split(","),
     in_place: inPlace,
+    revit: flags.revit,
     overwrite: flags.overwrite,
   };
   const answer = out

@@ -28,7 +28,7 @@ plumbline viewer FILE --out VIEWER.html
                                  An interactive 3D view in one file, with any checks' findings.
 plumbline batch FOLDER           Checks, a script or a plan on every model in it.
     --script CODE.ts  --plan STEPS.json  --out FOLDER  --report html,xlsx,bcf  --in-place
-    --pattern "*.ifc"  --recursive  --workers 4  --overwrite
+    --pattern "*.ifc"  --recursive  --workers 4  --revit ID  --overwrite
 plumbline token [--rotate]       Print or replace the token for HTTP.
 plumbline addins [PROGRAM [TYPE]]
                                  Running add-ins, or a type in one program's API.

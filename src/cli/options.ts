@@ -86,6 +86,7 @@ export const COMMAND_FLAGS = {
     pattern: text,
     recursive: on,
     workers: text,
+    revit: text,
     out: text,
     report: texts,
     "in-place": on,

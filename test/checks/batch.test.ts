@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { readTableFile } from "../../src/core/operations/files.ts";
 import { scratch } from "../support/folders.ts";
 import { cli, start } from "../support/server.ts";
 import { gid, ifcText, RECORDS } from "../support/small-ifc.ts";
@@ -87,7 +88,7 @@ test("changes go to copies in the output folder, are checked there, and leave th
     passed: false,
     results: [{ name: "a.ifc", plan: { changes: 1 } }, {}, {}, {}],
   });
-  expect((await session.read("files.read", { path: join(out, "batch.xlsx") })).rows).toHaveLength(5);
+  expect((await readTableFile(join(out, "batch.xlsx")))[0].rows).toHaveLength(5);
   await expect(session.plan(["batch.run", args])).rejects.toMatchObject({ code: "already_exists" });
   expect((await session.plan(["batch.run", { ...args, overwrite: true }])).summary).toContain("on 4 models");
   await expect(session.plan(["batch.run", { ...args, out: folder, overwrite: true }])).rejects.toMatchObject({

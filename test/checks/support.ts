@@ -58,7 +58,7 @@ const SIDES = [
  * An IFC model, in metres, of boxes given by name as `[minX, minY, minZ, maxX, maxY, maxZ]` or as `{box, …}`. `faces`
  * may spoil a box's list of faces, `turn` turns the model about z, and `more` gives further records.
  */
-export function boxesText(boxes, { turn = 0, shift = [0, 0, 0], more = () => "" } = {}) {
+function boxesText(boxes, { turn = 0, shift = [0, 0, 0], more = () => "" } = {}) {
   const real = (figure) => figure.toFixed(9);
   const numbers = {};
   const records = Object.entries(boxes).map(([name, given], place) => {
