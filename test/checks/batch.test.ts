@@ -170,3 +170,11 @@ test("plumbline batch gives CI its exit status, and saves in place only when tol
   expect(run(...steps, "--out", "log", "--in-place", "--yes").status).toBe(0);
   expect(contents(folder)["a.ifc"]).toContain("Renamed");
 });
+
+test("batch.json still holds all that its first format did", async () => {
+  const [folder, out] = [folderOf(), join(scratch(), "out")];
+  cli(["batch", folder, "--ids", rated(), "--plan", fileOf(JSON.stringify([rename]), "steps.json"), "--out", out]);
+  const shapeOf = (path) =>
+    JSON.parse(readFileSync(path, "utf8"), (_, value) => (typeof value === "string" ? "text" : value));
+  expect(shapeOf(join(out, "batch.json"))).toMatchObject(shapeOf("test/checks/stored/batch-v1.json"));
+});

@@ -8,7 +8,7 @@ import { cli, open } from "../support/server.ts";
 import { propertySet } from "../support/small-ifc.ts";
 import { canvasOf, newPage } from "./browser.ts";
 import { isBlue, isRed, pixelsLike } from "./pixels.ts";
-import { boxesIfc, HOSTILE } from "./support.ts";
+import { boxesIfc, fileOf, HOSTILE } from "./support.ts";
 
 /** A beam through a block, with a core hidden inside the block, a long way from the origin. */
 const model = () =>
@@ -162,4 +162,20 @@ test("the scene is no part of what the assistant reads, and its texts are redact
   const { content, _meta } = await session.raw("read", { operation: "viewer.scene" });
   expect(Object.keys(JSON.parse(content[0].text))).toEqual(["drawn", "parts", "bytes"]);
   expect(_meta["plumbline/attachment"].json.things).toMatchObject([{ name: "…/wall.rfa" }]);
+});
+
+test("terrain is shown by height, in drawing units, and a pick gives the ground's level", async (context) => {
+  const landXml = `<LandXML version="1.2"><Units><Imperial linearUnit="USSurveyFoot" areaUnit="squareFoot" volumeUnit="cubicYard"/></Units>
+<Surfaces><Surface name="Ground &lt;b&gt;"><Definition surfType="TIN">
+<Pnts><P id="1">700000 2000000 100</P><P id="2">700000 2000100 110</P><P id="3">700100 2000100 110</P><P id="4">700100 2000000 100</P></Pnts>
+<Faces><F>1 2 3</F><F>1 3 4</F></Faces></Definition></Surface></Surfaces></LandXML>`;
+  const page = await opened(context, fileOf(landXml, "site.xml"));
+  expect(await pixelsLike(await canvasOf(page), ([red, green]) => green > red + 25)).toBeGreaterThan(300);
+  for (const heights of ["Heights × 1", "Heights × 5"]) {
+    await page.getByLabel("Vertical exaggeration").selectOption(heights);
+    const { name, text } = await pickMiddle(page);
+    const [x, , z] = /\(usft\)([\d.]+), ([\d.]+), ([\d.]+)/.exec(text).slice(1).map(Number);
+    expect([name, z]).toEqual(["Ground <b>", expect.closeTo(100 + (x - 2_000_000) / 10, 2)]);
+    expect(text).toContain("plan area10000.00 usft²");
+  }
 });

@@ -205,7 +205,7 @@ async function audit(ids: Ids, view: IfcView, call: Call): Promise<Omit<IdsResul
 }
 
 /** Checks the model against the IDS file at this path, which has passed the path guard. */
-export async function checkIds(path: string, { port, call }: Context<"building">): Promise<IdsResult> {
+export async function checkIds(path: string, { port, model, call }: Context<"building">): Promise<IdsResult> {
   const { bytes } = await readWhole(path, MAX_IDS_BYTES);
   let ids: Ids;
   try {
@@ -214,5 +214,6 @@ export async function checkIds(path: string, { port, call }: Context<"building">
     throw asRefusal(error).within(basename(path));
   }
   const view = (await port.ifcView?.()) ?? (await ExportView.of(port));
-  return { ...(await audit(ids, view, call)), title: `IDS: ${ids.title || basename(path)}` };
+  const result = await audit(ids, view, call);
+  return { ...result, notes: [...model.caveats, ...result.notes], title: `IDS: ${ids.title || basename(path)}` };
 }
