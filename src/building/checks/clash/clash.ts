@@ -38,7 +38,14 @@ async function newEngine(): Promise<ManifoldToplevel> {
 type Request = ArgumentsOf<"clash">;
 type Found = Finding & { readonly size: number };
 
-function findingFor(a: Solid, b: Solid, overlaps: Overlaps, { clearance }: Request): Found | undefined {
+function extentText(depth: number | undefined, tolerance: number): string {
+  if (depth === undefined) return "; a mesh is open or thin, so no depth is given";
+  return depth > tolerance
+    ? ` by ${millimetres(depth)}`
+    : `: a part ${millimetres(depth)} thick lies well inside the other`;
+}
+
+function findingFor(a: Solid, b: Solid, overlaps: Overlaps, { clearance, tolerance }: Request): Found | undefined {
   const pair = { id: a.id, otherId: b.id, topic: [a.category, b.category].sort().join(" and ") };
   const rough = a.body.approximation ?? b.body.approximation;
   const overlap = overlaps.between(a.body, b.body);
@@ -54,7 +61,7 @@ function findingFor(a: Solid, b: Solid, overlaps: Overlaps, { clearance }: Reque
     return { ...pair, rule: "clearance", message, at, size: -gap.distance, distance: gap.distance };
   }
   const { depth } = overlap ?? {};
-  const message = `${pair.topic} overlap${depth === undefined ? "; a mesh is open or thin, so no depth is given" : ` by ${millimetres(depth)}`}.`;
+  const message = `${pair.topic} overlap${extentText(depth, tolerance)}.`;
   return { ...pair, rule: "clash", message, at, size: depth ?? 0, distance: depth && -depth };
 }
 
