@@ -249,7 +249,7 @@ export async function sectionChart(request: CivilViewRequest, site: Site): Promi
       offset,
     ]),
   );
-  const [base, design] = absolute.length === 2 ? absolute : [];
+  const [base, design] = request.surfaces && surfaces.length === 2 ? sectionsAt(alignment, line, surfaces) : [];
   const areas = base && design && areasBetween(base.runs, design.runs);
   const [x, [, y]] = [chart.pixelOf([0, 0])[0], chart.sheet.corner];
   const centre = path(

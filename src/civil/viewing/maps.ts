@@ -66,7 +66,7 @@ function outlined({ tin }: Terrain, sheet: Sheet, stroke: Colour): string {
 
 export async function plan(request: CivilViewRequest, site: Site): Promise<Page> {
   const named = await terrainsOf(site, request.surfaces);
-  const surfaces = request.surfaces ? named : named.sort((a, b) => b.tin.figures.area - a.tin.figures.area);
+  const surfaces = request.surfaces ? named : named.sort((a, b) => Math.round(b.tin.figures.area - a.tin.figures.area));
   const work = await lineworkOf(site, request.alignment);
   const focus =
     request.alignment === undefined

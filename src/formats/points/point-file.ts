@@ -121,9 +121,7 @@ export function readPoints({ rows, separator }: Rows, given: string | undefined,
   const numbersIn = (cells: readonly string[]): number =>
     cells.slice(0, 4).filter((cell) => !Number.isNaN(numberIn(cell))).length;
   // A line with two numbers in it is a point, though perhaps a bad one. Only those before it can be titles.
-  const start = rows.findIndex(
-    (cells, row) => row >= skip && !isBlank(cells) && numbersIn(cells.slice(0, 3)) + numbersIn(cells.slice(3)) / 9 >= 2,
-  );
+  const start = rows.findIndex((cells, row) => row >= skip && !isBlank(cells) && numbersIn(cells) >= 2);
   if (start < 0 || rows.slice(skip, start).filter((cells) => !isBlank(cells)).length > MOST_TITLE_LINES) {
     throw new Refusal(
       "invalid_file",
