@@ -13,6 +13,7 @@ import {
 import { Pager, pageShape } from "../core/paging.ts";
 import { rounded } from "../core/units.ts";
 import type { SiteObject } from "../geometry/site.ts";
+import { spread } from "./planning.ts";
 import { unitsOf } from "./port.ts";
 import { type Site, siteOf } from "./site.ts";
 
@@ -74,10 +75,13 @@ export function table<Item>(
   items: readonly Item[],
   rowOf: (item: Item, place: number) => unknown = (item) => item,
 ): Answer {
-  const [pager, offset] = [new Pager(args, context), args.offset ?? 0];
-  const rows = items
-    .slice(offset + pager.start, offset + pager.end)
-    .map((item, place) => shown(rowOf(item, offset + pager.start + place)));
+  // A cursor need only tell requests apart, for which a sample of a long list will do.
+  const asked = Object.entries(args).map(([key, value]) => [key, Array.isArray(value) ? spread(value, 200) : value]);
+  const [pager, offset] = [new Pager(Object.fromEntries(asked), context), args.offset ?? 0];
+  const first = offset + pager.start;
+  // Few rows take less than this for each column, so the rest would not be on the page.
+  const most = Math.min(pager.end - pager.start, context.call.budget / (columns.length * 5));
+  const rows = items.slice(first, first + most).map((item, place) => shown(rowOf(item, first + place)));
   return { total: items.length, columns, ...pager.fit(rows, items.length - offset, columns) };
 }
 

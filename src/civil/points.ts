@@ -75,7 +75,8 @@ async function rowsOf(bytes: Buffer): Promise<Rows> {
 type Filed = { points: readonly FiledPoint[]; warnings: string[] };
 
 /** Apply plans again, and need not read a large file twice. */
-let last: { key: string; filed: WeakRef<Filed> } | undefined;
+let last: { key: string; filed: Filed } | undefined;
+const forgetting = setTimeout(() => (last = undefined), 60_000).unref();
 
 /** In drawing units. */
 export async function readPointFile(
@@ -89,8 +90,7 @@ export async function readPointFile(
     factorBetween(units ?? site.unit, site.unit),
   ];
   const key = JSON.stringify([path, stamp, format, factor, skip_header]);
-  const known = last?.key === key ? last.filed.deref() : undefined;
-  if (known) return known;
+  if (last?.key === key) return last.filed;
   try {
     const { readPoints } = await import("../formats/points/point-file.ts");
     const { points, skipped } = readPoints(await rowsOf(bytes), format, Number(skip_header ?? 0));
@@ -105,7 +105,8 @@ export async function readPointFile(
           ]
         : [];
     const filed = { points: factor === 1 ? points : points.map(scaled), warnings };
-    last = { key, filed: new WeakRef(filed) };
+    last = { key, filed };
+    forgetting.refresh();
     return filed;
   } catch (error) {
     throw asRefusal(error).within(basename(path));

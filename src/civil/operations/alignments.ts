@@ -85,7 +85,11 @@ const get = civilRead({
   },
 });
 
-const stationInput = z.union([station, z.strictObject({ station, offset: z.number().default(0) })]);
+/** A bare station is taken too. As a union, every item would fail one branch, and failing is slow. */
+const stationInput = z.preprocess(
+  (input) => (typeof input === "object" ? input : { station: input }),
+  z.strictObject({ station, offset: z.number().default(0) }),
+);
 
 const stationOffset = civilRead({
   name: "alignment.station_offset",
@@ -100,7 +104,7 @@ const stationOffset = civilRead({
     ...rawShape,
     ...listShape,
   }),
-  example: { name: "Road", stations: [20, { station: "0+040", offset: -3.5 }] },
+  example: { name: "Road", stations: [{ station: 20 }, { station: "0+040", offset: -3.5 }] },
   async run(args, site, context) {
     const { points, stations, interval } = args;
     oneOf({ points, stations, interval });
@@ -120,23 +124,21 @@ const stationOffset = civilRead({
         notes: doubtsOf(alignment),
       };
     }
-    const wanted = stations
-      ? stations
-          .map((one) => (typeof one === "number" ? { station: one, offset: 0 } : one))
-          .map((one) => ({ ...one, raw: rawStation(alignment, one.station, args.raw) }))
-      : stationsEvery(alignment, site.positive(interval as number, "interval"), {}).map((raw) => ({
-          station: named(raw),
-          offset: 0,
-          raw,
-        }));
-    const rows = wanted.map(({ station, offset, raw }) => {
+    const wanted =
+      stations?.map(({ station, offset }) => ({ station, offset, raw: rawStation(alignment, station, args.raw) })) ??
+      stationsEvery(alignment, site.positive(interval as number, "interval"), {}).map((raw) => ({
+        station: named(raw),
+        offset: 0,
+        raw,
+      }));
+    const rowOf = ({ station, offset, raw }: (typeof wanted)[number]): unknown[] => {
       const pose = raw === undefined ? undefined : route.poseAt(raw);
       return [station, offset, ...(pose ? [...beside(pose, offset), azimuthOf(pose.direction)] : [null, null, null])];
-    });
+    };
     const outside = wanted.filter(({ raw }) => raw === undefined).length;
     return {
       outside,
-      ...table(args, context, ["station", "offset", "x", "y", "azimuth"], rows),
+      ...table(args, context, ["station", "offset", "x", "y", "azimuth"], wanted, rowOf),
       notes: doubtsOf(alignment),
     };
   },

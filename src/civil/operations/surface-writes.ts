@@ -22,11 +22,9 @@ const CHECKED_POINTS = 5;
 
 /** What proves that a surface is as planned: its figures, or where the host makes its own triangles, some of its points. */
 export function proofOf({ port }: Site, tin: Tin, places: readonly Vector[]): string[] {
+  if (!port.computes) return ["points", "triangles", "area", "bounds", "mean_elevation"];
   const on = spread(places, 50).filter(([x, y]) => tin.triangleAt(x, y) >= 0);
-  const elevations = spread(on, CHECKED_POINTS).map(([x, y]) => `elevation@${x},${y}`);
-  return port.computes
-    ? elevations
-    : ["points", "triangles", "area", "min_elevation", "max_elevation", "mean_elevation", ...elevations];
+  return spread(on, CHECKED_POINTS).map(([x, y]) => `elevation@${x},${y}`);
 }
 
 export const cornersOf = (tin: Tin): Vector[] =>

@@ -48,9 +48,12 @@ export const titleOf = ({ name, description }: SiteObject): { name: string; desc
 
 export function definitionMarkup({ points, triangles, hidden, figures }: Tin): Markup | undefined {
   if (triangles.length + hidden.length === 0) return undefined;
-  const rows = (count: number, row: (at: number) => string): Markup => ({
-    markup: Array.from({ length: count / 3 }, (_, place) => row(place * 3)).join("\n"),
-  });
+  // Joined a thousand at a time, so that a million small strings are never alive at once.
+  const rows = (count: number, row: (at: number) => string): Markup => {
+    const batch = (from: number): string =>
+      Array.from({ length: Math.min(1000, (count - from) / 3) }, (_, place) => row(from + place * 3)).join("\n");
+    return { markup: Array.from({ length: Math.ceil(count / 3000) }, (_, place) => batch(place * 3000)).join("\n") };
+  };
   const faces = (list: Uint32Array, opening: string): Part =>
     list.length > 0 &&
     rows(

@@ -21,8 +21,7 @@ export class Route {
   readonly end: number;
   readonly #pieces: Placed[] = [];
   readonly #stations: Float64Array;
-  /** A circle around each piece: x, y and radius. */
-  readonly #circles: Float64Array;
+  readonly #tree: Branch | undefined;
 
   constructor(
     readonly segments: readonly Segment[],
@@ -35,9 +34,7 @@ export class Route {
     }
     this.end = station;
     this.#stations = Float64Array.from(this.#pieces, (piece) => piece.station + piece.from);
-    this.#circles = Float64Array.from(
-      this.#pieces.flatMap(({ start: a, end: b, from, to }) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (to - from) / 2]),
-    );
+    this.#tree = this.#pieces.length > 0 ? branchOf(this.#pieces) : undefined;
   }
 
   holds(station: number): boolean {
@@ -53,26 +50,8 @@ export class Route {
 
   /** The nearest place on the route. Undefined for a point that lies beyond an end. */
   nearest(x: number, y: number): Beside | undefined {
-    const circles = this.#circles;
-    const gapTo = (piece: number): number =>
-      Math.sqrt((x - (circles[piece * 3] as number)) ** 2 + (y - (circles[piece * 3 + 1] as number)) ** 2) -
-      (circles[piece * 3 + 2] as number);
-    let first = 0;
-    for (let piece = 1, least = gapTo(0); piece < this.#pieces.length; piece++) {
-      const gap = gapTo(piece);
-      if (gap < least) {
-        first = piece;
-        least = gap;
-      }
-    }
-    if (this.#pieces.length === 0) return undefined;
-    let best = footOn(this.#pieces[first] as Placed, x, y);
-    for (let piece = 0; piece < this.#pieces.length; piece++) {
-      if (piece === first || gapTo(piece) >= best.gap) continue;
-      const foot = footOn(this.#pieces[piece] as Placed, x, y);
-      if (foot.gap < best.gap) best = foot;
-    }
-    return this.holds(best.station + best.ahead) ? best : undefined;
+    const best = this.#tree && nearestIn(this.#tree, x, y, undefined);
+    return best && this.holds(best.station + best.ahead) ? best : undefined;
   }
 
   /** Stations close enough together that the chords between them stay within `sag` of the route. */
@@ -90,8 +69,51 @@ export class Route {
   }
 }
 
-/** `ahead` is how far the point lies past the end of the piece, or before its start if negative. */
-function footOn(piece: Placed, x: number, y: number): Beside & { gap: number; ahead: number } {
+/** A circle around some pieces that follow each other, and either its two halves or its one piece. */
+interface Branch {
+  readonly x: number;
+  readonly y: number;
+  readonly radius: number;
+  readonly piece: Placed;
+  readonly halves: readonly [Branch, Branch] | undefined;
+}
+
+function branchOf(pieces: readonly Placed[]): Branch {
+  const [piece, half] = [pieces[0] as Placed, pieces.length >> 1];
+  const [[ax, ay], [bx, by]] = [piece.start, (pieces.at(-1) as Placed).end];
+  const [x, y] = [(ax + bx) / 2, (ay + by) / 2];
+  if (half === 0) return { x, y, radius: (piece.to - piece.from) / 2, piece, halves: undefined };
+  const halves = [branchOf(pieces.slice(0, half)), branchOf(pieces.slice(half))] as const;
+  return {
+    x,
+    y,
+    radius: Math.max(...halves.map((one) => Math.hypot(one.x - x, one.y - y) + one.radius)),
+    piece,
+    halves,
+  };
+}
+
+interface Foot extends Beside {
+  readonly gap: number;
+  /** How far the point lies past the end of the piece, or before its start if negative. */
+  readonly ahead: number;
+}
+
+const gapTo = (branch: Branch, x: number, y: number): number =>
+  Math.sqrt((x - branch.x) ** 2 + (y - branch.y) ** 2) - branch.radius;
+
+function nearestIn(branch: Branch, x: number, y: number, best: Foot | undefined): Foot {
+  const { halves } = branch;
+  if (best && gapTo(branch, x, y) >= best.gap) return best;
+  if (!halves) {
+    const foot = footOn(branch.piece, x, y);
+    return best && best.gap <= foot.gap ? best : foot;
+  }
+  const second = gapTo(halves[1], x, y) < gapTo(halves[0], x, y);
+  return nearestIn(halves[second ? 0 : 1], x, y, nearestIn(halves[second ? 1 : 0], x, y, best));
+}
+
+function footOn(piece: Placed, x: number, y: number): Foot {
   const { segment, start, end, from, to } = piece;
   const within = (along: number): number => Math.min(Math.max(along, from), to);
   const chord = distance(start, end) || 1;

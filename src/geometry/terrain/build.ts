@@ -1,5 +1,6 @@
 // Adding points, breaklines and boundaries to a surface, which may be empty.
 import { Refusal } from "../../core/refusal.ts";
+import { boxOf } from "../box.ts";
 import type { Ring } from "../outline.ts";
 import type { Vector } from "../transform.ts";
 import { passages } from "./along.ts";
@@ -93,6 +94,31 @@ function boundaryTest(
   };
 }
 
+const [MOST_IN_GIVEN_ORDER, CELLS] = [20_000, 256];
+
+/**
+ * Where each point starts in the list. Many are taken cell by cell, since all later work is faster when neighbours
+ * are near in memory too. Points at one place keep their order.
+ */
+function localOrder(points: ArrayLike<number>): Uint32Array {
+  const starts = new Uint32Array(points.length / 3).map((_, point) => point * 3);
+  if (starts.length <= MOST_IN_GIVEN_ORDER) return starts;
+  const [left, bottom, , right, top] = boxOf(points);
+  const scale = (CELLS - 1) / (Math.max(right - left, top - bottom) || 1);
+  const cells = starts.map(
+    (at) => Math.floor(((points[at + 1] as number) - bottom) * scale) * CELLS + ((points[at] as number) - left) * scale,
+  );
+  const ends = new Uint32Array(CELLS * CELLS);
+  for (const cell of cells) ends[cell] = (ends[cell] as number) + 1;
+  for (let cell = 1; cell < ends.length; cell++) ends[cell] = (ends[cell] as number) + (ends[cell - 1] as number);
+  for (let point = cells.length - 1; point >= 0; point--) {
+    const cell = cells[point] as number;
+    ends[cell] = (ends[cell] as number) - 1;
+    starts[ends[cell] as number] = point * 3;
+  }
+  return starts;
+}
+
 function withPoints(
   old: Tin,
   had: SurfaceLines,
@@ -117,7 +143,9 @@ function withPoints(
     return point;
   };
   let given = 0;
-  for (let at = 0; at < data.points.length; at += 3) {
+  const order = localOrder(data.points);
+  for (let place = 0; place < order.length; place++) {
+    const at = order[place] as number;
     const x = data.points[at] as number;
     const y = data.points[at + 1] as number;
     if (admitted.length > 0 && !admitted.every((inside) => inside(x, y))) continue;
@@ -150,13 +178,16 @@ export function built(old: Tin, had: SurfaceLines, data: SurfaceData): Built {
         )
       : made.tin;
   const [earlier, later] = [boundaryTest(whole, had.boundaries), boundaryTest(whole, data.boundaries)];
-  const reaches = made.tin.showing(
-    (facet) =>
-      facet.longestEdge <= (data.maxEdge ?? Infinity) &&
-      (fresh(facet.x, facet.y) ||
-        fresh(facet.x + facet.ux, facet.y + facet.uy) ||
-        fresh(facet.x + facet.vx, facet.y + facet.vy)),
-  );
+  const reaches =
+    old.points.length === 0 && !data.maxEdge
+      ? made.tin
+      : made.tin.showing(
+          (facet) =>
+            facet.longestEdge <= (data.maxEdge ?? Infinity) &&
+            (fresh(facet.x, facet.y) ||
+              fresh(facet.x + facet.ux, facet.y + facet.uy) ||
+              fresh(facet.x + facet.vx, facet.y + facet.vy)),
+        );
   if (old.size === 0 && data.boundaries.length + had.boundaries.length === 0) return { ...made, tin: reaches };
   const tin = whole.showing((facet, triangle) => {
     const { middleX, middleY } = facet;

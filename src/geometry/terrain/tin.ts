@@ -87,6 +87,12 @@ export class Facet {
     return this.y + (this.uy + this.vy) / 3;
   }
 
+  holds(x: number, y: number): boolean {
+    const s = this.vy * (x - this.x) - this.vx * (y - this.y);
+    const t = this.ux * (y - this.y) - this.uy * (x - this.x);
+    return s >= 0 && t >= 0 && s + t <= this.doubled;
+  }
+
   /** How far a point is inside the edge that starts at this corner. Negative outside. */
   inset(corner: number, x: number, y: number): number {
     const { ux, uy, vx, vy } = this;
@@ -135,24 +141,23 @@ export class Tin {
     return [points[point * 3] as number, points[point * 3 + 1] as number, points[point * 3 + 2] as number];
   }
 
-  /** The triangles whose boxes meet this one. */
+  /** The triangles whose boxes meet this one, or very nearly. */
   near(minX: number, minY: number, maxX: number, maxY: number): number[] {
     if (this.size === 0) return [];
     this.#index ??= indexOf(this);
-    return this.#index.search(minX - NEAR, minY - NEAR, maxX + NEAR, maxY + NEAR);
+    const { bounds } = this.figures;
+    return this.#index.search(minX - bounds[0], minY - bounds[1], maxX - bounds[0], maxY - bounds[1]);
   }
 
   /** -1 outside the surface or in a hole. */
   triangleAt(x: number, y: number): number {
-    let best = -1;
-    let deepest = -NEAR;
-    for (const triangle of this.near(x, y, x, y)) {
+    const near = this.near(x, y, x, y);
+    for (const triangle of near) if (this.#facet.read(this, triangle).holds(x, y)) return triangle;
+    const touched = near.find((triangle) => {
       const facet = this.#facet.read(this, triangle);
-      const depth = Math.min(facet.inset(0, x, y), facet.inset(1, x, y), facet.inset(2, x, y));
-      if (depth >= 0) return triangle;
-      if (depth >= deepest) [best, deepest] = [triangle, depth];
-    }
-    return best;
+      return Math.min(facet.inset(0, x, y), facet.inset(1, x, y), facet.inset(2, x, y)) >= -NEAR;
+    });
+    return touched ?? -1;
   }
 
   /** NaN outside the surface or in a hole. */
@@ -225,11 +230,21 @@ function oriented(points: Float64Array, triangles: Uint32Array): Uint32Array {
   return triangles.subarray(0, kept);
 }
 
+/** In single precision about the surface's corner, which halves the memory that a search runs through. */
 function indexOf(tin: Tin): Flatbush {
-  const [index, facet] = [new Flatbush(tin.size, 8), new Facet()];
+  const [index, facet] = [new Flatbush(tin.size, 8, Float32Array), new Facet()];
+  const [left, bottom, , right, top] = tin.figures.bounds;
+  const slack = NEAR + Math.max(right - left, top - bottom) * 2 ** -23;
   for (let triangle = 0; triangle < tin.size; triangle++) {
-    const { x, y, ux, uy, vx, vy } = facet.read(tin, triangle);
-    index.add(x + Math.min(0, ux, vx), y + Math.min(0, uy, vy), x + Math.max(0, ux, vx), y + Math.max(0, uy, vy));
+    const { ux, uy, vx, vy } = facet.read(tin, triangle);
+    const x = facet.x - left;
+    const y = facet.y - bottom;
+    index.add(
+      x + Math.min(0, ux, vx) - slack,
+      y + Math.min(0, uy, vy) - slack,
+      x + Math.max(0, ux, vx) + slack,
+      y + Math.max(0, uy, vy) + slack,
+    );
   }
   index.finish();
   return index;

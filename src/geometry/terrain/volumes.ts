@@ -17,6 +17,8 @@ export interface Volumes {
 const LEVEL = 1e-9;
 /** Neighbouring triangles share one search of the other surface's index. */
 const BATCH = 16;
+/** Their box may be this many times their area. */
+const SPARSEST = 8;
 const BATCHES_IN_A_ROUND = 8192;
 
 class Sums implements Volumes {
@@ -71,31 +73,34 @@ export function volumesToDatum(base: Tin, elevation: number): Volumes {
   return sums;
 }
 
-/** Keeps what is to the left of a line, of a convex figure of x, y, z in turn. Returns how many numbers are left. */
+/**
+ * Keeps the part of a convex figure where a·s + b·t + c is positive, and returns how many numbers are left.
+ * Its corners are s, t and z in turn, where s and t run from 0 to 1 along two edges of the triangle that it is clipped to.
+ */
 function clip(from: Float64Array, size: number, to: Float64Array, a: number, b: number, c: number): number {
   let kept = 0;
-  let x = from[size - 3] as number;
-  let y = from[size - 2] as number;
+  let s = from[size - 3] as number;
+  let t = from[size - 2] as number;
   let z = from[size - 1] as number;
-  let side = a * x + b * y + c;
+  let side = a * s + b * t + c;
   for (let at = 0; at < size; at += 3) {
-    const nextX = from[at] as number;
-    const nextY = from[at + 1] as number;
+    const nextS = from[at] as number;
+    const nextT = from[at + 1] as number;
     const nextZ = from[at + 2] as number;
-    const nextSide = a * nextX + b * nextY + c;
+    const nextSide = a * nextS + b * nextT + c;
     if (side > 0 !== nextSide > 0) {
       const share = side / (side - nextSide);
-      to[kept++] = x + (nextX - x) * share;
-      to[kept++] = y + (nextY - y) * share;
+      to[kept++] = s + (nextS - s) * share;
+      to[kept++] = t + (nextT - t) * share;
       to[kept++] = z + (nextZ - z) * share;
     }
     if (nextSide > 0) {
-      to[kept++] = nextX;
-      to[kept++] = nextY;
+      to[kept++] = nextS;
+      to[kept++] = nextT;
       to[kept++] = nextZ;
     }
-    x = nextX;
-    y = nextY;
+    s = nextS;
+    t = nextT;
     z = nextZ;
     side = nextSide;
   }
@@ -110,31 +115,41 @@ class Overlay {
   /** Of each triangle near the batch: its three corners, and its box. */
   #corners = new Float64Array(0);
   #boxes = new Float64Array(0);
+  #met = new Uint32Array(0);
 
   constructor(
     readonly base: Tin,
     readonly comparison: Tin,
   ) {}
 
-  addBatch(order: readonly number[], from: number): void {
+  /** Takes triangles for as long as they lie together, and gives the place after the last. */
+  addBatch(order: readonly number[], from: number): number {
     const { base } = this;
-    const to = Math.min(from + BATCH, order.length);
     let [minX, minY, maxX, maxY] = [Infinity, Infinity, -Infinity, -Infinity];
-    for (let at = from; at < to; at++) {
-      const { x, y, ux, uy, vx, vy } = this.#facet.read(base, order[at] as number);
-      minX = Math.min(minX, x + Math.min(0, ux, vx));
-      minY = Math.min(minY, y + Math.min(0, uy, vy));
-      maxX = Math.max(maxX, x + Math.max(0, ux, vx));
-      maxY = Math.max(maxY, y + Math.max(0, uy, vy));
+    let to = from;
+    for (let covered = 0; to < Math.min(from + BATCH, order.length); to++) {
+      const { x, y, ux, uy, vx, vy, doubled } = this.#facet.read(base, order[to] as number);
+      const left = Math.min(minX, x + Math.min(0, ux, vx));
+      const bottom = Math.min(minY, y + Math.min(0, uy, vy));
+      const right = Math.max(maxX, x + Math.max(0, ux, vx));
+      const top = Math.max(maxY, y + Math.max(0, uy, vy));
+      covered += doubled / 2;
+      if (to > from && (right - left) * (top - bottom) > covered * SPARSEST) break;
+      minX = left;
+      minY = bottom;
+      maxX = right;
+      maxY = top;
     }
     const near = this.comparison.near(minX, minY, maxX, maxY);
     this.#gather(near);
     for (let at = from; at < to; at++) this.#addFacet(this.#facet.read(base, order[at] as number), near.length);
+    return to;
   }
 
   #gather(near: readonly number[]): void {
     if (near.length * 4 > this.#boxes.length) {
       this.#boxes = new Float64Array(near.length * 8);
+      this.#met = new Uint32Array(near.length * 2 + 1);
       this.#corners = new Float64Array(near.length * 18);
     }
     const { points, triangles } = this.comparison;
@@ -154,43 +169,70 @@ class Overlay {
     }
   }
 
-  #addFacet({ x, y, z, ux, uy, vx, vy, doubled, riseX, riseY }: Facet, near: number): void {
+  #addFacet(facet: Facet, near: number): void {
+    const { x, y, ux, uy, vx, vy } = facet;
     const minX = x + Math.min(0, ux, vx);
     const minY = y + Math.min(0, uy, vy);
     const maxX = x + Math.max(0, ux, vx);
     const maxY = y + Math.max(0, uy, vy);
     const boxes = this.#boxes;
-    const corners = this.#corners;
-    const one = this.#one;
-    const two = this.#two;
-    for (let place = 0; place < near; place++) {
-      const at = place * 4;
-      if ((boxes[at] as number) >= maxX || (boxes[at + 2] as number) <= minX) continue;
-      if ((boxes[at + 1] as number) >= maxY || (boxes[at + 3] as number) <= minY) continue;
-      for (let corner = 0; corner < 9; corner += 3) {
-        one[corner] = (corners[place * 9 + corner] as number) - x;
-        one[corner + 1] = (corners[place * 9 + corner + 1] as number) - y;
-        one[corner + 2] = (corners[place * 9 + corner + 2] as number) - z;
-      }
-      let size = clip(one, 9, two, -uy, ux, 0);
-      if (size > 0) size = clip(two, size, one, vy, -vx, 0);
-      if (size > 0) size = clip(one, size, two, uy - vy, vx - ux, doubled);
-      if (size > 0) this.#addPiece(two, size, riseX, riseY);
+    // Most boxes miss, in no pattern that a processor can foresee, so they are sifted without a branch.
+    const met = this.#met;
+    let found = 0;
+    for (let at = 0; at < near * 4; at += 4) {
+      met[found] = at >> 2;
+      found +=
+        +((boxes[at] as number) < maxX) &
+        +((boxes[at + 1] as number) < maxY) &
+        +((boxes[at + 2] as number) > minX) &
+        +((boxes[at + 3] as number) > minY);
     }
+    for (let hit = 0; hit < found; hit++) this.#addPair(facet, (met[hit] as number) * 9);
   }
 
-  #addPiece(piece: Float64Array, size: number, riseX: number, riseY: number): void {
-    const x = piece[0] as number;
-    const y = piece[1] as number;
-    const first = (piece[2] as number) - riseX * x - riseY * y;
+  #addPair(facet: Facet, other: number): void {
+    const { x, y, z, ux, uy, vx, vy, doubled } = facet;
+    const corners = this.#corners;
+    let piece = this.#one;
+    let spare = this.#two;
+    // A bit for each edge: whether any corner is outside it, and whether all are.
+    let any = 0;
+    let all = 7;
+    for (let at = 0; at < 9; at += 3) {
+      const dx = (corners[other + at] as number) - x;
+      const dy = (corners[other + at + 1] as number) - y;
+      const s = (vy * dx - vx * dy) / doubled;
+      const t = (ux * dy - uy * dx) / doubled;
+      const outside = +(s <= 0) | (+(t <= 0) << 1) | (+(s + t >= 1) << 2);
+      any |= outside;
+      all &= outside;
+      piece[at] = s;
+      piece[at + 1] = t;
+      piece[at + 2] = (corners[other + at + 2] as number) - z;
+    }
+    let size = all === 0 ? 9 : 0;
+    for (let edge = 0; edge < 3 && size > 0; edge++) {
+      if (((any >> edge) & 1) === 0) continue;
+      size = edge === 2 ? clip(piece, size, spare, -1, -1, 1) : clip(piece, size, spare, 1 - edge, edge, 0);
+      const clipped = spare;
+      spare = piece;
+      piece = clipped;
+    }
+    if (size > 0) this.#addPiece(facet, piece, size);
+  }
+
+  #addPiece({ uz, vz, doubled }: Facet, piece: Float64Array, size: number): void {
+    const s = piece[0] as number;
+    const t = piece[1] as number;
+    const first = (piece[2] as number) - uz * s - vz * t;
     for (let at = 3; at + 3 < size; at += 3) {
-      const bx = piece[at] as number;
-      const by = piece[at + 1] as number;
-      const cx = piece[at + 3] as number;
-      const cy = piece[at + 4] as number;
-      const second = (piece[at + 2] as number) - riseX * bx - riseY * by;
-      const third = (piece[at + 5] as number) - riseX * cx - riseY * cy;
-      this.sums.add(((bx - x) * (cy - y) - (by - y) * (cx - x)) / 2, first, second, third);
+      const bs = piece[at] as number;
+      const bt = piece[at + 1] as number;
+      const cs = piece[at + 3] as number;
+      const ct = piece[at + 4] as number;
+      const second = (piece[at + 2] as number) - uz * bs - vz * bt;
+      const third = (piece[at + 5] as number) - uz * cs - vz * ct;
+      this.sums.add((((bs - s) * (ct - t) - (bt - t) * (cs - s)) * doubled) / 2, first, second, third);
     }
   }
 }
@@ -205,9 +247,9 @@ export async function volumesBetween(
   // A search gives triangles in the order of its tree, so those that follow each other lie together.
   const order = base.near(minX, minY, maxX, maxY);
   const overlay = new Overlay(base, comparison);
-  for (let batch = 0; batch * BATCH < order.length; batch++) {
-    overlay.addBatch(order, batch * BATCH);
-    if ((batch + 1) % BATCHES_IN_A_ROUND === 0) await pause?.((batch * BATCH) / order.length);
+  for (let done = 0, batches = 1; done < order.length; batches++) {
+    done = overlay.addBatch(order, done);
+    if (batches % BATCHES_IN_A_ROUND === 0) await pause?.(done / order.length);
   }
   return overlay.sums;
 }
