@@ -1,3 +1,4 @@
+import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Call } from "../core/call.ts";
 import { apply, plan, read } from "../core/engine.ts";
@@ -8,7 +9,7 @@ import type { Workspace } from "../core/workspace.ts";
 import type { StepRequest } from "../core/write/plan.ts";
 import { isRevitModel } from "./folder.ts";
 import { inRevit } from "./in-revit.ts";
-import type { Done, Task } from "./task.ts";
+import type { Done, Task, Work } from "./task.ts";
 
 /** A batch is approved as a whole, so its steps may do only what its summary can speak for. */
 const ALLOWED: readonly Effect[] = ["edit", "delete", "output"];
@@ -45,7 +46,8 @@ class Turn {
     if (preview) return;
     if (work.read) this.done.result = await read(this.workspace, { document, ...work.read }, this.call);
     this.#judge(this.done.result);
-    for (const [name, args] of Object.entries(work.checks ?? {})) {
+    const checks = await this.#checks();
+    for (const [name, args] of Object.entries(checks ?? {})) {
       const request = { document, operation: `check.${name}`, args: { ...(args as Answer), limit: 0 } };
       const {
         columns: _,
@@ -58,12 +60,22 @@ class Turn {
       this.done.checks = { ...this.done.checks, [name]: answer };
       this.#judge(answer);
     }
-    if (!to || !work.checks || to.reports.length === 0) return;
+    if (!to || !checks || to.reports.length === 0) return;
     const reports = to.reports.map((extension) => ({
       operation: "check.report",
-      args: { path: join(to.out, `${this.task.name}.${extension}`), checks: work.checks, overwrite: to.overwrite },
+      args: { path: join(to.out, `${this.task.name}.${extension}`), checks, overwrite: to.overwrite },
     }));
     await this.#apply(await plan(this.workspace, { document, steps: reports }, this.call));
+  }
+
+  /** A diff's base may be a folder, which then holds each model's earlier revision under the same name. */
+  async #checks(): Promise<Work["checks"]> {
+    const { checks } = this.task.work;
+    const diff = checks?.diff as { base: string } | undefined;
+    const base = diff && (await stat(this.workspace.paths(this.call).resolve(diff.base)).catch(() => undefined));
+    return diff && base?.isDirectory()
+      ? { ...checks, diff: { ...diff, base: join(diff.base, this.task.name) } }
+      : checks;
   }
 
   #judge(result: unknown): void {

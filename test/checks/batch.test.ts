@@ -116,6 +116,15 @@ test("saving in place shows each model's changes first, goes stale with them, an
   expect(contents(folder)).toEqual(MODELS);
 });
 
+test("each model is compared with its namesake in a folder of earlier revisions", async () => {
+  const [folder, base] = [
+    folderOf({ "a.ifc": GOOD, "b.ifc": GOOD, "new.ifc": GOOD }),
+    folderOf({ "a.ifc": GOOD, "b.ifc": ifcText() }),
+  ];
+  const answer = await (await start()).read("batch.read", { folder, checks: { diff: { base } } });
+  expect(statuses(answer)).toEqual({ "a.ifc": "passed", "b.ifc": "failed", "new.ifc": "error" });
+});
+
 test("a batch is no way round policy, or round a plan", async () => {
   const [folder, out] = [folderOf({ "a.ifc": GOOD, "b.ifc": GOOD }), join(scratch(), "out")];
   const session = await start({ args: ["--deny", "elements.delete"] });

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { archicad } from "../archicad/support.ts";
@@ -23,6 +24,11 @@ const model = () =>
       more: ({ block }) => propertySet(50, block, "Data", `IFCPROPERTYSINGLEVALUE('Note',$,IFCLABEL('${HOSTILE}'),$)`),
     },
   );
+
+const landXml = (points, faces) => `<LandXML version="1.2">
+<Units><Imperial linearUnit="USSurveyFoot" areaUnit="squareFoot" volumeUnit="cubicYard"/></Units>
+<Surfaces><Surface name="Ground &lt;b&gt;"><Definition surfType="TIN"><Pnts>${points}</Pnts><Faces>${faces}</Faces></Definition></Surface></Surfaces>
+</LandXML>`;
 
 async function opened(context, ...args) {
   const [page, out] = [await newPage(context), join(scratch(), "viewer.html")];
@@ -155,6 +161,27 @@ test("a project in Archicad is shown too, and says that its shapes are simplifie
   expect(await frame.locator("#notes").textContent()).toContain("Drawn as its plan raised to its height");
 });
 
+test("a large scene comes in parts that join up", async () => {
+  const side = 420;
+  const places = Array.from({ length: side * side }, (_, at) => at);
+  const points = places.map(
+    (at) =>
+      `<P id="${at + 1}">${Math.floor(at / side) + Math.sin(at) / 4} ${(at % side) + Math.cos(at) / 4} ${Math.sin(at * at)}</P>`,
+  );
+  const faces = places
+    .filter((at) => at % side < side - 1 && at < side * (side - 1))
+    .map((at) => `<F>${at + 1} ${at + 2} ${at + side + 1}</F>`);
+  const session = await open(fileOf(landXml(points.join(""), faces.join("")), "large.xml"));
+  const results = [await session.raw("read", { operation: "viewer.scene" })];
+  const { parts } = JSON.parse(results[0].content[0].text);
+  for (let part = 1; part < parts; part++)
+    results.push(await session.raw("read", { operation: "viewer.scene", args: { part } }));
+  const attached = results.map(({ _meta }) => _meta["plumbline/attachment"]);
+  const geometry = gunzipSync(Buffer.concat(attached.map(({ bytes }) => Buffer.from(bytes, "base64"))));
+  const [{ vertices, triangles }] = attached[0].json.things;
+  expect([parts > 1, triangles, geometry.length]).toEqual([true, faces.length, (vertices + triangles) * 12]);
+});
+
 test("the scene is no part of what the assistant reads, and its texts are redacted like any answer", async () => {
   const session = await open(boxesIfc({ wall: { box: [0, 0, 0, 1, 1, 1], label: "/clients/secret/wall.rfa" } }), {
     args: ["--redact-paths"],
@@ -165,11 +192,9 @@ test("the scene is no part of what the assistant reads, and its texts are redact
 });
 
 test("terrain is shown by height, in drawing units, and a pick gives the ground's level", async (context) => {
-  const landXml = `<LandXML version="1.2"><Units><Imperial linearUnit="USSurveyFoot" areaUnit="squareFoot" volumeUnit="cubicYard"/></Units>
-<Surfaces><Surface name="Ground &lt;b&gt;"><Definition surfType="TIN">
-<Pnts><P id="1">700000 2000000 100</P><P id="2">700000 2000100 110</P><P id="3">700100 2000100 110</P><P id="4">700100 2000000 100</P></Pnts>
-<Faces><F>1 2 3</F><F>1 3 4</F></Faces></Definition></Surface></Surfaces></LandXML>`;
-  const page = await opened(context, fileOf(landXml, "site.xml"));
+  const points =
+    '<P id="1">700000 2000000 100</P><P id="2">700000 2000100 110</P><P id="3">700100 2000100 110</P><P id="4">700100 2000000 100</P>';
+  const page = await opened(context, fileOf(landXml(points, "<F>1 2 3</F><F>1 3 4</F>"), "site.xml"));
   expect(await pixelsLike(await canvasOf(page), ([red, green]) => green > red + 25)).toBeGreaterThan(300);
   for (const heights of ["Heights × 1", "Heights × 5"]) {
     await page.getByLabel("Vertical exaggeration").selectOption(heights);
