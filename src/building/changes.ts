@@ -2,6 +2,7 @@ import type { Value } from "../core/model.ts";
 import type { Change } from "../core/write/change.ts";
 import type { Motion } from "../geometry/motion.ts";
 import type { Outline, Point, Ring } from "../geometry/outline.ts";
+import type { Tin } from "../geometry/terrain/tin.ts";
 import type { Frame, Vector } from "../geometry/transform.ts";
 import type { ValueKind } from "./port.ts";
 
@@ -129,6 +130,13 @@ export interface NewInstance extends Placed {
   readonly like?: Likeness | undefined;
 }
 
+export interface NewTerrain extends Placed {
+  /** It has no point that its triangles do not use. */
+  readonly tin: Tin;
+  /** For a host that has both: its own kind of terrain, which it may triangulate anew, or the exact triangles. */
+  readonly method: "toposolid" | "mesh";
+}
+
 /** The arguments of each kind of change to a building. A host's table has one handler for each kind that it can make. */
 export interface BuildingChanges {
   /** A null value clears it. Figures are in the units that the port reads. */
@@ -161,6 +169,7 @@ export interface BuildingChanges {
   create_window: NewFilling;
   create_room: NewRoom;
   create_instance: NewInstance;
+  create_terrain: NewTerrain;
   /** The element takes its parts, doors and windows along. It stays on its level. */
   transform: { motion: Motion };
   /** With its parts, doors and windows. Without a level, the copy is on the source's. */

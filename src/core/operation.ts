@@ -92,6 +92,8 @@ export interface WriteOperation<P extends PortName = PortName, Input extends z.Z
   plan(args: z.output<Input>, context: PlanContext<P>): Promise<Step>;
   /** Carries out this operation's external changes, after the document is written. Without it, the host does. */
   perform?(change: Change, context: Context<P>): Promise<Answer>;
+  /** What apply reports of an element that this operation has created, measured on the model as written. */
+  measure?(change: Change, id: string, context: Context<P>): Promise<Answer>;
 }
 
 export type Operation = ReadOperation | WriteOperation;

@@ -6,6 +6,7 @@ import { memberOperations } from "./members.ts";
 import { motionOperations } from "./motions.ts";
 import { plateOperations } from "./plates.ts";
 import { createRoom } from "./rooms.ts";
+import { importTerrain } from "./terrain.ts";
 import { createType } from "./types.ts";
 import { createWalls } from "./walls.ts";
 
@@ -19,5 +20,6 @@ export const modellingOperations: readonly Operation[] = [
   ...fillingOperations,
   createRoom,
   createInstance,
+  importTerrain,
   ...motionOperations,
 ];

@@ -44,6 +44,14 @@ export async function carryOut(
   };
 
   const model = written?.after ?? context.model;
+  const measured: unknown[] = [];
+  for (const [change, operation] of plan.measurers) {
+    const id = written?.created[change.id ?? ""] ?? "";
+    const measuring = operation.measure?.(change, id, { ...context, model, port: portOf(operation, model) });
+    // The write stands, whatever becomes of this.
+    measured.push(await measuring?.catch((error) => ({ id, reason: asRefusal(error).message })));
+  }
+  if (measured.length > 0) answer.measured = measured;
   const outputs: Answer[] = [];
   for (const [change, operation] of plan.performers) {
     try {

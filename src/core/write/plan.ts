@@ -20,6 +20,8 @@ export interface Plan {
   readonly writes: readonly Change[];
   /** The operation that carries out each change that the host does not. */
   readonly performers: ReadonlyMap<Change, WriteOperation>;
+  /** The operation that measures each new element of which more is reported than its read-back. */
+  readonly measurers: ReadonlyMap<Change, WriteOperation>;
   readonly warnings: readonly string[];
   /** Changes left out because the model already is as they ask. */
   readonly alreadySo: number;
@@ -32,6 +34,7 @@ const SUMMARY_CHARACTERS = 160;
 export async function makePlan(steps: readonly StepRequest[], context: Context, registry: Registry): Promise<Plan> {
   const ledger = new Ledger();
   const performers = new Map<Change, WriteOperation>();
+  const measurers = new Map<Change, WriteOperation>();
   const summaries: string[] = [];
   const warnings: string[] = [];
   for (const [place, { operation: name, args }] of steps.entries()) {
@@ -49,6 +52,7 @@ export async function makePlan(steps: readonly StepRequest[], context: Context, 
       } as PlanContext);
       for (const change of step.changes) {
         if (ledger.enter(change) && operation.perform && change.mode === "external") performers.set(change, operation);
+        if (change.creates && operation.measure) measurers.set(change, operation);
       }
       summaries.push(step.summary);
       warnings.push(...(step.warnings ?? []));
@@ -60,7 +64,7 @@ export async function makePlan(steps: readonly StepRequest[], context: Context, 
   const writes = changes.filter((change) => !performers.has(change));
   const fromHost = await context.document.review(writes, context);
   const summary = `${context.document.title}: ${summarise(steps, summaries)}`;
-  return { summary, changes, writes, performers, alreadySo, warnings: unique([...fromHost, ...warnings]) };
+  return { summary, changes, writes, performers, measurers, alreadySo, warnings: unique([...fromHost, ...warnings]) };
 }
 
 /** One line. Steps past the first few are counted by operation, so that a deletion cannot hide among them. */

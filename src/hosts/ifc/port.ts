@@ -20,6 +20,7 @@ import type {
   Relation,
   StatedFigures,
 } from "../../building/port.ts";
+import type { Survey } from "../../building/survey.ts";
 import type { Call } from "../../core/call.ts";
 import { cached, unique } from "../../core/collections.ts";
 import type { Answer, Cell } from "../../core/model.ts";
@@ -38,7 +39,7 @@ import { Problems } from "./problems.ts";
 import { kindOf } from "./property-sets.ts";
 import { related } from "./relations.ts";
 import { standardProperties } from "./schema/standard-sets.ts";
-import { gridLinesOf, hingesOf, northOf } from "./setting-out.ts";
+import { gridLinesOf, hingesOf, northOf, surveyOf } from "./setting-out.ts";
 import { statedFigures } from "./stated.ts";
 
 const SUMMARISED_PROBLEMS = 5;
@@ -190,6 +191,10 @@ export class IfcPort implements BuildingPort {
 
   async north(): Promise<number | undefined> {
     return northOf(this.file);
+  }
+
+  async survey(): Promise<Survey | undefined> {
+    return surveyOf(this.file);
   }
 
   async hinges(ids: readonly string[]): Promise<(Hinges | undefined)[]> {

@@ -1,4 +1,5 @@
 import type { GridLine, Hinges } from "../../building/port.ts";
+import type { Survey } from "../../building/survey.ts";
 import { add, scale, turn } from "../../geometry/transform.ts";
 import type { Entities, Maybe } from "./entities.ts";
 import { georeference, trueNorth } from "./georeference.ts";
@@ -23,6 +24,26 @@ export function northOf(file: IfcFile): number | undefined {
     ?.x_axis_deg_from_east;
   const clockwise = turned || (trueNorth(file) ?? turned);
   return clockwise && -clockwise;
+}
+
+/** A map conversion's scale may include a change of unit, which is already made. What is left is the projection's. */
+const UNIT_CHANGES = [1, 1000, 0.001, 100, 0.3048, 1 / 0.3048];
+
+export function surveyOf(file: IfcFile): Survey | undefined {
+  const conversion = georeference(file).map_conversion as
+    | (Record<string, number | undefined> & { crs?: string })
+    | undefined;
+  if (!conversion) return undefined;
+  const {
+    eastings_m = 0,
+    northings_m = 0,
+    height_m = 0,
+    x_axis_deg_from_east: angle = 0,
+    scale: stated = 1,
+    crs,
+  } = conversion;
+  const projected = UNIT_CHANGES.map((change) => stated * change).find((left) => Math.abs(left - 1) < 0.005);
+  return { origin: [eastings_m, northings_m, height_m], angle, scale: projected, coordinateSystem: crs };
 }
 
 function pointsOf(entities: Entities, curve: Maybe): number[][] {

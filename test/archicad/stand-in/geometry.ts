@@ -43,6 +43,11 @@ function corners(element) {
     points.flatMap((point) => [bottom, bottom + height].map((level) => ({ ...point, z: level })));
   if (type === "Wall")
     return raised(element.arc ? arcPoints(element) : strip(element, 0, lengthOf(element), element.thickness));
+  if (element.mesh) {
+    const { polygonCoordinates, sublines = [] } = element.mesh;
+    const points = [...polygonCoordinates, ...sublines.flatMap(({ coordinates }) => coordinates)];
+    return points.map((point) => ({ ...point, z: z + point.z }));
+  }
   if (type === "Beam") return raised(strip(element, 0, lengthOf(element), width), z - height / 2);
   if (type === "Door" || type === "Window") {
     return raised(

@@ -74,6 +74,7 @@ function typeDetails(element, project) {
       dimensions: { x: width, y: element.depth, z: height },
       angle: element.angle,
     }),
+    Mesh: () => element.mesh,
     Door: filling,
     Window: filling,
   };

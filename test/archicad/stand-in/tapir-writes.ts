@@ -72,6 +72,10 @@ export const TAPIR_WRITES = {
     const [structure, height] = structureOf(app, {});
     return { ...polygon(data), z: data.level - height, height, structure };
   }),
+  CreateMeshes: creating("Mesh", "meshesData", ({ floorIndex: floor, ...mesh }, app) => ({
+    mesh: { skirtLevel: 0, ...mesh },
+    z: app.project.levelOf({ floor }) + mesh.level,
+  })),
   CreateRoofs: creating("Roof", "roofsData", (data, app) => {
     const [structure, height] = structureOf(app, data);
     const { begCoordinate: beg, endCoordinate: end } = data.pivotLine;

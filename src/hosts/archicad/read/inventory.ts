@@ -13,7 +13,13 @@ export const MODEL_TYPES =
 const NEUTRAL: Readonly<Record<string, string>> = { Zone: "Room", Lamp: "LightFixture", Story: "Level" };
 export const categoryOf = (type: string): string => NEUTRAL[type] ?? type;
 
+export interface Xyz extends Xy {
+  readonly z: number;
+}
+
 export interface Polygon {
+  /** A mesh's, with heights above its level. */
+  readonly polygonCoordinates?: readonly Xyz[];
   readonly polygonOutline?: readonly Xy[];
   readonly polygonArcs?: readonly { readonly begIndex: number; readonly endIndex: number; readonly arcAngle: number }[];
 }
@@ -30,6 +36,8 @@ export interface TypeDetails extends Polygon {
   readonly angle?: number;
   readonly axisRotationAngle?: number;
   readonly holes?: readonly Polygon[];
+  readonly level?: number;
+  readonly sublines?: readonly { readonly coordinates: readonly Xyz[] }[];
   readonly circleBased?: boolean;
   readonly centerOffset?: number;
   readonly sillHeight?: number;

@@ -153,8 +153,16 @@ async function survey(reader: Reader, ids: readonly string[]): Promise<Surveyed[
 
 export async function meshes(reader: Reader, ids: readonly string[]): Promise<(Body | NoGeometry)[]> {
   const [boxes, surveyed] = [await bounds(reader, ids), await survey(reader, ids)];
+  const isTerrain = ({ element }: Surveyed): boolean =>
+    element?.type === "Mesh" && !!element.details?.polygonCoordinates;
+  const terrain = surveyed.some(isTerrain) && {
+    ...(await import("./terrain.ts")),
+    levels: await reader.homeLevels(ids),
+  };
   return boxes.map((box, row): Body | NoGeometry => {
     if ("reason" in box) return box;
+    const details = isTerrain(surveyed[row] as Surveyed) && surveyed[row]?.element?.details;
+    if (terrain && details) return terrain.terrainOf(details, terrain.levels[row]?.elevation ?? 0);
     const [x, y] = centreOf(box);
     const plan = planOf(surveyed[row] as Surveyed, [x, y])?.filter((ring) => ring.length > 2);
     const rings = plan?.length ? plan : [rectangle([x, y], [1, 0], box[3] - box[0], box[4] - box[1])];

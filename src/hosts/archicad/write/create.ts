@@ -17,7 +17,7 @@ const TOOL_DEFAULTS =
   "New elements take their layer, classification and other settings from Archicad's current tool defaults.";
 
 /** The parameters used here are those of Tapir 1.5.8, and an older one refuses what it does not know. */
-function creating<Args>({ review, run }: Pick<Handler<Edit<Args>>, "review" | "run">): Handler<Edit<Args>> {
+export function creating<Args>({ review, run }: Pick<Handler<Edit<Args>>, "review" | "run">): Handler<Edit<Args>> {
   return {
     tapir: "1.5.8",
     review: async (...given) => [TOOL_DEFAULTS, ...((await review?.(...given)) ?? [])],
@@ -26,7 +26,7 @@ function creating<Args>({ review, run }: Pick<Handler<Edit<Args>>, "review" | "r
   };
 }
 
-const itemsOf = <Args>(
+export const itemsOf = <Args>(
   changes: readonly Edit<Args>[],
   itemOf: (args: Args, id: string) => object,
 ): [Change, object][] => changes.map((change) => [change, itemOf(change.args, change.id)]);
@@ -34,7 +34,7 @@ const itemsOf = <Args>(
 const made = <Args>(changes: readonly Edit<Args>[], site: Site): Edit<Args>[] =>
   changes.filter(({ id }) => site.created[id]);
 
-const home = ({ level }: Placed, site: Site): object => ({ floorIndex: storyIndex(site.real(level)) });
+export const home = ({ level }: Placed, site: Site): object => ({ floorIndex: storyIndex(site.real(level)) });
 
 /** With no type it must still be basic, since a composite in the tool's defaults would override the thickness. */
 async function structures(site: Site): Promise<(args: Placed) => object> {
@@ -203,7 +203,7 @@ export const createFilling = (name: "CreateDoors" | "CreateWindows", listKey: st
   });
 
 /** Compares figures that Archicad stores for new elements, where their box would show a miss only roughly or not at all. */
-async function checkDetails<Args>(
+export async function checkDetails<Args>(
   changes: readonly Edit<Args>[],
   site: Site,
   planned: (args: Args) => number[],

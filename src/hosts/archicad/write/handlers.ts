@@ -13,6 +13,7 @@ import { deleteElements, setType, transform } from "./elements.ts";
 import { type Handler, unsupported } from "./handler.ts";
 import { exchange, exportIfc, openProject, release, reserve, save } from "./project.ts";
 import { runScript } from "./script.ts";
+import { createTerrain } from "./terrain.ts";
 import { classify, setAttribute, setProperty } from "./values.ts";
 
 const HANDLERS: Readonly<Record<string, Handler<never>>> = {
@@ -34,6 +35,7 @@ const HANDLERS: Readonly<Record<string, Handler<never>>> = {
   create_window: createFilling("CreateWindows", "windowsData"),
   create_room: createRoom,
   create_instance: createInstance,
+  create_terrain: createTerrain,
   reserve,
   release,
   send: exchange("TeamworkSend"),

@@ -7,6 +7,7 @@ import { createFilling } from "../authoring/fillings.ts";
 import { createInstance, createMember } from "../authoring/members.ts";
 import { createPlate, createRoom } from "../authoring/plates.ts";
 import { closeOpening } from "../authoring/quantities.ts";
+import { createTerrain } from "../authoring/terrain.ts";
 import { transform } from "../authoring/transform.ts";
 import { createWall, trimWall } from "../authoring/walls.ts";
 import { Editor } from "../edit/editor.ts";
@@ -61,6 +62,7 @@ const HANDLERS: { readonly [Kind in keyof BuildingChanges]?: Handler<Kind> } = {
   create_window: creating((editor, args) => createFilling(editor, "Window", args)),
   create_room: creating<"create_room">(createRoom),
   create_instance: creating<"create_instance">(createInstance),
+  create_terrain: creating<"create_terrain">(createTerrain),
   transform: editing<"transform">(transform),
   copy: creating<"copy">(copyElement),
   copy_along: creating<"copy_along">(copyAlong),
