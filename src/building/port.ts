@@ -43,6 +43,8 @@ export interface BuildingPort {
   /** The figures that the model states for each element, in the order in which to trust them. */
   stated(ids: readonly string[]): Promise<StatedFigures[]>;
   related(ids: readonly string[], relation: Relation): Promise<(readonly string[])[]>;
+  /** What the host would delete with these, beyond what their relations show. */
+  dependents?(ids: readonly string[]): Promise<string[]>;
   materials(ids: readonly string[]): Promise<(readonly MaterialPart[])[]>;
   classifications(ids: readonly string[]): Promise<(readonly Classification[])[]>;
   /** The types that the model defines, used or not. */
@@ -237,4 +239,6 @@ export interface ElementType {
   readonly family?: string | undefined;
   /** Of the elements that it is a type for. */
   readonly category: string;
+  /** Set on the type that the host gives a new element of the category. */
+  readonly default?: true;
 }

@@ -32,6 +32,13 @@ export function inferKind(input: ValueInput): ValueKind {
   throw new Refusal("invalid_input", `"${input.unit}" is no unit of length, area, volume, angle or mass.`);
 }
 
+/** A bare number for a length, an area or a volume, read as feet. */
+export function asFeet(input: ValueInput, { unit = "" }: ValueKind): ValueInput {
+  const isBare =
+    typeof input === "number" || (typeof input === "string" && parseFigure(input, undefined) !== undefined);
+  return isBare && /^m[²³]?$/.test(unit) ? `${input} ${unit.replace("m", "ft")}` : input;
+}
+
 /** The value as the property will hold it, or a refusal that says what it takes. */
 export function coerce(input: ValueInput, target: ValueKind, field: string): Value {
   if (input === null) return null;

@@ -25,7 +25,7 @@ export interface Document {
   /** Refuses, as `unsupported`, changes that have no handler here. Returns what a plan should warn of. */
   review(changes: readonly Change[], context: Context): Promise<string[]>;
   /** The change that takes back the last write. */
-  planUndo(): Promise<{ summary: string; change: Change }>;
+  planUndo(context: Context): Promise<{ summary: string; change: Change }>;
   /** The model as these changes would leave it, where that can be known without making them. */
   rehearse?(changes: readonly Change[], call: Call): Promise<Model>;
   /** Keeps other writers out until the writer is released. */

@@ -29,6 +29,9 @@ export class Documents {
   /** By path, the most recently used last. */
   readonly #files = new Map<string, FileDocument>();
 
+  /** The folder of each live document that has been used, by id. */
+  readonly #liveFolders = new Map<string, string>();
+
   #preloading: Promise<unknown> | undefined;
 
   constructor(
@@ -37,7 +40,7 @@ export class Documents {
   ) {}
 
   get folders(): string[] {
-    return this.#opened().map(({ path }) => dirname(path));
+    return [...this.#opened().map(({ path }) => dirname(path)), ...this.#liveFolders.values()];
   }
 
   /** Of every kind of file that can be opened. */
@@ -71,6 +74,13 @@ export class Documents {
 
   /** By id or path. With neither, the only one that is open. */
   async find(reference: string | undefined, paths: PathGuard, call: Call): Promise<Document> {
+    const document = await this.#find(reference, paths, call);
+    if (document.path && !(document instanceof FileDocument))
+      this.#liveFolders.set(document.id, dirname(document.path));
+    return document;
+  }
+
+  async #find(reference: string | undefined, paths: PathGuard, call: Call): Promise<Document> {
     if (reference === undefined) return only((await this.list(call)).documents);
     const live = this.hosts.live.find(({ name }) => reference.startsWith(`${name}:`));
     const isId = live || this.hosts.files.some(({ name }) => reference.startsWith(`${name}:`));
@@ -120,7 +130,7 @@ export class Documents {
     throw new Refusal(
       "unsupported",
       native
-        ? `${path} is ${native} (${extension}), which only its own program can read. Export it as IFC.`
+        ? `${path} is ${native} (${extension}), which only its own program can read. Open it there and see status, or export it as IFC.`
         : `${path} is neither the id of an open document nor a file of a known kind (${known}).`,
     );
   }

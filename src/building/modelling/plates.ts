@@ -38,7 +38,7 @@ import {
 } from "./input.ts";
 import { Layout } from "./layout.ts";
 import { cloud, EXACT } from "./solid.ts";
-import { knownType, thicknessInput, thicknessOf } from "./types.ts";
+import { layeredType, thicknessInput, thicknessOf } from "./types.ts";
 
 type Plane = Outline & Pick<NewPlate, "slope">;
 
@@ -76,7 +76,7 @@ async function planPlates(
   context: BuildingPlan,
 ): Promise<Step> {
   const layout = Layout.of(context);
-  const [level, type] = [await layout.level(args.level), await knownType(layout, args.type, category)];
+  const [level, type] = [await layout.level(args.level), await layeredType(layout, args, category)];
   const thickness = await thicknessOf(layout, type, args.thickness);
   const changes = planes.map((plane, place) => {
     const { outline, slope } = plane;

@@ -30,6 +30,16 @@ export async function knownType(
   return nameOrId === undefined ? undefined : findType(await typesOf(layout, category), nameOrId);
 }
 
+/** The type that a step names or, if it gives no thickness either, the host's default. */
+export async function layeredType(
+  layout: Layout,
+  { type, thickness }: { readonly type?: string | undefined; readonly thickness?: number | undefined },
+  category: string,
+): Promise<KnownType | undefined> {
+  if (type !== undefined || thickness !== undefined) return knownType(layout, type, category);
+  return (await typesOf(layout, category)).find((one) => one.default && one.category === category);
+}
+
 export function instancesOf(layout: Layout, { id }: KnownType): Promise<readonly string[]> {
   const { port } = layout.context;
   return layout.once(`instances ${id}`, async () =>

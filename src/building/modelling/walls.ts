@@ -21,7 +21,7 @@ import {
 } from "./input.ts";
 import { footprintOfRun, Joiner, type Run } from "./joins.ts";
 import { Layout } from "./layout.ts";
-import { knownType, thicknessInput, thicknessOf } from "./types.ts";
+import { layeredType, thicknessInput, thicknessOf } from "./types.ts";
 
 /** In degrees. A flatter arc has a centre too far away to compute with. */
 const FLATTEST_ARC = 0.1;
@@ -94,7 +94,7 @@ export const createWalls = defineWrite({
   },
   async plan(args, context) {
     const layout = Layout.of(context);
-    const [level, type] = [await layout.level(args.level), await knownType(layout, args.type, "Wall")];
+    const [level, type] = [await layout.level(args.level), await layeredType(layout, args, "Wall")];
     const thickness = await thicknessOf(layout, type, args.thickness);
     const z = level.z + args.offset;
     const height = args.height ?? (await layout.heightAbove(level, z));

@@ -30,7 +30,9 @@ async function withDependents(port: BuildingPort, ids: readonly string[]): Promi
     const emptied = openings.filter(
       (_, row) => hosts[row]?.some((id) => doomed.has(id)) || fillings[row]?.every((id) => doomed.has(id)),
     );
-    frontier = unique([...found, ...emptied]).filter((id) => !doomed.has(id));
+    frontier = unique([...found, ...emptied, ...((await port.dependents?.(frontier)) ?? [])]).filter(
+      (id) => !doomed.has(id),
+    );
     for (const id of frontier) doomed.add(id);
   }
   return [...doomed];

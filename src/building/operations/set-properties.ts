@@ -38,19 +38,22 @@ export const setProperties = defineWrite({
       .enum(["occurrence", "type"])
       .default("occurrence")
       .describe("With type, every instance of the type is affected."),
+    units: z.enum(["m", "ft"]).default("m").describe("Of bare numbers for lengths, areas and volumes."),
   }),
   example: { filter: { category: "Door", level: "Level 1" }, values: { FireRating: "EI30" } },
-  async plan({ values, on, ...targets }, context) {
+  async plan({ values, on, units, ...targets }, context) {
     const found = await findTargets(targets, context);
     const ids = on === "type" ? await typesOf(found.ids, context) : found.ids;
     const entries = Object.entries(values);
-    const assignments = entries.flatMap(([field, value]) => ids.map((id) => ({ id, field, value })));
+    const assignments = entries.flatMap(([field, value]) =>
+      ids.map((id) => ({ id, field, value, inFeet: units === "ft" })),
+    );
     const { changes, warnings } = await planAssignments(assignments, context);
     const what = entries.map(([field, value]) => {
       const text = typeof value === "object" ? JSON.stringify(value) : value;
       return value === null ? `clear ${field}` : `set ${field} to ${text}`;
     });
-    const summary = `${listSome(what)} on ${count(ids.length, on === "type" ? "type" : "element")}`;
+    const summary = `${listSome(what)} on ${count(ids.length, on === "type" ? "type" : "element")}${units === "ft" ? ", in feet" : ""}`;
     return { summary, changes, warnings: [...found.warnings, ...warnings] };
   },
 });

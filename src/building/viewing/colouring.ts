@@ -40,7 +40,7 @@ const BACKGROUND_ROOM: Paint = { label: "", surface: "#fbfbfa", cut: "#fbfbfa" }
 const HIGHLIGHTED = plain("Highlighted", "#e8452c", 0);
 const REST = plain("(other values)", "#7d8b74", 100);
 const PLACEHOLDER = plain("(placeholder)", "#f4a6b7", 101);
-const NO_VALUE = plain("(no value)", "#4b4f55", 102);
+export const NO_VALUE = plain("(no value)", "#4b4f55", 102);
 
 /** Ranges that hold about as many elements each, named by the least and the most that are in them. */
 function graded(figures: readonly number[], unit: string): (figure: number) => Paint {
@@ -55,7 +55,7 @@ function graded(figures: readonly number[], unit: string): (figure: number) => P
 }
 
 /** A paint for each cell that has a value. The commonest values get colours of their own. */
-function paintsOf(cells: readonly Cell[], field: string): (Paint | undefined)[] {
+export function paintsOf(cells: readonly Cell[], field: string): (Paint | undefined)[] {
   const [unit, another] = unitsOf(cells);
   const suffix = unit && !another ? ` ${unit}` : "";
   const values = shownColumn(cells);

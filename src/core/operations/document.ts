@@ -61,8 +61,8 @@ const undo = defineWrite({
     "On a file, up to ten writes can be taken back, one plan each.",
   input: z.strictObject({}),
   example: {},
-  async plan(_, { document }) {
-    const { summary, change } = await document.planUndo();
+  async plan(_, context) {
+    const { summary, change } = await context.document.planUndo(context);
     return { summary, changes: [change] };
   },
 });
