@@ -15,6 +15,10 @@ if (!/^\d\d\./m.test(spawnSync("dotnet", ["--list-sdks"], { encoding: "utf8" }).
 
 const flags = ["--configuration", "Release", "--disable-build-servers", "--verbosity", "quiet"];
 execFileSync("dotnet", ["build", SOLUTION, ...flags, "-p:RestoreLockedMode=true"], { stdio: "inherit" });
-const control = await controlBundle();
-for (const runtime of ["net48", "net8.0"]) writeFileSync(`out/bridge/${runtime}/core/control.js`, control);
+const scripts = {
+  "core/control.js": await controlBundle(),
+  "revit.js": await addinBundle("addins/revit/script/main.ts"),
+};
+for (const runtime of ["net48", "net8.0"])
+  for (const [name, text] of Object.entries(scripts)) writeFileSync(`out/bridge/${runtime}/${name}`, text);
 writeFileSync("out/stand-in/addin.js", await addinBundle("test/bridge/stand-in/addin.ts"));

@@ -15,6 +15,8 @@ import { draftingOperations } from "./drafting/operations/index.ts";
 import { ArchicadHost } from "./hosts/archicad/host.ts";
 import { archicadOperations } from "./hosts/archicad/operations/index.ts";
 import { ifcOperations } from "./hosts/ifc/operations.ts";
+import { RevitHost } from "./hosts/revit/host.ts";
+import { revitOperations } from "./hosts/revit/operations/index.ts";
 import { viewerOperations } from "./viewer/operations.ts";
 
 export const OPERATIONS: readonly Operation[] = [
@@ -30,6 +32,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...draftingOperations,
   ...ifcOperations,
   ...archicadOperations,
+  ...revitOperations,
 ];
 
 const FILE_HOSTS: readonly FileHost[] = [
@@ -64,7 +67,7 @@ export function createWorkspace(
   const workspace: Workspace = new Workspace({
     ...parts,
     operations: [...OPERATIONS, ...operations],
-    hosts: { files: FILE_HOSTS, live: [archicad, ...liveHosts] },
+    hosts: { files: FILE_HOSTS, live: [archicad, new RevitHost(parts.settings), ...liveHosts] },
   });
   return workspace;
 }

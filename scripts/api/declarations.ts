@@ -10,6 +10,7 @@ const SIMPLE: Record<string, string> = {
   "System.Char": "string",
   "System.Boolean": "boolean",
   "System.Type": "ClrType",
+  "System.Guid": '(Opaque<"System.Guid"> & { ToString(): string })',
 };
 
 const identifier = (name: string): string => name.replace(/\W/g, "_");

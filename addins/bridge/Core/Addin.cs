@@ -111,6 +111,13 @@ internal sealed class Call(Control control, Request request, Scope scope, object
         if (transaction == null || !scope.Holds(transaction)) throw new Refusal("permission_denied", "Code runs only inside a transaction that this call has opened.");
         if (!isPython) return Compiler.Run(source, argument, control.Host.Api);
         var python = control.Host.Python ?? throw new Refusal("unsupported", "Python needs Plumbline's pyRevit extension, which is not loaded. C# needs nothing.");
-        return python(source, argument);
+        try
+        {
+            return python(source, argument);
+        }
+        catch (Exception error)
+        {
+            throw new Refusal("script_failed", $"The code threw {error.GetType().Name}: {error.Message}");
+        }
     }
 }

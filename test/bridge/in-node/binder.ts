@@ -128,6 +128,8 @@ export function createBinder(api: UsedApi, year, classes, { mustClose = (_) => f
     const [member] = best;
     const inputs = inputsOf(member).map((input, at) => toClr(args[at], input));
     const result = reach(value, type, member.key, inputs);
+    if (member.key.startsWith("add_"))
+      open.add({ Dispose: () => reach(value, type, member.key.replace("add_", "remove_"), inputs) });
     if (member.key === "Dispose()") open.delete(value);
     if (result?.Dispose && ((isStatic && /^new\(/.test(member.key)) || mustClose(result))) open.add(result);
     const outputs = (member.params ?? []).filter((one) => /^(ref|out) /.test(one));
@@ -157,6 +159,7 @@ export function createBinder(api: UsedApi, year, classes, { mustClose = (_) => f
 
   function read(inner, key) {
     const { value, type, isStatic } = inner;
+    if (key === Symbol.iterator && value instanceof Column) return () => value.items.values();
     if (key === Symbol.iterator && value instanceof Items)
       return () => value.items.map((item) => toScript(item, value.type))[Symbol.iterator]();
     if (key === Symbol.iterator && value[key]) return () => read({ value: new Items([...value]) }, key)();
@@ -165,6 +168,7 @@ export function createBinder(api: UsedApi, year, classes, { mustClose = (_) => f
     if (key === "Length" && value instanceof Items) return value.items.length;
     if (key === "GetType") return () => wrap({ Name: shortName(type) }, "System.Type");
     if (type === "System.Type") return value[key];
+    if (type === "System.Guid" && key === "ToString") return () => String(value);
     const getter = membersOf(type, isStatic, `get_${key}`).filter(({ params }) => !params);
     const overloads = getter.length > 0 ? getter : membersOf(type, isStatic, key);
     if (overloads.length === 0) throw fault(`${type} has no member ${key} in ${year}.`);

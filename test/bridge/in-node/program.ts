@@ -63,7 +63,9 @@ export async function playProgram({ name, year, home, script, api, classes, cont
   const machine = machineWith({ ...env, PLUMBLINE_HOME: home });
   const control = evaluate(await cached(bundles, "control", controlBundle), { globalThis: { machine, program } });
   const source = await cached(bundles, script, addinBundle);
-  const handlers = evaluate(source, { clr: binder.clr }).start(binder.toScript(context));
+  const handlers = evaluate(source, { clr: binder.clr, globalThis: { clr: binder.clr } }).start(
+    binder.toScript(context),
+  );
   binder.takeOpen();
   control.start();
 

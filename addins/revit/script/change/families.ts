@@ -1,0 +1,240 @@
+// Instances of loaded families, and what is loaded into a project.
+import type { NewFilling, NewMember } from "../../../../src/building/changes.ts";
+import { Refusal } from "../../../../src/core/refusal.ts";
+import { inner, polar, RADIANS } from "../../../../src/geometry/outline.ts";
+import { add, subtract, type Vector } from "../../../../src/geometry/transform.ts";
+import type { RevitChanges } from "../../../../src/hosts/revit/port/changes.ts";
+import { allOf, as, clr, type Db, db, type Element, idText, line, xyz } from "../api.ts";
+import { builtInOn, putBuiltIn, putLength, writable } from "../parameters.ts";
+import { anchorOf, expectAt, SAME_PLACE } from "./placing.ts";
+import { type Handler, type Handlers, type Site, singly, unsupported } from "./site.ts";
+import { activated, familyType, materialId, resize, type Size } from "./types.ts";
+
+type Instance = Db<"FamilyInstance">;
+type Placing = RevitChanges["place_family"];
+
+const STRUCTURAL: Partial<Record<string, Db<"Structure.StructuralType">>> = {
+  TwoLevelsBased: "Column",
+  CurveDrivenStructural: "Beam",
+};
+
+/** A family that needs a host is "placed" without one, near the origin, so what each kind needs is asked for here. */
+function checkPlacing(type: Element | undefined, { host, end }: Pick<Placing, "host" | "end">): void {
+  const placement = type && as(type, "FamilySymbol")?.Family.FamilyPlacementType;
+  if (!type) return;
+  if (!placement || !/^(OneLevel|TwoLevels|CurveBased$|CurveDriven|WorkPlane)/.test(placement))
+    throw unsupported(
+      `${type.Name} is ${placement ? `placed as ${placement}` : "no loaded family"}, which cannot be done here.`,
+    );
+  const invalid = (what: string): Refusal =>
+    new Refusal("invalid_input", `${type.Name} ${what}. Use revit.place_family to say so.`);
+  if (placement === "OneLevelBasedHosted" && !host) throw invalid("needs a host, such as a wall");
+  if (placement !== "OneLevelBasedHosted" && host) throw invalid("takes no host");
+  if (placement.startsWith("Curve") !== !!end)
+    throw invalid(end ? "stands at a point, with no end" : "runs along a line, so it needs an end");
+}
+
+function place(args: Omit<Placing, "type">, type: Element, site: Site, id: string): Instance {
+  const { at, end, angle, host } = args;
+  const { document } = site;
+  checkPlacing(type, args);
+  const [symbol, level] = [activated(site, type), site.element(args.level) as Db<"Level">];
+  const isStructural = (["OST_StructuralColumns", "OST_StructuralFraming"] as const).some((name) =>
+    symbol.Category.Id.Equals(db("ElementId")["new(BuiltInCategory)"](name)),
+  );
+  const structural = (isStructural && STRUCTURAL[symbol.Family.FamilyPlacementType]) || "NonStructural";
+  const create = document.Create;
+  let instance: Instance;
+  if (end)
+    instance = create["NewFamilyInstance(Curve,FamilySymbol,Level,StructuralType)"](
+      line(at, end),
+      symbol,
+      level,
+      structural,
+    );
+  else if (!host)
+    instance = create["NewFamilyInstance(XYZ,FamilySymbol,Level,StructuralType)"](xyz(at), symbol, level, structural);
+  else
+    instance = create["NewFamilyInstance(XYZ,FamilySymbol,Element,Level,StructuralType)"](
+      xyz(at),
+      symbol,
+      site.element(host),
+      level,
+      structural,
+    );
+  site.name(id, instance);
+  if (structural === "Beam")
+    for (const side of [0, 1]) db("Structure.StructuralFramingUtils").DisallowJoinAtEnd(instance, side);
+  if (angle % 360 !== 0 && !host && !end)
+    db("ElementTransformUtils").RotateElements(document, [instance.Id], line(at, add(at, [0, 0, 1])), angle * RADIANS);
+  return instance;
+}
+
+/** Some overloads take a point's height from the level and others from the origin, so it is put right afterwards. */
+function placeAt(args: Placing, site: Site, id: string): Instance {
+  const instance = place(args, site.element(args.type), site, id);
+  site.document.Regenerate();
+  const [now = args.at] = anchorOf(site.document, instance) ?? [];
+  // A host decides how far out its guest stands.
+  const due: Vector = args.host ? [now[0], now[1], args.at[2]] : args.at;
+  if (Math.abs(due[2] - now[2]) > SAME_PLACE)
+    db("ElementTransformUtils").MoveElements(site.document, [instance.Id], xyz(subtract(due, now)));
+  expectAt(site, id, args.end ? [due, args.end] : [due]);
+  const plan = (): number[] => anchorOf(site.document, instance)?.[0]?.slice(0, 2) ?? [];
+  if (args.host) site.check(id, "near", args.at.slice(0, 2), plan, 1);
+  return instance;
+}
+
+function filling(category: "Door" | "Window"): Handler<NewFilling> {
+  const choice = ({ type, width, height }: NewFilling, site: Site) =>
+    familyType(site, category, type, { width, height });
+  return {
+    // A leaf, a sill or a handle may reach any distance.
+    unread: ["bounds"],
+    review: ({ args }, site) => choice(args, site).warning,
+    run(changes, site) {
+      const made = changes.map(({ id, args }) => {
+        const { at, width, height, levelZ } = args;
+        const instance = place({ ...args, angle: 0 }, choice(args, site).get(), site, id);
+        resize(instance, { width, height });
+        putLength(instance, "INSTANCE_SILL_HEIGHT_PARAM", at[2] - levelZ);
+        expectAt(site, id, [at]);
+        return instance;
+      });
+      site.document.Regenerate();
+      for (const [at, { FacingOrientation: facing }] of made.entries())
+        if (inner([facing.X, facing.Y], polar(changes[at]?.args.facing ?? 0)) < 0) made[at]?.flipFacing();
+    },
+  };
+}
+
+const sizeOf = ({ section: { shape, width, depth } }: NewMember): Size =>
+  shape === "circle" ? { diameter: width } : { width, depth };
+
+function member(category: "Column" | "Beam"): Handler<NewMember> {
+  return {
+    unread: ["material"],
+    review: ({ args }, site) => familyType(site, category, args.type, sizeOf(args)).warning,
+    run: singly<"create_column">((args, site, id) => {
+      const { start, end, levelZ, material } = args;
+      const type = familyType(site, category, args.type, sizeOf(args)).get();
+      const instance = place({ ...args, at: start, end: category === "Beam" ? end : undefined }, type, site, id);
+      if (category === "Column") {
+        // Revit refuses a top below the base, so the top goes first, on the column's own level.
+        putLength(instance, "FAMILY_TOP_LEVEL_OFFSET_PARAM", end[2] - levelZ);
+        putBuiltIn(instance, "FAMILY_TOP_LEVEL_PARAM", site.id(args.level));
+        putLength(instance, "FAMILY_BASE_LEVEL_OFFSET_PARAM", start[2] - levelZ);
+      } else putBuiltIn(instance, "Z_JUSTIFICATION", clr.names(db("Structure.ZJustification")).Center as number);
+      expectAt(site, id, category === "Beam" ? [start, end] : [start]);
+      if (material) {
+        if (!writable(instance, ["STRUCTURAL_MATERIAL_PARAM"]))
+          throw unsupported(`${type.Name} has its type's material. Leave material out.`);
+        const wanted = materialId(site, material);
+        putBuiltIn(instance, "STRUCTURAL_MATERIAL_PARAM", wanted);
+        const found = (): string =>
+          idText(builtInOn(instance, "STRUCTURAL_MATERIAL_PARAM")?.AsElementId() ?? site.id("-1"));
+        site.check(id, "material_id", idText(wanted), found);
+      }
+      return instance;
+    }),
+  };
+}
+
+function loadFamily({ path, name, overwriteValues }: RevitChanges["load_family"], { document }: Site): Element {
+  const options = clr.implement(db("IFamilyLoadOptions"), {
+    OnFamilyFound: () => [true, overwriteValues],
+    // A nested family that the project already has stays as it is, since the plan did not name it.
+    OnSharedFamilyFound: () => [true, "Project", false],
+  });
+  const [, loaded] = document["LoadFamily(String,IFamilyLoadOptions,out Family)"](path, options);
+  // It answers false both when it fails and when the project's is the same.
+  const family = loaded ?? allOf(document, "Family").find(({ Name }) => Name === name);
+  if (!family) throw new Refusal("write_failed", `Revit could not load ${path}. It may be from a later release.`);
+  return family;
+}
+
+function sharedDefinition({ path, guid }: RevitChanges["bind_parameter"], { call }: Site): Db<"ExternalDefinition"> {
+  const application = call.Context.Application;
+  const usual = application.SharedParametersFilename;
+  try {
+    application.SharedParametersFilename = path;
+    const groups = clr.list(application.OpenSharedParameterFile()?.Groups ?? []);
+    const all = groups.flatMap((group) => clr.list(group.Definitions) as Db<"ExternalDefinition">[]);
+    const found = all.find((definition) => definition.GUID.ToString() === guid);
+    if (found) return found;
+    throw new Refusal("invalid_file", `Revit finds no parameter ${guid} in ${path}.`);
+  } finally {
+    application.SharedParametersFilename = usual;
+  }
+}
+
+function bindingOf(
+  { document }: Site,
+  guid: string,
+): { definition?: Db<"Definition">; binding?: Db<"ElementBinding"> | undefined } {
+  const definition = allOf(document, "SharedParameterElement")
+    .find((one) => one.GuidValue.ToString() === guid)
+    ?.GetDefinition();
+  return definition
+    ? { definition, binding: as(document.ParameterBindings.get_Item(definition), "ElementBinding") }
+    : {};
+}
+
+const boundTo = (binding: Db<"ElementBinding"> | undefined): Db<"Category">[] =>
+  binding ? (clr.list(binding.Categories) as Db<"Category">[]) : [];
+
+const categoryAt = (site: Site, id: string): Db<"Category"> =>
+  db("Category")["GetCategory(Document,ElementId)"](site.document, site.id(id));
+
+export const FAMILIES: Handlers<
+  | "create_door"
+  | "create_window"
+  | "create_column"
+  | "create_beam"
+  | "create_instance"
+  | "place_family"
+  | "load_family"
+  | "bind_parameter"
+> = {
+  create_door: filling("Door"),
+  create_window: filling("Window"),
+  create_column: member("Column"),
+  create_beam: member("Beam"),
+  create_instance: {
+    review: ({ args }, site) => void checkPlacing(site.existing(args.type), {}),
+    run: singly<"create_instance">(placeAt),
+  },
+  place_family: {
+    review: ({ args }, site) => void checkPlacing(site.existing(args.type), args),
+    run: singly<"place_family">(placeAt),
+  },
+  load_family: { run: singly<"load_family">(loadFamily) },
+  bind_parameter: {
+    review({ args: { guid, name, categories, toTypes } }, site) {
+      const { binding } = bindingOf(site, guid);
+      if (binding && toTypes !== !!as(binding, "TypeBinding"))
+        throw unsupported(
+          `${name} is bound to ${toTypes ? "instances" : "types"}. Binding it anew would lose its values.`,
+        );
+      const closed = categories.map((id) => categoryAt(site, id)).find((category) => !category.AllowsBoundParameters);
+      if (closed) throw unsupported(`${closed.Name} cannot be given parameters.`);
+      return undefined;
+    },
+    run: singly<"bind_parameter">((args, site) => {
+      const { definition, binding } = bindingOf(site, args.guid);
+      const categories = db("CategorySet").new();
+      for (const category of [...boundTo(binding), ...args.categories.map((id) => categoryAt(site, id))])
+        categories.Insert(category);
+      const wider = args.toTypes ? db("TypeBinding").new(categories) : db("InstanceBinding").new(categories);
+      const bindings = site.document.ParameterBindings;
+      if (definition && binding)
+        bindings["ReInsert(Definition,Binding,ForgeTypeId)"](definition, wider, definition.GetGroupTypeId());
+      else
+        bindings["Insert(Definition,Binding,ForgeTypeId)"](sharedDefinition(args, site), wider, db("GroupTypeId").Data);
+      site.document.Regenerate();
+      const bound = (): string[] => boundTo(bindingOf(site, args.guid).binding).map(({ Id }) => idText(Id));
+      site.check(args.name, "categories", args.categories, () => args.categories.filter((id) => bound().includes(id)));
+      return undefined;
+    }),
+  },
+};

@@ -1,0 +1,180 @@
+// Moving, copying, re-levelling and deleting.
+import { groupBy } from "../../../../src/core/collections.ts";
+import { type Motion, movePoint } from "../../../../src/geometry/motion.ts";
+import { heading, leftOf, RADIANS } from "../../../../src/geometry/outline.ts";
+import { subtract, type Vector } from "../../../../src/geometry/transform.ts";
+import { FOOT } from "../../../../src/hosts/revit/port/units.ts";
+import { clr, type Db, db, direction, type Element, elementAt, idOf, idText, line, pointOf, xyz } from "../api.ts";
+import { put, writable } from "../parameters.ts";
+import { anchorOf, expectAt, FOOTINGS, heightOf, SAME_PLACE } from "./placing.ts";
+import { type Handlers, type Of, type Site, singly, unsupported } from "./site.ts";
+
+type Ids = Db<"ElementId">[];
+
+/** Moves elements together, so that their joins hold. Returns the copies, if it makes any. */
+function shift({ document }: Site, ids: Ids, motion: Motion, copies: boolean): Ids {
+  const utilities = db("ElementTransformUtils");
+  if (motion.kind === "mirror") {
+    const plane = db("Plane").CreateByNormalAndOrigin(
+      direction([...leftOf(heading(...motion.line)), 0]),
+      xyz(motion.line[0]),
+    );
+    return clr.list(utilities.MirrorElements(document, ids, plane, copies));
+  }
+  const by = xyz(motion.kind === "move" ? motion.by : [0, 0, 0]);
+  const moving = copies ? clr.list(utilities.CopyElements(document, ids, by)) : ids;
+  if (motion.kind === "rotate")
+    utilities.RotateElements(
+      document,
+      moving,
+      line([...motion.about, 0], [...motion.about, 1]),
+      motion.angle * RADIANS,
+    );
+  else if (!copies) utilities.MoveElements(document, ids, by);
+  return moving;
+}
+
+function movedAnchor(site: Site, id: string, motion: Motion): Vector[] | undefined {
+  const now = site.anchors.get(site.real(id)) ?? anchorOf(site.document, site.element(id));
+  return now?.map((point) => movePoint(motion, point));
+}
+
+/** Revit asks about these in a dialog, or leaves them where they are. */
+function checkFree(site: Site, id: string): undefined {
+  const element = site.existing(id);
+  if (element?.Pinned) throw unsupported(`${id} is pinned. Unpin it in Revit first.`);
+  if (element && idText(element.GroupId) !== "-1" && !site.firstKindOn(idText(element.GroupId)))
+    throw unsupported(
+      `${id} is a member of the group ${idText(element.GroupId)}. Name the group, or edit it in Revit.`,
+    );
+}
+
+/** The changes of a kind that follow this one and go with it. */
+function followers<K extends "follow" | "copy_along">(site: Site, change: Site["changes"][number], kind: K): Of<K>[] {
+  const found: Of<K>[] = [];
+  for (let at = site.placeOf(change) + 1; site.changes[at]?.kind === kind; at++) found.push(site.changes[at] as Of<K>);
+  return found;
+}
+
+function transform(changes: readonly Of<"transform">[], site: Site): void {
+  // Steps that move one element twice must stay in order.
+  const steps: Of<"transform">[][] = [];
+  const seen = new Set<string>();
+  for (const change of changes) {
+    const last = steps.at(-1);
+    if (last && !seen.has(change.id) && JSON.stringify(last[0]?.args) === JSON.stringify(change.args))
+      last.push(change);
+    else {
+      seen.clear();
+      steps.push([change]);
+    }
+    seen.add(change.id);
+  }
+  for (const step of steps) {
+    const { motion } = (step[0] as Of<"transform">).args;
+    const all = step.flatMap((change) => [change, ...followers(site, change, "follow")]);
+    const due = all.map(({ id }) => movedAnchor(site, id, motion));
+    shift(
+      site,
+      step.map(({ id }) => site.id(id)),
+      motion,
+      false,
+    );
+    for (const [place, { id }] of all.entries()) if (due[place]) expectAt(site, id, due[place]);
+    site.document.Regenerate();
+  }
+}
+
+function middleOf(site: Site, element: Element): Vector {
+  const box = element.get_BoundingBox(null);
+  const points = anchorOf(site.document, element) ?? (box ? [pointOf(box.Min), pointOf(box.Max)] : []);
+  const mean = (axis: 0 | 1 | 2): number => points.reduce((sum, point) => sum + point[axis], 0) / (points.length || 1);
+  return [mean(0), mean(1), mean(2)];
+}
+
+/** Revit does not say which copy is whose, so each is known by its type and its place. */
+function copy(changes: readonly Of<"copy">[], site: Site): void {
+  for (const step of groupBy(
+    changes,
+    ({ id, args }) => `${id.split(".")[0]} ${JSON.stringify(args.motion)}`,
+  ).values()) {
+    const { motion, level } = (step[0] as Of<"copy">).args;
+    const all = step.flatMap((change) => [change, ...followers(site, change, "copy_along")]);
+    const due = all.map(({ args: { source } }) => ({
+      type: idText(site.element(source).GetTypeId()),
+      middle: movePoint(motion, middleOf(site, site.element(source))),
+      anchor: movedAnchor(site, source, motion),
+    }));
+    const made = shift(
+      site,
+      all.map(({ args }) => site.id(args.source)),
+      motion,
+      true,
+    );
+    site.document.Regenerate();
+    const copies = made
+      .flatMap((id) => elementAt(site.document, id) ?? [])
+      .map((element) => ({ element, middle: middleOf(site, element) }));
+    const byType = groupBy(copies, ({ element }) => idText(element.GetTypeId()));
+    for (const [place, { id, args }] of all.entries()) {
+      const { type, middle, anchor } = due[place] as (typeof due)[number];
+      const gap = (one: (typeof copies)[number]): number => Math.hypot(...subtract(one.middle, middle));
+      const nearest = byType
+        .get(type)
+        ?.sort((a, b) => gap(b) - gap(a))
+        .pop();
+      if (!nearest) throw unsupported(`Revit made no copy of ${args.source}.`);
+      site.name(id, nearest.element);
+      if (anchor) expectAt(site, id, anchor);
+    }
+    for (const { id } of level ? all : []) relevel(site, site.element(id), level as string);
+  }
+}
+
+function footingOf(element: Element): { level: Db<"Parameter">; offset: Db<"Parameter"> | undefined } {
+  for (const [name, ...offsets] of FOOTINGS) {
+    const [level, offset] = [writable(element, [name]), writable(element, offsets)];
+    if (level && (offset || offsets.length === 0)) return { level, offset };
+  }
+  throw unsupported(`Revit cannot put ${idOf(element)} on another level. Make it anew there.`);
+}
+
+/** Revit takes an element along to its new level, so its offset is changed to leave it where it was. */
+function relevel(site: Site, element: Element, id: string): void {
+  if (idText(element.LevelId) === site.real(id)) return;
+  const { level, offset } = footingOf(element);
+  const rise = heightOf(site.document, site.id(id)) - heightOf(site.document, level.AsElementId());
+  const above = (offset?.AsDouble() ?? 0) - rise / FOOT;
+  put(level, site.id(id));
+  if (offset) put(offset, above);
+}
+
+const heightsOf = (element: Element): number[] => {
+  const box = element.get_BoundingBox(null);
+  return box ? [box.Min.Z * FOOT, box.Max.Z * FOOT] : [];
+};
+
+export const MOTIONS: Handlers<"transform" | "copy" | "set_level" | "delete" | "empty_categories"> = {
+  transform: { review: ({ id }, site) => checkFree(site, id), run: transform },
+  copy: { run: copy },
+  set_level: {
+    review: ({ id }, site) => void (site.existing(id) && footingOf(site.element(id))),
+    run(changes, site) {
+      site.document.Regenerate();
+      // A plan that also moves things has their places checked by that.
+      for (const { id } of site.changes.some(({ kind }) => kind === "transform") ? [] : changes) {
+        const element = site.element(id);
+        site.check(id, "bottom and top", heightsOf(element), () => heightsOf(element), SAME_PLACE);
+      }
+      for (const { id, args } of changes) relevel(site, site.element(id), args.level);
+    },
+  },
+  delete: {
+    needs: ["elements.delete", "delete"],
+    review: ({ id }, site) => checkFree(site, id),
+    // A wrapper dies with its element, and one id that is gone would fail the whole call.
+    run: (changes, site) =>
+      void site.document["Delete(ICollection<ElementId>)"](changes.flatMap(({ id }) => site.existing(id)?.Id ?? [])),
+  },
+  empty_categories: { needs: ["revit.empty_categories", "unbounded"], run: singly(() => undefined) },
+};

@@ -1,0 +1,146 @@
+// Pipes, ducts, conduit and cable trays.
+import type { NewMember } from "../../../../src/building/changes.ts";
+import { choose } from "../../../../src/core/names.ts";
+import { Refusal } from "../../../../src/core/refusal.ts";
+import { subtract, type Vector } from "../../../../src/geometry/transform.ts";
+import type { RevitChanges, RunKind, RunSize } from "../../../../src/hosts/revit/port/changes.ts";
+import { FOOT } from "../../../../src/hosts/revit/port/units.ts";
+import { allOf, as, type Db, db, type Element, idOf, pointOf, xyz } from "../api.ts";
+import { type BuiltIn, builtInOn, putLength } from "../parameters.ts";
+import { connectedTo, connectorsOf } from "../read/relations.ts";
+import { anchorOf, expectAt, SAME_PLACE } from "./placing.ts";
+import { type Handler, type Handlers, type Site, singly, unsupported } from "./site.ts";
+
+type Segment = RevitChanges["create_segment"];
+
+const KINDS = {
+  pipe: ["Plumbing.PipeType", "PipeType", { diameter: "RBS_PIPE_DIAMETER_PARAM" }],
+  duct: [
+    "Mechanical.DuctType",
+    "DuctType",
+    { diameter: "RBS_CURVE_DIAMETER_PARAM", width: "RBS_CURVE_WIDTH_PARAM", height: "RBS_CURVE_HEIGHT_PARAM" },
+  ],
+  conduit: ["Electrical.ConduitType", "ConduitType", { diameter: "RBS_CONDUIT_DIAMETER_PARAM" }],
+  cable_tray: [
+    "Electrical.CableTrayType",
+    "CableTrayType",
+    { width: "RBS_CABLETRAY_WIDTH_PARAM", height: "RBS_CABLETRAY_HEIGHT_PARAM" },
+  ],
+} as const satisfies Record<RunKind, [string, Db<"ElementTypeGroup">, Partial<Record<keyof RunSize, BuiltIn>>]>;
+
+function sizesOf(args: Segment): [BuiltIn, number][] {
+  const parameters: Partial<Record<keyof RunSize, BuiltIn>> = KINDS[args.kind][2];
+  return (["diameter", "width", "height"] as const).flatMap((side): [BuiltIn, number][] => {
+    const [name, size] = [parameters[side], args[side]];
+    if (size !== undefined && !name)
+      throw new Refusal("invalid_input", `A ${args.kind.replace("_", " ")} has no ${side}.`);
+    return size === undefined || !name ? [] : [[name, size]];
+  });
+}
+
+/** The one named, or else the project's default, if that has the right shape. */
+function typeOf(site: Site, { kind, type, diameter, width }: Segment): Element {
+  const [name, group] = KINDS[kind];
+  const shape = kind === "duct" && (diameter ? "Round" : width && "Rectangular");
+  const usual = site.document.GetDefaultElementTypeId(group);
+  const all = (type ? [site.element(type)] : allOf(site.document, name)).filter(
+    (one) => as(one, name) && (!shape || (as(one, "MEPCurveType")?.Shape === "Round") === (shape === "Round")),
+  );
+  const found = all.find(({ Id }) => Id.Equals(usual)) ?? all[0];
+  if (!found)
+    throw unsupported(
+      `${type ? "That is" : "The project has"} no ${shape ? `${shape.toLowerCase()} ` : ""}${kind} type.`,
+    );
+  return found;
+}
+
+function systemOf({ document }: Site, { kind, system }: Segment): Element | undefined {
+  if (kind !== "pipe" && kind !== "duct") return undefined;
+  const among = allOf(document, kind === "pipe" ? "Plumbing.PipingSystemType" : "Mechanical.MechanicalSystemType");
+  if (system) return choose(system, { what: "system type", among, namesOf: ({ Name }) => [Name] });
+  if (!among[0]) throw unsupported(`The project has no system type for a ${kind}.`);
+  return among[0];
+}
+
+function reviewSegment(args: Segment, site: Site): string | undefined {
+  const [type, system] = [typeOf(site, args), systemOf(site, args)];
+  sizesOf(args);
+  const chosen = [!args.type && `the type ${type.Name}`, !args.system && system && `the system ${system.Name}`].filter(
+    Boolean,
+  );
+  return chosen.length > 0 ? `Each ${args.kind.replace("_", " ")} gets ${chosen.join(" and ")}.` : undefined;
+}
+
+function createSegment(args: Segment, site: Site, id: string): Element {
+  const [{ document }, type, level] = [site, typeOf(site, args).Id, site.id(args.level)];
+  const [start, end, system] = [xyz(args.start), xyz(args.end), systemOf(site, args)?.Id];
+  const segment = system
+    ? db(args.kind === "pipe" ? "Plumbing.Pipe" : "Mechanical.Duct").Create(document, system, type, level, start, end)
+    : db(args.kind === "conduit" ? "Electrical.Conduit" : "Electrical.CableTray").Create(
+        document,
+        type,
+        start,
+        end,
+        level,
+      );
+  site.name(id, segment);
+  for (const [name, size] of sizesOf(args)) {
+    putLength(segment, name, size);
+    site.check(id, name, size, () => (builtInOn(segment, name)?.AsDouble() ?? 0) * FOOT, SAME_PLACE / 2);
+  }
+  expectAt(site, id, [args.start, args.end]);
+  return segment;
+}
+
+function member(kind: "pipe" | "duct"): Handler<NewMember> {
+  const segmentOf = ({ section: { shape, width, depth }, ...args }: NewMember): Segment => ({
+    ...args,
+    kind,
+    ...(shape === "circle" ? { diameter: width } : { width, height: depth }),
+  });
+  return {
+    review({ args }, site) {
+      if (args.material) throw unsupported(`In Revit a ${kind} has its type's material. Leave material out.`);
+      const nominal = kind === "pipe" ? "Revit takes a pipe's diameter as its nominal size. " : "";
+      return `${nominal}${reviewSegment(segmentOf(args), site) ?? ""}`.trim() || undefined;
+    },
+    run: singly<"create_pipe">((args, site, id) => createSegment(segmentOf(args), site, id)),
+  };
+}
+
+const gap = (a: Vector, b: Vector): number => Math.hypot(...subtract(a, b));
+
+export const SERVICES: Handlers<"create_pipe" | "create_duct" | "create_segment" | "create_elbow"> = {
+  create_pipe: member("pipe"),
+  create_duct: member("duct"),
+  create_segment: {
+    review: ({ args }, site) => reviewSegment(args, site),
+    run: singly<"create_segment">(createSegment),
+  },
+  create_elbow: {
+    run: singly<"create_elbow">(({ from, to, at }, site, id) => {
+      site.document.Regenerate();
+      const ends = [from, to].map((segment) => {
+        const all = connectorsOf(site.element(segment));
+        return all.sort((a, b) => gap(pointOf(a.Origin), at) - gap(pointOf(b.Origin), at))[0];
+      }) as [Db<"Connector">, Db<"Connector">];
+      const elbow = site.document.Create.NewElbowFitting(...ends);
+      site.document.Regenerate();
+      // The elbow takes the corner, so each segment now ends where it meets the elbow.
+      for (const segment of [from, to]) {
+        const now = anchorOf(site.document, site.element(segment)) ?? [];
+        const due = site.anchors.get(site.real(segment)) ?? [];
+        expectAt(
+          site,
+          segment,
+          due.map((end, place) => (gap(end, at) < SAME_PLACE ? (now[place] ?? end) : end)),
+        );
+      }
+      site.name(id, elbow);
+      site.check(id, "connected", [from, to].map(site.real).sort(), () =>
+        connectedTo(site.element(idOf(elbow))).sort(),
+      );
+      return elbow;
+    }),
+  },
+};

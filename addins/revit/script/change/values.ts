@@ -1,0 +1,142 @@
+// Parameters, names, codes and types of elements that exist.
+import type { Value } from "../../../../src/core/model.ts";
+import { choose } from "../../../../src/core/names.ts";
+import { Refusal } from "../../../../src/core/refusal.ts";
+import { isNewId } from "../../../../src/core/write/change.ts";
+import { CODE, CODE_PARAMETERS, SYSTEMS } from "../../../../src/hosts/revit/port/built-ins.ts";
+import type { RevitChanges } from "../../../../src/hosts/revit/port/changes.ts";
+import { allOf, as, clr, collector, type Db, db, type Element, elementAt, elementId, idOf, idText } from "../api.ts";
+import { type BuiltIn, builtInParameters, natureOf, parameterOn, put, writable } from "../parameters.ts";
+import { type Handlers, type Site, singly, unsupported } from "./site.ts";
+
+type Parameter = Db<"Parameter">;
+type Setting = RevitChanges["set_property"];
+
+function parameterFor(site: Site, element: Element, { name, dataType }: Setting): Parameter {
+  const known = dataType && parameterOn(site.open, element, dataType);
+  const [parameter, twin] = known ? [known] : clr.list(element.GetParameters(name));
+  const id = idOf(element);
+  if (twin) throw new Refusal("ambiguous", `${id} has several parameters called ${name}. Name one by its GUID.`);
+  if (!parameter)
+    throw unsupported(
+      `${id} has no parameter ${name}, and setting one does not add it. See revit.add_shared_parameters.`,
+    );
+  if (parameter.IsReadOnly) throw unsupported(`${name} is read-only on ${id}.`);
+  return parameter;
+}
+
+/** What a reference may name: materials, or elements of the kind that it names now. */
+function referenced({ document }: Site, parameter: Parameter, name: string): Db<"ElementId"> {
+  const now = elementAt(document, parameter.AsElementId());
+  const isMaterial = parameter.Definition.GetDataType().NameEquals(db("SpecTypeId+Reference").Material);
+  if (!isMaterial && !now?.Category)
+    throw unsupported(
+      `${parameter.Definition.Name} refers to an element of a kind that is not known. Set it in Revit.`,
+    );
+  const alike = (one: Element): boolean => clr.typeName(one) === clr.typeName(now as Element);
+  const among: Element[] = isMaterial
+    ? allOf(document, "Material")
+    : clr
+        .list(
+          collector(document)
+            .OfCategoryId((now as Element).Category.Id)
+            .ToElements(),
+        )
+        .filter(alike);
+  return choose(name, { what: `value of ${parameter.Definition.Name}`, among, namesOf: (one) => [one.Name] }).Id;
+}
+
+/** The value as Revit stores it. */
+function stored(site: Site, parameter: Parameter, value: Value): Parameters<typeof put>[1] {
+  const { name, kind, scale = 1, offset = 0 } = natureOf(site.open, parameter);
+  if (kind === "text") return value === null ? "" : String(value);
+  if (kind === "reference") return value === null ? elementId("-1") : referenced(site, parameter, String(value));
+  if (value === null) throw unsupported(`Revit cannot empty ${name} once it has a value. Give it another.`);
+  if (typeof value !== (kind === "boolean" ? "boolean" : "number"))
+    throw new Refusal("invalid_input", `${name} takes ${kind === "boolean" ? "true or false" : "a number"}.`);
+  return (Number(value) - offset) / scale;
+}
+
+const HOMES: Record<"number" | "description", readonly BuiltIn[]> = {
+  number: ["ROOM_NUMBER", "SHEET_NUMBER", "ALL_MODEL_MARK", "ALL_MODEL_TYPE_MARK"],
+  description: ["ALL_MODEL_INSTANCE_COMMENTS", "ALL_MODEL_DESCRIPTION"],
+};
+const NAMED = ["ElementType", "Level", "Grid", "View", "Material"] as const;
+/** The changes whose element has a name of its own. Any other is called after its type. */
+const NAMED_KINDS = /^create_(level|type|room|view|sheet|schedule)$/;
+
+function setterOf(element: Element, attribute: RevitChanges["set_attribute"]["attribute"]): (text: string) => void {
+  const parameter = writable(element, attribute === "name" ? ["ROOM_NAME"] : HOMES[attribute]);
+  if (parameter) return (text) => put(parameter, text);
+  if (attribute === "name" && NAMED.some((name) => as(element, name)))
+    return (text) => {
+      element.Name = text;
+    };
+  const way =
+    attribute === "name"
+      ? " Revit calls it after its type. Use number for its mark, or description for its comments."
+      : "";
+  throw unsupported(`${idOf(element)} has no ${attribute} that can be set.${way}`);
+}
+
+/** A plan that is written for any host may name what Revit cannot. */
+export const isNameless = (site: Site, { id = "", kind, args }: Site["changes"][number]): boolean =>
+  kind === "set_attribute" &&
+  (args as RevitChanges["set_attribute"]).attribute === "name" &&
+  isNewId(id) &&
+  !NAMED_KINDS.test(site.firstKindOn(id) ?? "");
+
+function codeSetter(element: Element, { system, code, name }: RevitChanges["classify"]): () => void {
+  const builtIn = SYSTEMS[system]?.filter((key) => key in builtInParameters().byName);
+  const slots = CODE_PARAMETERS.flatMap((one) => clr.list(element.GetParameters(one)));
+  const slot = builtIn
+    ? writable(element, builtIn)
+    : (slots.find((one) => CODE.exec(one.AsString() ?? "")?.[1] === system) ?? slots.find((one) => !one.AsString()));
+  const text = builtIn || code === null ? code : `[${system}]${code}${name ? `:${name}` : ""}`;
+  if (slot) return () => put(slot, text ?? "");
+  throw unsupported(
+    builtIn
+      ? `${system} cannot be set on ${idOf(element)}. Revit keeps it on types.`
+      : `${idOf(element)} has no free ClassificationCode parameter. Add one with revit.add_shared_parameters.`,
+  );
+}
+
+export const VALUES: Handlers<"set_property" | "set_attribute" | "classify" | "set_type"> = {
+  set_property: {
+    review({ id, args }, site) {
+      const isAdded =
+        !args.dataType &&
+        site.changes.some(({ kind, args: own }) => kind === "bind_parameter" && (own as Setting).name === args.name);
+      if (!isNewId(id) && !isAdded) stored(site, parameterFor(site, site.element(id), args), args.value);
+      return undefined;
+    },
+    run: singly<"set_property">((args, site, id) => {
+      const parameter = parameterFor(site, site.element(id), args);
+      return void put(parameter, stored(site, parameter, args.value));
+    }),
+  },
+  set_attribute: {
+    review: ({ id, args }, site) => void (isNewId(id) || setterOf(site.element(id), args.attribute)),
+    run: singly<"set_attribute">(
+      ({ attribute, value }, site, id) => void setterOf(site.element(id), attribute)(value ?? ""),
+    ),
+  },
+  classify: {
+    review: ({ id, args }, site) => void (isNewId(id) || codeSetter(site.element(id), args)),
+    run: singly<"classify">((args, site, id) => void codeSetter(site.element(id), args)()),
+  },
+  set_type: {
+    review({ id, args: { type } }, site) {
+      const [element, wanted] = [site.existing(id), site.existing(type)];
+      if (element && wanted && !element.IsValidType(wanted.Id))
+        throw new Refusal("invalid_input", `Revit does not allow the type ${wanted.Name} for ${id}.`);
+      return undefined;
+    },
+    run: singly<"set_type">(({ type }, site, id) => {
+      const other = idText(site.element(id).ChangeTypeId(site.id(type)));
+      if (other !== "-1" && other !== site.real(id))
+        throw unsupported(`To give ${id} this type, Revit would replace it with another element. Do that in Revit.`);
+      return undefined;
+    }),
+  },
+};

@@ -1,0 +1,183 @@
+// Views, sheets and schedules, and what is drawn in them.
+import { choose } from "../../../../src/core/names.ts";
+import { Refusal } from "../../../../src/core/refusal.ts";
+import { distance, heading, leftOf } from "../../../../src/geometry/outline.ts";
+import type { RevitChanges } from "../../../../src/hosts/revit/port/changes.ts";
+import { FOOT } from "../../../../src/hosts/revit/port/units.ts";
+import { allOf, as, clr, type Db, db, direction, type Element, idText, idTexts, xyz } from "../api.ts";
+import { taggedBy } from "../read/views.ts";
+import { addPlan } from "./building.ts";
+import { type Handlers, type Site, singly, unsupported } from "./site.ts";
+
+type NewView = RevitChanges["create_view"];
+type View = Db<"View">;
+
+const PLANS = {
+  floor_plan: "ViewTypeFloorPlan",
+  ceiling_plan: "ViewTypeCeilingPlan",
+  structural_plan: "ViewTypeStructuralPlan",
+} as const;
+
+function boxOf(low: Db<"XYZ">, high: Db<"XYZ">): Db<"BoundingBoxXYZ"> {
+  const box = db("BoundingBoxXYZ").new();
+  box.Min = low;
+  box.Max = high;
+  return box;
+}
+
+/** A section looks along its box's z, from the near face to the far one. */
+function sectionBox({ line, bottom, top, depth }: NonNullable<NewView["cut"]>): Db<"BoundingBoxXYZ"> {
+  const [along, length] = [heading(...line), distance(...line)];
+  const transform = db("Transform").Identity;
+  transform.Origin = xyz(line[1], 0);
+  transform.BasisX = direction([-along[0], -along[1], 0]);
+  transform.BasisY = direction([0, 0, 1]);
+  transform.BasisZ = direction([...leftOf(along), 0]);
+  const box = boxOf(xyz([0, bottom, 0]), xyz([length, top, depth]));
+  box.Transform = transform;
+  return box;
+}
+
+function newView({ kind, level = "", box, cut }: NewView, site: Site): View {
+  const { document } = site;
+  const typeOf = (group: Db<"ElementTypeGroup">): Db<"ElementId"> => document.GetDefaultElementTypeId(group);
+  if (kind === "drafting") return db("ViewDrafting").Create(document, typeOf("ViewTypeDrafting"));
+  if (kind === "section")
+    return db("ViewSection").CreateSection(document, typeOf("ViewTypeSection"), sectionBox(cut as never));
+  if (kind !== "3d") return addPlan(site, site.id(level), PLANS[kind]);
+  const view = db("View3D").CreateIsometric(document, typeOf("ViewType3D"));
+  if (box) view.SetSectionBox(boxOf(xyz([box[0], box[1], box[2]]), xyz([box[3], box[4], box[5]])));
+  return view;
+}
+
+function createSchedule(
+  { category, name, fields, sort }: RevitChanges["create_schedule"],
+  site: Site,
+  id: string,
+): View {
+  const schedule = db("ViewSchedule")["CreateSchedule(Document,ElementId)"](site.document, site.id(category));
+  const definition = schedule.Definition;
+  const among = clr
+    .list(definition.GetSchedulableFields())
+    .map((field) => ({ field, name: field.GetName(site.document), key: idText(field.ParameterId) }));
+  const chosen = fields.map(
+    (wanted) =>
+      among.find(({ key }) => key === wanted.key) ??
+      choose(wanted.name, { what: "schedule field", among, namesOf: (one) => [one.name] }),
+  );
+  const added = chosen.map(({ field }) => definition.AddField(field));
+  for (const place of sort)
+    definition.AddSortGroupField(db("ScheduleSortGroupField").new((added[place] as Db<"ScheduleField">).FieldId));
+  schedule.Name = name;
+  site.name(id, schedule);
+  const found = (): string[] =>
+    Array.from({ length: definition.GetFieldCount() }, (_, at) => idText(definition.GetField(at).ParameterId));
+  site.check(
+    id,
+    "fields",
+    chosen.map(({ key }) => key),
+    found,
+  );
+  return schedule;
+}
+
+function tag({ view, element, at, leader }: RevitChanges["tag"], site: Site, id: string): Element {
+  const [{ document }, target, inPlan] = [site, site.element(element), db("UV").new(at[0] / FOOT, at[1] / FOOT)];
+  const space = as(target, "Mechanical.Space");
+  let made: Element;
+  if (as(target, "Architecture.Room"))
+    made = document.Create.NewRoomTag(db("LinkElementId").new(target.Id), inPlan, site.id(view));
+  else if (space) made = document.Create.NewSpaceTag(space, inPlan, site.element(view) as View);
+  else {
+    const create = "Create(Document,ElementId,Reference,Boolean,TagMode,TagOrientation,XYZ)";
+    made = db("IndependentTag")[create](
+      document,
+      site.id(view),
+      db("Reference").new(target),
+      leader,
+      "TM_ADDBY_CATEGORY",
+      "Horizontal",
+      xyz(at),
+    );
+  }
+  site.name(id, made);
+  site.check(id, "tags", [site.real(element)], () => taggedBy(made));
+  return made;
+}
+
+/** The element's other overrides, such as a halftone, stay as they are. */
+function color({ view: viewId, ids, rgb }: RevitChanges["color"], site: Site): undefined {
+  const view = site.element(viewId) as View;
+  const [red = 0, green = 0, blue = 0] = rgb ?? [];
+  const colour = rgb ? db("Color").new(red, green, blue) : db("Color").InvalidColorValue;
+  const solid = allOf(site.document, "FillPatternElement").find((one) => one.GetFillPattern().IsSolidFill);
+  const pattern = rgb && solid ? solid.Id : site.id("-1");
+  for (const id of ids) {
+    const settings = view.GetElementOverrides(site.id(id));
+    settings.SetSurfaceForegroundPatternId(pattern).SetSurfaceForegroundPatternColor(colour);
+    settings.SetCutForegroundPatternId(pattern).SetCutForegroundPatternColor(colour).SetProjectionLineColor(colour);
+    view.SetElementOverrides(site.id(id), settings);
+    site.check(id, `color in ${viewId}`, rgb, () => {
+      const found = view.GetElementOverrides(site.id(id)).SurfaceForegroundPatternColor;
+      return found.IsValid ? [found.Red, found.Green, found.Blue] : null;
+    });
+  }
+}
+
+function placeView({ sheet, view, at }: RevitChanges["place_view"], site: Site, id: string): Element {
+  const inputs = [site.document, site.id(sheet), site.id(view), xyz(at)] as const;
+  const made = as(site.element(view), "ViewSchedule")
+    ? db("ScheduleSheetInstance")["Create(Document,ElementId,ElementId,XYZ)"](...inputs)
+    : db("Viewport").Create(...inputs);
+  if (!made) throw unsupported(`Revit would not place ${site.element(view).Name}. An empty view cannot be placed.`);
+  site.name(id, made);
+  const shown = as(made, "Viewport")?.ViewId ?? (made as Db<"ScheduleSheetInstance">).ScheduleId;
+  site.check(id, "sheet and view", [sheet, view].map(site.real), () => idTexts([made.OwnerViewId, shown]));
+  return made;
+}
+
+export const VIEWS: Handlers<"create_view" | "create_sheet" | "create_schedule" | "place_view" | "tag" | "color"> = {
+  create_view: {
+    run: singly<"create_view">((args, site, id) => {
+      const view = newView(args, site);
+      view.Name = args.name;
+      site.name(id, view);
+      if (!args.scale) return view;
+      view.Scale = args.scale;
+      site.check(id, "scale", args.scale, () => view.Scale);
+      return view;
+    }),
+  },
+  create_sheet: {
+    run: singly<"create_sheet">(({ number, name, titleBlock = "-1" }, site) => {
+      const sheet = db("ViewSheet").Create(site.document, site.id(titleBlock));
+      sheet.SheetNumber = number;
+      sheet.Name = name;
+      return sheet;
+    }),
+  },
+  create_schedule: { run: singly<"create_schedule">(createSchedule) },
+  place_view: {
+    review({ args }, site) {
+      const [sheet, view] = [site.existing(args.sheet), site.existing(args.view)];
+      if (
+        sheet &&
+        view &&
+        !as(view, "ViewSchedule") &&
+        !db("Viewport").CanAddViewToSheet(site.document, sheet.Id, view.Id)
+      )
+        throw new Refusal("invalid_input", `${view.Name} cannot go on this sheet. A view can be on only one.`);
+      return undefined;
+    },
+    run: singly<"place_view">(placeView),
+  },
+  tag: { run: singly<"tag">(tag) },
+  color: {
+    review({ args }, site) {
+      const view = site.existing(args.view) as View | undefined;
+      if (view && !view.AreGraphicsOverridesAllowed()) throw unsupported(`Nothing can be coloured in ${view.Name}.`);
+      return undefined;
+    },
+    run: singly<"color">(color),
+  },
+};

@@ -1,0 +1,87 @@
+// Each export goes to an empty folder that the server has made, and checks afterwards.
+import { Refusal } from "../../../../src/core/refusal.ts";
+import { type Db, type Document, db, idList, type RevitCall } from "../api.ts";
+import { unsupported } from "../change/site.ts";
+import { transact } from "../change/transaction.ts";
+import { openAt, type Target } from "../documents.ts";
+import { unattended } from "./dialogs.ts";
+
+type Navisworks = Db<"NavisworksExportOptions">;
+export type NwcSettings = Partial<Omit<Navisworks, `~${string}` | "ViewId" | "Dispose" | typeof Symbol.dispose>>;
+
+export interface Exporting extends Target {
+  readonly format: "pdf" | "dwg" | "ifc" | "nwc";
+  readonly folder: string;
+  /** Without its extension. */
+  readonly name: string;
+  readonly views: readonly string[];
+  readonly schema?: "IFC2X3" | "IFC4" | "IFC4X3" | undefined;
+  readonly settings?: NwcSettings | undefined;
+}
+
+const SCHEMAS = { IFC2X3: "IFC2x3CV2", IFC4: "IFC4RV", IFC4X3: "IFC4x3" } as const;
+
+const FORMATS: Record<Exporting["format"], (document: Document, args: Exporting) => boolean> = {
+  pdf(document, { folder, name, views }) {
+    const options = db("PDFExportOptions").new();
+    options.Combine = true;
+    options.FileName = name;
+    return document.Export(folder, idList(views), options);
+  },
+  dwg(document, { folder, name, views }) {
+    const options = db("DWGExportOptions").new();
+    options.MergedViews = true;
+    return document["Export(String,String,ICollection<ElementId>,DWGExportOptions)"](
+      folder,
+      name,
+      idList(views),
+      options,
+    );
+  },
+  /** It needs a transaction, in which the exporter stores things that nobody asked for. */
+  ifc(document, { folder, name, views, schema = "IFC4" }) {
+    if (!(SCHEMAS[schema] in db("IFCVersion"))) throw unsupported(`This Revit cannot export ${schema}.`);
+    const options = db("IFCExportOptions").new();
+    options.FileVersion = SCHEMAS[schema];
+    options.ExportBaseQuantities = true;
+    for (const view of idList(views)) options.FilterViewId = view;
+    let done = false;
+    const work = (): void => {
+      done = document["Export(String,String,IFCExportOptions)"](folder, name, options);
+    };
+    transact(document, "Export IFC", work, false);
+    return done;
+  },
+  nwc(document, { folder, name, views, settings }) {
+    const options = Object.assign(db("NavisworksExportOptions").new(), settings);
+    options.ExportScope = views.length > 0 ? "View" : "Model";
+    for (const view of idList(views)) options.ViewId = view;
+    document["Export(String,String,NavisworksExportOptions)"](folder, name, options);
+    return true;
+  },
+};
+
+export const hasNavisworks = (): boolean => db("OptionalFunctionalityUtils").IsNavisworksExporterAvailable();
+
+export function exportFile(args: Exporting, call: RevitCall): object {
+  const { document } = openAt(args);
+  return unattended(call, () => {
+    if (!FORMATS[args.format](document, args)) throw new Refusal("write_failed", "Revit could not export all of it.");
+    return {};
+  });
+}
+
+export function exportImage(args: Target & { view: string; folder: string; pixels: number }, call: RevitCall): object {
+  const options = db("ImageExportOptions").new();
+  options.ExportRange = "SetOfViews";
+  options.SetViewsAndSheets(idList([args.view]));
+  options.FilePath = `${args.folder}/view`;
+  options.HLRandWFViewsFileType = "PNG";
+  options.ShadowViewsFileType = "PNG";
+  options.ZoomType = "FitToPage";
+  options.PixelSize = args.pixels;
+  return unattended(call, () => {
+    openAt(args).document.ExportImage(options);
+    return {};
+  });
+}

@@ -1,0 +1,125 @@
+// Opening, saving, synchronising and closing.
+import { Refusal } from "../../../../src/core/refusal.ts";
+import { clr, type Db, type Document, db, type RevitCall } from "../api.ts";
+import { unsupported } from "../change/site.ts";
+import { editableAt, isActive, projectsOf, type Target, track } from "../documents.ts";
+import { type Heading, headingOf, sharingOf } from "../read/project.ts";
+import { discardChangesOf, unattended } from "./dialogs.ts";
+import { post } from "./window.ts";
+
+const modelPath = (path: string): Db<"ModelPath"> => db("ModelPathUtils").ConvertUserVisiblePathToModelPath(path);
+const onServer = (path: string): boolean => /^RSN:/i.test(path);
+
+export interface FileFacts {
+  /** Null where Revit cannot tell without opening it. */
+  readonly year: number | null;
+  readonly central: boolean;
+  readonly workshared: boolean;
+}
+
+export function inspect({ path }: { path: string }, call: RevitCall): FileFacts {
+  if (onServer(path)) return { year: null, central: true, workshared: true };
+  return unattended(call, () => {
+    const info = clr.own(db("BasicFileInfo").Extract(path));
+    return { year: Number(info.Format) || null, central: info.IsCentral, workshared: info.IsWorkshared };
+  });
+}
+
+export interface Opening {
+  readonly path: string;
+  /** Left out: a central model is detached, and any other opened as it is. */
+  readonly mode?: "detached" | "detached_discard_worksets" | "local_copy" | undefined;
+  readonly local?: string | undefined;
+  readonly audit: boolean;
+  readonly activate: boolean;
+}
+
+export function open({ path, mode: asked, local, audit, activate }: Opening, call: RevitCall) {
+  const application = call.Context;
+  const { central, workshared } = inspect({ path }, call);
+  const mode = asked ?? (central ? "detached" : undefined);
+  const options = db("OpenOptions").new();
+  options.Audit = audit;
+  if (workshared && mode?.startsWith("detached"))
+    options.DetachFromCentralOption = mode === "detached" ? "DetachAndPreserveWorksets" : "DetachAndDiscardWorksets";
+  return unattended(call, () => {
+    const copy = mode === "local_copy" && local ? modelPath(local) : undefined;
+    if (copy) db("WorksharingUtils").CreateNewLocal(modelPath(path), copy);
+    const document = activate
+      ? application["OpenAndActivateDocument(ModelPath,OpenOptions,Boolean)"](copy ?? modelPath(path), options, false)
+          .Document
+      : application.Application["OpenDocumentFile(ModelPath,OpenOptions)"](copy ?? modelPath(path), options);
+    return { serial: track(document).serial, ...headingOf(document) };
+  });
+}
+
+function store(document: Document, { path, overwrite }: { path?: string | undefined; overwrite: boolean }): void {
+  const sharing = sharingOf(document);
+  if (sharing === "central") throw unsupported("A central model is open, and saving would write over it.");
+  if (path === undefined) {
+    if (document.IsModelInCloud && sharing === "none") document.SaveCloudModel();
+    else document["Save()"]();
+    return;
+  }
+  const options = db("SaveAsOptions").new();
+  options.OverwriteExistingFile = overwrite;
+  if (sharing === "detached" && document.IsWorkshared) {
+    const worksharing = db("WorksharingSaveAsOptions").new();
+    worksharing.SaveAsCentral = true;
+    options.SetWorksharingOptions(worksharing);
+  }
+  document["SaveAs(String,SaveAsOptions)"](path, options);
+}
+
+export function save(args: Target & { path?: string | undefined; overwrite: boolean }, call: RevitCall): Heading {
+  const { document } = editableAt(args);
+  return unattended(call, () => {
+    store(document, args);
+    return headingOf(document);
+  });
+}
+
+export interface Syncing extends Target {
+  readonly comment: string;
+  readonly compact: boolean;
+  readonly relinquish: boolean;
+}
+
+export function sync({ comment, compact, relinquish, ...target }: Syncing, call: RevitCall) {
+  const { document, tracked } = editableAt(target);
+  const [transact, options] = [db("TransactWithCentralOptions").new(), db("SynchronizeWithCentralOptions").new()];
+  transact.SetLockCallback(clr.implement(db("ICentralLockedCallback"), { ShouldWaitForLockAvailability: () => false }));
+  options.Comment = comment;
+  options.Compact = compact;
+  options.SaveLocalBefore = true;
+  options.SaveLocalAfter = true;
+  options.SetRelinquishOptions(db("RelinquishOptions").new(relinquish));
+  return unattended(call, () => {
+    document.SynchronizeWithCentral(transact, options);
+    tracked.ours = [];
+    return { modified: document.IsModified, latest: document.HasAllChangesFromCentral() };
+  });
+}
+
+/** The active document cannot be closed outright: another is brought forward, or else Revit's own command is posted. */
+export function close(args: Target & { discard: boolean }, call: RevitCall): { posted: boolean } {
+  const { document, tracked } = editableAt(args);
+  const application = call.Context;
+  if (document.IsModified && !args.discard)
+    throw new Refusal("stale_plan", `${document.Title} has unsaved changes, so it was not closed. Plan again.`);
+  if (isActive(application, document)) {
+    const other = projectsOf(application).find(
+      (one) => !one.Equals(document) && headingOf(one).path && !one.IsModelInCloud,
+    );
+    if (!other) {
+      if (args.discard) discardChangesOf(tracked);
+      post({ command: "Close" }, call);
+      return { posted: true };
+    }
+    application["OpenAndActivateDocument(String)"](other.PathName);
+  }
+  return unattended(call, () => {
+    document["Close(Boolean)"](false);
+    return { posted: false };
+  });
+}

@@ -1,0 +1,52 @@
+// What acts on Revit's window: the selection, isolation and posted commands.
+import { Refusal } from "../../../../src/core/refusal.ts";
+import type { ClrError } from "../../../bridge/script/clr.ts";
+import { clr, idList, idTexts, type RevitCall, type Ui, ui } from "../api.ts";
+import { unsupported } from "../change/site.ts";
+import { transact } from "../change/transaction.ts";
+import { editableAt, openAt, type Target, windowOf } from "../documents.ts";
+import { unattended } from "./dialogs.ts";
+
+export function select(args: Target & { ids: readonly string[]; zoom: boolean }, call: RevitCall) {
+  const window = windowOf(call.Context, openAt(args));
+  const ids = idList(args.ids);
+  return unattended(call, () => {
+    window.Selection.SetElementIds(ids);
+    if (args.zoom && ids.length > 0) window["ShowElements(ICollection<ElementId>)"](ids);
+    return { selected: idTexts(window.Selection.GetElementIds()) };
+  });
+}
+
+/** With no ids, it ends the isolation. */
+export function isolate(args: Target & { ids: readonly string[] }, { Context: application }: RevitCall) {
+  const open = editableAt(args);
+  const view = windowOf(application, open).ActiveView;
+  if (!view.CanUseTemporaryVisibilityModes()) throw unsupported(`Nothing can be isolated in ${view.Name}.`);
+  transact(open.document, "Temporary isolation", () => {
+    view.DisableTemporaryViewMode("TemporaryHideIsolate");
+    if (args.ids.length > 0) view.IsolateElementsTemporary(idList(args.ids));
+  });
+  return { view: view.Name, isolated: view.IsTemporaryHideIsolateActive() };
+}
+
+/** Their names differ from year to year. */
+export const commands = (): string[] => Object.keys(clr.names(ui("PostableCommand")));
+
+/** It runs once this call has returned, and says nothing of what it did. */
+export function post({ command }: { command: string }, { Context: application }: RevitCall): object {
+  const id = ui("RevitCommandId").LookupPostableCommandId(command as Ui<"PostableCommand">);
+  if (!id || !application.CanPostCommand(id)) throw unsupported(`Revit does not let ${command} be posted.`);
+  try {
+    application.PostCommand(id);
+  } catch (error) {
+    throw new Refusal("busy", `Revit has another command waiting. ${(error as ClrError).message}`);
+  }
+  return {};
+}
+
+export function undo(args: Target & { name: string }, call: RevitCall): object {
+  const open = editableAt(args);
+  windowOf(call.Context, open);
+  if (open.tracked.ours.at(-1) !== args.name) throw new Refusal("stale_plan", "That change is no longer the latest.");
+  return post({ command: "Undo" }, call);
+}

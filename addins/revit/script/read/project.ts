@@ -1,0 +1,198 @@
+// Reads of a document as a whole.
+import { cached } from "../../../../src/core/collections.ts";
+import { type Frame, WORLD } from "../../../../src/geometry/transform.ts";
+import { FOOT } from "../../../../src/hosts/revit/port/units.ts";
+import type { Column } from "../../../bridge/script/clr.ts";
+import {
+  allOf,
+  as,
+  clr,
+  collector,
+  type Db,
+  type Document,
+  db,
+  elementAt,
+  idColumn,
+  idOf,
+  idText,
+  idTexts,
+  pointOf,
+  vectorOf,
+  xyz,
+} from "../api.ts";
+import type { Open } from "../documents.ts";
+import { FACTS } from "./facts.ts";
+
+export const frameOfTransform = ({ Origin, BasisX, BasisY, BasisZ }: Db<"Transform">): Frame => ({
+  origin: pointOf(Origin),
+  x: vectorOf(BasisX),
+  y: vectorOf(BasisY),
+  z: vectorOf(BasisZ),
+});
+
+const visiblePath = (path: Db<"ModelPath"> | null): string =>
+  path ? db("ModelPathUtils").ConvertModelPathToUserVisiblePath(path) : "";
+
+export type Sharing = "none" | "central" | "local" | "detached";
+
+export function sharingOf(document: Document): Sharing {
+  if (document.IsDetached) return "detached";
+  if (!document.IsWorkshared) return "none";
+  if (document.IsModelInCloud) return "local";
+  const central = visiblePath(document.GetWorksharingCentralModelPath());
+  return central.toLowerCase() === document.PathName.toLowerCase() ? "central" : "local";
+}
+
+export interface Heading {
+  readonly title: string;
+  /** Null for one that has never been saved. A detached model's own is made up. */
+  readonly path: string | null;
+  readonly modified: boolean;
+  readonly sharing: Sharing;
+  readonly family: boolean;
+  readonly cloud: boolean;
+}
+
+export const headingOf = (document: Document): Heading => ({
+  title: document.Title,
+  path: (!document.IsDetached && document.PathName) || null,
+  modified: document.IsModified,
+  sharing: sharingOf(document),
+  family: document.IsFamilyDocument,
+  cloud: document.IsModelInCloud,
+});
+
+export interface LinkRow {
+  readonly id: string;
+  readonly type: string;
+  readonly name: string;
+  readonly kind: "revit" | "cad_link" | "cad_import";
+  readonly loaded: boolean | null;
+}
+
+const revitLinks = (document: Document): LinkRow[] =>
+  allOf(document, "RevitLinkInstance").map((link) => ({
+    id: idOf(link),
+    type: idText(link.GetTypeId()),
+    name: elementAt(document, link.GetTypeId())?.Name ?? link.Name,
+    kind: "revit",
+    loaded: link.GetLinkDocument() !== null,
+  }));
+
+export const links = ({ document }: Open): LinkRow[] => [
+  ...revitLinks(document),
+  ...allOf(document, "ImportInstance").map(
+    (link): LinkRow => ({
+      id: idOf(link),
+      type: idText(link.GetTypeId()),
+      name: elementAt(document, link.GetTypeId())?.Name ?? link.Name,
+      kind: link.IsLinked ? "cad_link" : "cad_import",
+      loaded: null,
+    }),
+  ),
+];
+
+export interface State extends Heading {
+  readonly revision: string;
+  /** Where a linked model's own coordinates lie in its host's. */
+  readonly frame: Frame;
+  readonly links: readonly LinkRow[];
+  readonly closedWorksets: readonly string[];
+  /** Our newest undo entry, if nothing has come after it. */
+  readonly undoable: string | null;
+  readonly undone: Open["tracked"]["undone"];
+}
+
+export function state({ document, tracked, revision, link }: Open): State {
+  const worksets = document.IsWorkshared
+    ? clr.list(db("FilteredWorksetCollector").new(document).OfKind("UserWorkset").ToWorksets())
+    : [];
+  return {
+    ...headingOf(document),
+    revision,
+    frame: link ? frameOfTransform(link.GetTotalTransform()) : WORLD,
+    links: revitLinks(document),
+    closedWorksets: worksets.flatMap((workset) => (workset.IsOpen ? [] : workset.Name)),
+    undoable: tracked.ours.at(-1) ?? null,
+    undone: tracked.undone,
+  };
+}
+
+const topCategories = (document: Document): Column<Db<"Category">> =>
+  clr.column(document.Settings.Categories as Iterable<Db<"Category">>);
+
+/** The model's and the annotations' categories, and the name in every language of each built-in one. */
+export function categories({ document }: Open) {
+  const all = topCategories(document);
+  return {
+    ids: idColumn(clr.each(all, "Id")),
+    labels: clr.each(all, "Name"),
+    kinds: clr.each(all, "CategoryType"),
+    builtIn: clr.names(db("BuiltInCategory")),
+  };
+}
+
+/** What a person would call an element: all that has a model or annotation category. */
+export function categorised({ document, tracked }: Open): Db<"FilteredElementCollector"> {
+  const ids = cached(tracked.cache, "categories", () =>
+    clr
+      .list(topCategories(document))
+      .flatMap((one) => (one && /^(Model|Annotation)$/.test(one.CategoryType) ? one.Id : [])),
+  ) as Db<"ElementId">[];
+  return collector(document).WherePasses(db("ElementMulticategoryFilter")["new(ICollection<ElementId>)"](ids));
+}
+
+export const instanceIds = (open: Open): Column<number | string> =>
+  idColumn(clr.column(categorised(open).WhereElementIsNotElementType().ToElementIds()));
+
+export const typeIds = (open: Open): Column<number | string> =>
+  idColumn(clr.column(categorised(open).WhereElementIsElementType().ToElementIds()));
+
+export const defaultTypes = ({ document }: Open): string[] =>
+  idTexts(
+    (["WallType", "FloorType", "RoofType", "CeilingType"] as const).map((group) =>
+      document.GetDefaultElementTypeId(group),
+    ),
+  );
+
+/** `elevation` may be measured from the shared origin, and `z` never is. */
+export const levels = ({ document }: Open): { id: string; name: string; elevation: number; z: number }[] =>
+  allOf(document, "Level").map((level) => ({
+    id: idOf(level),
+    name: level.Name,
+    elevation: level.Elevation * FOOT,
+    z: level.ProjectElevation * FOOT,
+  }));
+
+export const gridLines = ({ document }: Open) =>
+  allOf(document, "Grid").flatMap(({ Name: name, Curve: curve }) =>
+    as(curve, "Line") ? { name, start: pointOf(curve.GetEndPoint(0)), end: pointOf(curve.GetEndPoint(1)) } : [],
+  );
+
+export function about({ document }: Open) {
+  const { Name, Number: number, ClientName } = document.ProjectInformation ?? {};
+  const { Angle } = document.ActiveProjectLocation.GetProjectPosition(xyz([0, 0, 0]));
+  return { name: Name, number, client: ClientName, angle: Angle };
+}
+
+export const warnings = ({ document }: Open) =>
+  clr.list(document.GetWarnings()).map((warning) => ({
+    message: warning.GetDescriptionText(),
+    ids: idTexts(warning.GetFailingElements()),
+    error: warning.GetSeverity() !== "Warning",
+  }));
+
+export function families({ document }: Open) {
+  const symbols = clr.only(
+    clr.column(collector(document).OfClass(db("FamilySymbol")).ToElements()),
+    db("FamilySymbol"),
+  );
+  return {
+    ids: idColumn(clr.each(symbols, "Id")),
+    names: FACTS.name(symbols),
+    families: FACTS.family(symbols),
+    categories: FACTS.category(symbols),
+    placements: clr.each(clr.each(symbols, "Family"), "FamilyPlacementType"),
+    active: clr.each(symbols, "IsActive"),
+  };
+}

@@ -1,0 +1,80 @@
+// What Revit can say only of one element at a time.
+import { unique } from "../../../../src/core/collections.ts";
+import { FOOT } from "../../../../src/hosts/revit/port/units.ts";
+import type { Column } from "../../../bridge/script/clr.ts";
+import { as, clr, type Db, db, type Element, elementAt, idOf, idsOf, idTexts } from "../api.ts";
+import type { Open } from "../documents.ts";
+
+const textsOf = (...lists: (Iterable<Db<"ElementId">> | undefined)[]): string[] =>
+  lists.flatMap((ids) => (ids ? idTexts(ids) : []));
+
+export function connectorsOf(element: Element): Db<"Connector">[] {
+  const manager =
+    as(element, "MEPCurve")?.ConnectorManager ?? as(element, "FamilyInstance")?.MEPModel?.ConnectorManager;
+  const all = manager ? (clr.list(manager.Connectors) as Db<"Connector">[]) : [];
+  return all.filter((connector) => connector.ConnectorType !== "Logical");
+}
+
+export function connectedTo(element: Element): string[] {
+  const location = as(element, "Wall") && as(element.Location, "LocationCurve");
+  const joined = location ? [0, 1].flatMap((end) => clr.list(location.get_ElementsAtJoin(end)) as Element[]) : [];
+  const others = connectorsOf(element).flatMap((connector) => clr.list(connector.AllRefs) as Db<"Connector">[]);
+  const owners = others.flatMap((other) => (other.ConnectorType === "Logical" ? [] : other.Owner));
+  return unique(idsOf([...joined, ...owners])).filter((id) => id !== idOf(element));
+}
+
+export const dependentsOf = (element: Element): string[] => idTexts(element.GetDependentElements(null));
+
+const RELATIONS = {
+  parts(element: Element): string[] {
+    const [wall, stairs] = [as(element, "Wall"), as(element, "Architecture.Stairs")];
+    const grid = wall?.CurtainGrid;
+    return textsOf(
+      as(element, "FamilyInstance")?.GetSubComponentIds(),
+      grid?.GetPanelIds(),
+      grid?.GetMullionIds(),
+      wall?.IsStackedWall ? wall.GetStackedWallMemberIds() : undefined,
+      stairs?.GetStairsRuns(),
+      stairs?.GetStairsLandings(),
+      stairs?.GetStairsSupports(),
+    );
+  },
+  /** Among them is what it hosts. */
+  inserts: (element: Element): string[] =>
+    as(element, "HostObject")
+      ? idTexts(element.GetDependentElements(db("ElementClassFilter").new(db("FamilyInstance"))))
+      : [],
+  boundaries(element: Element): string[] {
+    const loops = as(element, "SpatialElement")?.GetBoundarySegments(db("SpatialElementBoundaryOptions").new()) ?? [];
+    const segments = clr.list(loops).flatMap((loop) => clr.list(loop));
+    return unique(idTexts(segments.map((segment) => segment.ElementId))).filter((id) => id !== "-1");
+  },
+  connected: connectedTo,
+  members(element: Element): string[] {
+    const system = as(element, "MEPSystem");
+    return system ? idsOf(system.Elements as Iterable<Element>) : textsOf(as(element, "Group")?.GetMemberIds());
+  },
+  dependents: dependentsOf,
+};
+export type OwnRelation = keyof typeof RELATIONS;
+
+export const related = (_: Open, elements: Column<Element>, { relation }: { relation: OwnRelation }): string[][] =>
+  clr.list(elements).map((element) => (element ? RELATIONS[relation](element) : []));
+
+interface Part {
+  readonly name: string;
+  readonly thickness?: number;
+  readonly volume?: number;
+}
+
+function partsOf({ document }: Open, element: Element): Part[] {
+  const nameOf = (id: Db<"ElementId">): string => elementAt(document, id)?.Name ?? "<By Category>";
+  const type = as(element, "HostObjAttributes") ?? as(elementAt(document, element.GetTypeId()), "HostObjAttributes");
+  const layers = type?.GetCompoundStructure()?.GetLayers();
+  if (layers) return clr.list(layers).map((one) => ({ name: nameOf(one.MaterialId), thickness: one.Width * FOOT }));
+  const ids = clr.list(element.GetMaterialIds(false));
+  return ids.map((id) => ({ name: nameOf(id), volume: ids.length > 1 ? element.GetMaterialVolume(id) : 1 }));
+}
+
+export const materials = (open: Open, elements: Column<Element>): Part[][] =>
+  clr.list(elements).map((element) => (element ? partsOf(open, element) : []));

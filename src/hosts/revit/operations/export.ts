@@ -1,0 +1,111 @@
+import { basename, extname } from "node:path";
+import { z } from "zod";
+import type { Exporting, NwcSettings } from "../../../../addins/revit/script/program/exports.ts";
+import { type Output, overwriteInput, planOutput, writeOutput } from "../../../core/files/output.ts";
+import type { Answer } from "../../../core/model.ts";
+import { count, listSome } from "../../../core/names.ts";
+import { defineWrite } from "../../../core/operation.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { names } from "../../../core/signature.ts";
+import { checkSheet, writeSheet } from "../../../formats/table/table.ts";
+import { findSchedule, scheduleRows } from "./listings.ts";
+import { chooseView, type Reading, viewsOf } from "./shared.ts";
+
+const FORMATS = { pdf: [1, 2000], dwg: [1, 1], ifc: [0, 1], nwc: [0, 1], csv: [1, 1] } as const;
+type Format = keyof typeof FORMATS;
+type Planned = Output & Pick<Exporting, "views" | "schema" | "settings"> & { readonly format: Format };
+
+const input = z.strictObject({
+  path: z.string().describe("Its extension gives the format: .pdf, .dwg, .ifc, .nwc or .csv."),
+  views: names()
+    .default([])
+    .describe(
+      "PDF: views and sheets, in order. DWG: one. CSV: one schedule. IFC and NWC: a 3D view, or none for the whole model.",
+    ),
+  schema: z.enum(["IFC2X3", "IFC4", "IFC4X3"]).optional().describe("For IFC. Left out: IFC4."),
+  settings: z.string().optional().describe("For NWC: the XML file that the Navisworks exporter saves."),
+  coordinates: z.enum(["Shared", "Internal"]).optional().describe("For NWC."),
+  parameters: z.enum(["None", "Elements", "All"]).optional().describe("For NWC."),
+  overwrite: overwriteInput,
+});
+type Args = z.output<typeof input>;
+
+const invalid = (message: string): Refusal => new Refusal("invalid_input", message);
+
+async function viewsFor(format: Format, wanted: readonly string[], { port: { reader } }: Reading): Promise<string[]> {
+  const [least, most] = FORMATS[format];
+  if (wanted.length < least || wanted.length > most)
+    throw invalid(
+      `A ${format.toUpperCase()} file takes ${least === most ? "exactly" : `${least} to`} ${count(most, "view")}. Use a step for each file.`,
+    );
+  if (format === "csv") return [(await findSchedule(reader, wanted[0] as string)).id];
+  const all = await viewsOf(reader);
+  return wanted.map((name) => {
+    const view = chooseView(all, name);
+    if (least === 0 ? view.kind !== "ThreeD" : !view.printable)
+      throw invalid(`${view.name}, a ${view.kind}, cannot be exported as ${format.toUpperCase()}.`);
+    return view.id;
+  });
+}
+
+async function nwcSettings({ settings, coordinates, parameters }: Args, { port, paths }: Reading) {
+  if (!(await port.program.ask("model.has_navisworks", null)))
+    throw new Refusal("unsupported", "The Navisworks NWC exporter is not installed for this Revit.");
+  const given: NwcSettings = {
+    ...(coordinates && { Coordinates: coordinates }),
+    ...(parameters && { Parameters: parameters }),
+  };
+  if (!settings) return { settings: given, unused: [] };
+  return (await import("./nwc-settings.ts")).readNwcSettings(paths.input(settings), given);
+}
+
+async function exportSchedule(output: Planned, context: Reading): Promise<Answer> {
+  const sheet = { name: "", rows: (await scheduleRows(context.port.reader, output.views[0] as string)).rows };
+  const check = (bytes: Buffer): Promise<void> => checkSheet(bytes, ".csv", sheet);
+  return { ...(await writeOutput(output, await writeSheet(sheet, ".csv"), context, check)), rows: sheet.rows.length };
+}
+
+export const exportFile = defineWrite({
+  name: "revit.export",
+  port: "revit",
+  effect: "output",
+  description: "Exports from Revit to one PDF, DWG, IFC, Navisworks (NWC) or CSV file, and checks it on disk.",
+  input,
+  example: { path: "plans.pdf", views: ["A101", "A102"] },
+  async plan(args, context) {
+    const extensions = Object.keys(FORMATS).map((format) => `.${format}`);
+    const { output } = await planOutput({ ...args, kind: "export", verb: "", extensions }, context);
+    const format = extname(output.path).slice(1).toLowerCase() as Format;
+    if (format !== "csv") context.port.program.requireLocal();
+    if (
+      (args.schema && format !== "ifc") ||
+      ((args.settings ?? args.coordinates ?? args.parameters) && format !== "nwc")
+    )
+      throw invalid(`Some of these options are not for ${format.toUpperCase()}.`);
+    if (args.schema === "IFC4X3" && context.port.program.year < 2024)
+      throw new Refusal("unsupported", "Revit exports IFC4X3 from 2024.");
+    const views = await viewsFor(format, args.views, context);
+    const { settings, unused } =
+      format === "nwc" ? await nwcSettings(args, context) : { settings: undefined, unused: [] };
+    const verb = `export ${views.length > 0 ? listSome(args.views) : "the model"} to`;
+    const step = await planOutput(
+      { ...args, kind: "export", verb, extensions, args: { format, views, schema: args.schema, settings } },
+      context,
+    );
+    const notes = unused.length > 0 ? [`Revit's API has no place for these settings: ${unused.join(", ")}.`] : [];
+    return { ...step, warnings: [...(step.warnings ?? []), ...notes] };
+  },
+  async perform(change, context) {
+    const output = change.args as Planned;
+    const { format, views, schema, settings } = output;
+    if (format === "csv") return exportSchedule(output, context);
+    const { program, target } = context.port;
+    const { content, others } = await (await import("./collect.ts")).collected(`.${format}`, (folder) => {
+      const name = basename(output.path, extname(output.path));
+      const args = { document: target.document, format, folder, name, views, schema, settings };
+      return program.change("revit.export", args, { summary: `Export ${output.path}` });
+    });
+    const needed = others.filter((name) => !/\.(pcp|log)$/i.test(name));
+    return { ...(await writeOutput(output, content, context)), ...(needed.length > 0 && { left_out: needed }) };
+  },
+});

@@ -1,0 +1,109 @@
+import type { BuildingPort, Category, HostScope } from "../../../building/port.ts";
+import { groupBy, tally } from "../../../core/collections.ts";
+import { boundsOf } from "../../../geometry/mesh.ts";
+import { angleOf, RADIANS } from "../../../geometry/outline.ts";
+import { compose, place } from "../../../geometry/transform.ts";
+import { attribute, classifications, levelIds, levelsOf, statedFigures } from "./built-ins.ts";
+import { categoriesOf, categoryNames, elementsIn, inventoryOf } from "./categories.ts";
+import { definitionsFor, parametersAmong, propertySets } from "./properties.ts";
+import type { Reader } from "./reader.ts";
+import { dependents, related } from "./relations.ts";
+import { bodies } from "./shapes.ts";
+
+async function select(reader: Reader, { categories, levelIds: levels, ids }: HostScope): Promise<string[]> {
+  let found = ids ? [...ids] : await elementsIn(reader, categories);
+  if (ids && categories) {
+    const names = await categoryNames(reader, ids);
+    found = found.filter((_, row) => categories.includes(names[row] ?? ""));
+  }
+  const own = levels && (await levelIds(reader, found));
+  return own ? found.filter((_, row) => levels.includes(own[row] ?? "")) : found;
+}
+
+const categories = (reader: Reader): Promise<Category[]> =>
+  reader.once("counts", async () => {
+    const [{ listed }, inventory] = [await categoriesOf(reader), await inventoryOf(reader)];
+    const counts = tally(inventory.categories as string[]);
+    return [...groupBy(listed, ({ name }) => name)].map(([name, own]) => ({
+      name,
+      aliases: own.flatMap(({ aliases }) => aliases),
+      count: own.reduce((sum, { id }) => sum + (counts[id] ?? 0), 0),
+    }));
+  });
+
+/** `widest` is the largest id that this Revit can be asked for. */
+export function buildingPort(reader: Reader, widest: number): BuildingPort {
+  const { frame, path, sharing, modified } = reader.state;
+  return {
+    parametric: true,
+    async describe() {
+      const { name, number, client } = await reader.known("about");
+      return {
+        project: name || null,
+        project_number: number || null,
+        client: client || null,
+        path,
+        worksharing: sharing,
+        unsaved_changes: modified,
+      };
+    },
+    levels: () => levelsOf(reader),
+    categories: () => categories(reader),
+    select: (scope) => select(reader, scope),
+    async identify(given) {
+      const ids = given.map((id) => (/^[1-9]\d{0,17}$/.test(id) && Number(id) <= widest ? id : "-1"));
+      const [classes] = await reader.facts(ids, "class");
+      return ids.map((id, row) => (classes[row] ? [id] : []));
+    },
+    attribute: (ids, name) => attribute(reader, ids, name),
+    properties: (ids, names) => propertySets(reader, ids, names),
+    propertyNames: async () => (await parametersAmong(reader)).map(({ set, name }) => ({ set, name })),
+    definitions: ({ category }) => definitionsFor(reader, category),
+    stated: (ids) => statedFigures(reader, ids),
+    related: (ids, relation) => related(reader, ids, relation),
+    dependents: (ids) => dependents(reader, ids),
+    materials: async (ids) =>
+      (await reader.rows("materials", ids)).map((parts) => {
+        const whole = parts.reduce((sum, { volume = 0 }) => sum + volume, 0);
+        return parts.map(({ name, thickness, volume = 0 }) => ({
+          name,
+          thickness,
+          fraction: whole ? volume / whole : undefined,
+        }));
+      }),
+    classifications: (ids) => classifications(reader, ids),
+    async types() {
+      const ids = (await reader.known("typeIds")).map(String);
+      const [{ nameOf }, usual] = [await categoriesOf(reader), await reader.known("defaultTypes")];
+      const [names, families, own] = await reader.facts(ids, "name", "family", "category");
+      return ids.map((id, row) => ({
+        id,
+        name: names[row] ?? "",
+        family: families[row] || undefined,
+        category: nameOf(own[row] ?? null) ?? "",
+        ...(usual.includes(id) && { default: true as const }),
+      }));
+    },
+    bounds: async (ids) => (await bodies(reader, ids)).map((body) => ("reason" in body ? body : boundsOf(body))),
+    meshes: (ids) => bodies(reader, ids),
+    frames: async (ids) => (await reader.rows("frames", ids)).map((own) => (own ? compose(frame, own) : undefined)),
+    async sideRooms(ids) {
+      const [from, to] = await reader.facts(ids, "fromRoom", "toRoom");
+      return ids.map((_, row) => ({ from: from[row] ?? null, to: to[row] ?? null }));
+    },
+    // Revit's angle turns the project's axes anticlockwise onto the shared ones' bearing, so north lies the other way.
+    north: async () => angleOf([frame.x[0], frame.x[1]]) - (await reader.known("about")).angle / RADIANS,
+    gridLines: async () =>
+      (await reader.known("gridLines")).map(({ name, start, end }) => ({
+        name,
+        start: place(frame, start),
+        end: place(frame, end),
+      })),
+    warnings: async () =>
+      (await reader.known("warnings")).map(({ message, ids, error }) => ({
+        message,
+        ids,
+        severity: error ? "error" : "warning",
+      })),
+  };
+}

@@ -1,0 +1,126 @@
+// Everything in this folder is pure: the add-in bundles it, and reads a write back with the code that answers queries.
+import type { Fact, Wanted } from "../../../../addins/revit/script/read/facts.ts";
+import type { ElementReads, ModelReads, Request, Slice } from "../../../../addins/revit/script/read/index.ts";
+import type { State } from "../../../../addins/revit/script/read/project.ts";
+import { cached, unique } from "../../../core/collections.ts";
+
+export type Fetch = (request: Request) => Promise<unknown>;
+export type Read<Name extends keyof ModelReads> = ModelReads[Name]["result"];
+
+/** One parameter of one element, in Revit's own units. */
+export interface Held {
+  readonly nature: NonNullable<ElementReads["values"]["result"][number]>["nature"];
+  readonly value: string | number | null;
+  /** Of the element that a reference names. */
+  readonly name?: string | null | undefined;
+}
+
+const FIRST_PAGE = 2000;
+const ID_FACTS = /^(category|type|level|host|parent|room|fromRoom|toRoom|group|system)$/;
+
+export const asId = (id: string | number | null | undefined): string | null =>
+  id === null || id === undefined || id === -1 ? null : String(id);
+
+/** One state of one model. `memory` holds what has been fetched, for as long as that state lasts. */
+export class Reader {
+  constructor(
+    readonly state: State,
+    private readonly fetch: Fetch,
+    private readonly memory = new Map<string, unknown>(),
+  ) {}
+
+  /** For what may change without the model changing, such as the selection. */
+  ask<Name extends keyof ModelReads>(read: Name, args?: ModelReads[Name]["args"]): Promise<Read<Name>> {
+    return this.fetch({ read, args }) as Promise<Read<Name>>;
+  }
+
+  /** A failure is not remembered. */
+  async once<T>(key: string, make: () => Promise<T>): Promise<T> {
+    if (!this.memory.has(key)) this.memory.set(key, await make());
+    return this.memory.get(key) as T;
+  }
+
+  known<Name extends keyof ModelReads>(read: Name, args?: ModelReads[Name]["args"]): Promise<Read<Name>> {
+    return this.once(`${read} ${JSON.stringify(args)}`, () => this.ask(read, args));
+  }
+
+  /** Revit answers for as many ids as it has time for. Each page offers it twice what it last took. */
+  async #slices<Name extends keyof ElementReads>(
+    read: Name,
+    ids: readonly string[],
+    args?: ElementReads[Name]["args"],
+  ): Promise<Slice<ElementReads[Name]["result"]>[]> {
+    const all: Slice<ElementReads[Name]["result"]>[] = [];
+    for (let [at, size] = [0, FIRST_PAGE]; at < ids.length; ) {
+      const slices = (await this.fetch({ read, args, ids: ids.slice(at, at + size) })) as typeof all;
+      const taken = slices.reduce((sum, { count }) => sum + count, 0);
+      for (const slice of slices) all.push(slice);
+      [at, size] = [at + taken, Math.max(16, taken * 2)];
+    }
+    return all;
+  }
+
+  #table<T>(key: string): Map<string, T> {
+    return cached(this.memory, key, () => new Map()) as Map<string, T>;
+  }
+
+  /** A read that answers with a row for each element. `keep` turns a row into what is remembered. */
+  async rows<Name extends Exclude<keyof ElementReads, "facts" | "values">, T = ElementReads[Name]["result"][number]>(
+    read: Name,
+    ids: readonly string[],
+    args?: ElementReads[Name]["args"],
+    keep = (row: ElementReads[Name]["result"][number]): T => row as T,
+  ): Promise<T[]> {
+    const table = this.#table<T>(`${read} ${JSON.stringify(args)}`);
+    const missing = unique(ids.filter((id) => !table.has(id)));
+    let at = 0;
+    for (const { result } of await this.#slices(read, missing, args))
+      for (const row of result) table.set(missing[at++] as string, keep(row));
+    return ids.map((id) => table.get(id) as T);
+  }
+
+  /** A column for each fact. Ids are text, and null where there is none. */
+  async facts<const Names extends readonly Fact[]>(
+    ids: readonly string[],
+    ...names: Names
+  ): Promise<{ [At in keyof Names]: (string | null)[] }> {
+    const tableOf = (name: Fact): Map<string, string | null> => this.#table(`fact ${name}`);
+    const lacking = names.filter((name) => {
+      const table = tableOf(name);
+      return ids.some((id) => !table.has(id));
+    });
+    const tables = lacking.map(tableOf);
+    const missing = lacking.length > 0 ? ids.filter((id) => tables.some((table) => !table.has(id))) : [];
+    let start = 0;
+    for (const { count, result } of await this.#slices("facts", missing, { names: lacking })) {
+      for (const [place, column] of result.entries()) {
+        const [table, isId] = [tables[place] as Map<string, unknown>, ID_FACTS.test(lacking[place] as string)];
+        for (let row = 0; row < count; row++)
+          table.set(missing[start + row] as string, isId ? asId(column[row]) : column[row]);
+      }
+      start += count;
+    }
+    return names.map(tableOf).map((table) => ids.map((id) => table.get(id) ?? null)) as never;
+  }
+
+  /** A column for each parameter. Undefined where an element lacks it. */
+  async values(ids: readonly string[], wanted: readonly Wanted[]): Promise<(Held | undefined)[][]> {
+    const columns = wanted.map((): (Held | undefined)[] => []);
+    for (const { count, result } of wanted.length > 0 ? await this.#slices("values", ids, { wanted }) : []) {
+      for (const [place, found] of result.entries()) {
+        const column = columns[place] as (Held | undefined)[];
+        for (let row = 0; row < count; row++) {
+          const filled = found?.filled[row] ?? null;
+          if (!found || filled === null) column.push(undefined);
+          else
+            column.push({
+              nature: found.nature,
+              value: filled ? (found.values[row] ?? null) : null,
+              name: found.names?.[row],
+            });
+        }
+      }
+    }
+    return columns;
+  }
+}

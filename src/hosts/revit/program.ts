@@ -1,0 +1,71 @@
+// The ports of Revit's own operations: one for a running Revit, and one for a document in it.
+import { setTimeout } from "node:timers/promises";
+import type { Target } from "../../../addins/revit/script/documents.ts";
+import type { Methods } from "../../../addins/revit/script/main.ts";
+import type { Addin, Intent } from "../../bridge/addins.ts";
+import type { Call } from "../../core/call.ts";
+import { asRefusal, Refusal } from "../../core/refusal.ts";
+import type { Reader } from "./port/reader.ts";
+
+declare module "../../core/model.ts" {
+  interface Ports {
+    revit_program: Program;
+    revit: Project;
+  }
+}
+
+type Result<Name extends keyof Methods> = Promise<Methods[Name]["result"]>;
+
+/** A running Revit, for the length of one call. */
+export class Program {
+  constructor(
+    readonly addin: Addin,
+    readonly call: Call,
+  ) {}
+
+  get id(): string {
+    return this.addin.program.id;
+  }
+
+  get year(): number {
+    return Number.parseInt(this.addin.program.version, 10);
+  }
+
+  ask<Name extends keyof Methods>(method: Name, args: Methods[Name]["args"], timeoutMs?: number): Result<Name> {
+    return this.addin.read(method, args, this.call, timeoutMs);
+  }
+
+  change<Name extends keyof Methods>(method: Name, args: Methods[Name]["args"], intent: Intent): Result<Name> {
+    return this.addin.change(method, args, this.call, intent);
+  }
+
+  /** Once something has been changed, it must be read back whether or not the caller still waits. */
+  get steady(): Program {
+    return new Program(this.addin, { ...this.call, signal: new AbortController().signal });
+  }
+
+  requireLocal(): void {
+    if (this.addin.relayed)
+      throw new Refusal("unsupported", "This Revit is behind a relay, where files can be neither guarded nor checked.");
+  }
+}
+
+export interface Project {
+  readonly program: Program;
+  readonly reader: Reader;
+  /** This document in the state that `reader` reads. */
+  readonly target: Required<Target>;
+}
+
+const PAUSE_MS = 100;
+
+/** Looks until there is an answer, for what Revit does after a call has returned. Undefined when time is up. */
+export async function until<T>(seconds: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
+  for (const end = Date.now() + seconds * 1000; Date.now() < end; await setTimeout(PAUSE_MS)) {
+    const found = await look().catch((error) => {
+      if (!/^(busy|timeout)$/.test(asRefusal(error).code)) throw error;
+    });
+    if (found !== undefined) return found as T;
+  }
+  return undefined;
+}

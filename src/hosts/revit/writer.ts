@@ -1,0 +1,135 @@
+// The server's part of a write. The add-in makes the edits, reads them back and rolls them back by itself.
+import { extname } from "node:path";
+import type { State } from "../../../addins/revit/script/read/project.ts";
+import type { Document, Transaction, Written } from "../../core/document.ts";
+import { stampOf } from "../../core/files/disk.ts";
+import type { Output } from "../../core/files/output.ts";
+import { changedMeanwhile } from "../../core/files/replacement.ts";
+import type { Answer } from "../../core/model.ts";
+import { asRefusal, Refusal } from "../../core/refusal.ts";
+import type { Change } from "../../core/write/change.ts";
+import { type Project, until } from "./program.ts";
+
+/** Revit's undo list cuts longer names. */
+const LABEL_LETTERS = 60;
+const UNDO_SECONDS = 15;
+
+const unsupported = (message: string): Refusal => new Refusal("unsupported", message);
+const isEdit = ({ kind }: Change): boolean => kind !== "save" && kind !== "undo";
+
+export function shortLabel(label: string): string {
+  const letters = [...label];
+  return letters.length > LABEL_LETTERS ? `${letters.slice(0, LABEL_LETTERS - 1).join("")}…` : label;
+}
+
+export function reviewSave({ program, reader: { state } }: Project, output: Output | null): string[] {
+  if (state.sharing === "central")
+    throw unsupported(
+      `${state.title} is a central model, which is never saved over. Open it detached, or as a local copy.`,
+    );
+  if (!output && !state.path) throw new Refusal("invalid_input", `${state.title} has no file yet. Give a path.`);
+  if (!output)
+    return state.sharing === "local" ? ["Saving a local copy does not send its changes. See revit.sync."] : [];
+  program.requireLocal();
+  const extension = state.family ? ".rfa" : ".rvt";
+  if (extname(output.path).toLowerCase() !== extension)
+    throw new Refusal("invalid_input", `The path must end in ${extension}.`);
+  const central = state.sharing === "detached" ? ["If it has worksets, the new file is a central model."] : [];
+  return [`Revit goes on with ${output.path} as the open document.`, ...central];
+}
+
+export async function review(changes: readonly Change[], project: Project): Promise<string[]> {
+  if (changes.length > 1 && changes.some(({ kind }) => kind === "undo"))
+    throw new Refusal("invalid_input", "In Revit, document.undo must be the plan's only step.");
+  const saves = changes.flatMap(({ kind, args }) =>
+    kind === "save" ? reviewSave(project, args as Output | null) : [],
+  );
+  const edits = changes.filter(isEdit);
+  if (edits.length === 0) return saves;
+  return [...(await project.program.ask("model.review", { ...project.target, changes: edits })), ...saves];
+}
+
+export async function planUndo({ reader: { state } }: Project, isActive: boolean): ReturnType<Document["planUndo"]> {
+  const { undoable: name, revision, title } = state;
+  if (!name) throw unsupported(`The latest change to ${title} is not Plumbline's, so it is left to Revit's own Undo.`);
+  if (!isActive) throw unsupported(`Revit undoes only in its active document, which ${title} is not.`);
+  return {
+    summary: `undo "${name}"`,
+    change: { kind: "undo", args: { name, revision }, before: {}, expected: { undone: name } },
+  };
+}
+
+const ended = (outcome: Written["outcome"], details: Answer): Written => ({
+  outcome,
+  created: {},
+  mismatches: [],
+  details,
+});
+
+/** A posted command says nothing of what it did, so Revit's own report of the undo is awaited. */
+async function undo({ program, reader, target }: Project, question: string | undefined): Promise<Written> {
+  const { undoable, undone } = reader.state;
+  await program.change(
+    "document.undo",
+    { ...target, name: undoable as string },
+    { summary: `Undo ${undoable}`, question },
+  );
+  const names = await until(UNDO_SECONDS, async () => {
+    const now = (await program.steady.ask("model.read", { document: target.document, read: "state" })) as State;
+    return now.undone.count > undone.count ? now.undone.names : undefined;
+  }).catch(() => undefined);
+  if (!names) return ended("unknown", { cause: "Undo was posted, and Revit has not reported carrying it out." });
+  if (names.length === 1 && names[0] === undoable) return ended("applied", { undone: undoable });
+  return ended("partial", { cause: `Revit undid ${names.join(", ")} instead. Its own Redo brings that back.` });
+}
+
+export async function save({ program, target }: Project, output: Output | null, question?: string): Promise<Answer> {
+  if (output && (await stampOf(output.path)) !== output.replaces) throw changedMeanwhile(output.path);
+  const args = { document: target.document, path: output?.path, overwrite: !!output?.replaces };
+  const { path, modified, cloud } = await program.change("document.save", args, {
+    summary: `Save ${output?.path ?? ""}`.trim(),
+    question,
+  });
+  const onDisk = path && !cloud && !program.addin.relayed && !path.includes("://");
+  const stamp = onDisk ? await stampOf(output?.path ?? path) : undefined;
+  if (modified || stamp === null || (output && stamp === output.replaces))
+    throw new Refusal("verification_failed", "Revit reported no failure, but the document is not saved.");
+  return { file: path };
+}
+
+export async function write(document: Document, { changes, basis, label, question }: Transaction): Promise<Written> {
+  const project = basis.ports.revit as Project;
+  const edits = changes.filter(isEdit);
+  let written: Written | undefined;
+  try {
+    if (changes[0]?.kind === "undo") return await undo(project, question);
+    if (edits.length > 0) {
+      const args = { ...project.target, changes: edits, label: shortLabel(label) };
+      written = (await project.program.change("model.write", args, { summary: label, question })) as Written;
+      if (written.outcome !== "applied") return written;
+    }
+    for (const { args } of changes.filter(({ kind }) => kind === "save")) {
+      const saved = await save(
+        written ? { ...project, program: project.program.steady } : project,
+        args as Output | null,
+        written ? undefined : question,
+      );
+      written = { ...(written ?? ended("applied", {})), details: { ...written?.details, ...saved } };
+    }
+  } catch (error) {
+    const { message: cause, details, code } = asRefusal(error);
+    if (details.outcome === "unknown") return { ...ended("unknown", { cause }), created: written?.created ?? {} };
+    if (written)
+      return {
+        ...written,
+        outcome: "partial",
+        details: { ...written.details, not_done: [{ kind: "save" }], cause, reverse: [{ operation: "document.undo" }] },
+      };
+    // The bridge has closed the transaction of a script that it stopped.
+    if (code === "timeout" && details.started) return ended("rolled_back", { cause });
+    throw error;
+  }
+  // Only an export needs it, and one that finds Revit busy says so itself.
+  const after = await document.model(project.program.steady.call).catch(() => undefined);
+  return { ...(written as Written), ...(after && { after }) };
+}

@@ -1,0 +1,477 @@
+// A document, with transactions, an undo list, and files.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, extname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { CATEGORY, fail, id } from "./basics.ts";
+import { Creation } from "./creating.ts";
+import {
+  Element,
+  ElementType,
+  Family,
+  FamilySymbol,
+  listOf,
+  ProjectInfo,
+  ProjectLocation,
+  SharedParameterElement,
+} from "./elements.ts";
+import { builtInDefinitions, ForgeTypeId, InternalDefinition } from "./parameters.ts";
+
+/** A German Revit gives two categories one name. */
+const GERMAN = {
+  OST_Walls: "Wände",
+  OST_Doors: "Türen",
+  OST_Rooms: "Räume",
+  OST_Columns: "Stützen",
+  OST_StructuralColumns: "Stützen",
+  OST_Furniture: "Möbel",
+  OST_Conduit: "Leerrohre",
+};
+const UNLISTED = /^OST_(Views|RoomSeparationLines|LightingFixtureSource|StairsRuns)$/;
+const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
+  "base64",
+);
+
+export class Category {
+  constructor(code, language) {
+    this.code = code;
+    this.Id = id(CATEGORY[code]);
+    this.Name = (language && GERMAN[code]) || code.slice(4);
+    this.CategoryType = /Tags|Levels|Grids|TitleBlocks/.test(code)
+      ? "Annotation"
+      : UNLISTED.test(code)
+        ? "Internal"
+        : "Model";
+    this.AllowsBoundParameters = !/Tags/.test(code);
+  }
+  static GetCategory = (document, { key }) => document.category(document.categoryName(key));
+}
+
+export class CategorySet {
+  codes = new Set();
+  Insert({ code }) {
+    return !!this.codes.add(code);
+  }
+}
+export class ElementBinding {
+  constructor(public set) {}
+}
+export class InstanceBinding extends ElementBinding {}
+export class TypeBinding extends ElementBinding {}
+
+export class Document {
+  elements = new Map();
+  /** By the key of a link's type. */
+  linked = new Map();
+  /** The default type of each group. */
+  defaults = {};
+  /** What the next commit finds wrong: severity, message and element. */
+  pending = [];
+  warnings = [];
+  closedWorksets = [];
+  /** By element key. */
+  borrowed = new Map();
+  undoList = [];
+  transaction;
+  group;
+  /** How far the shared origin is below the project's, and its angle. */
+  datum = 0;
+  angle = 0;
+  central;
+  IsModified = false;
+  IsDetached = false;
+  IsWorkshared = false;
+  IsLinked = false;
+  IsReadOnly = false;
+  IsFamilyDocument = false;
+  IsModelInCloud = false;
+  IsValidObject = true;
+  Create = new Creation(this);
+
+  constructor(
+    public revit,
+    public PathName,
+  ) {
+    this.nextKey = revit.firstKey;
+    this.definitions = builtInDefinitions(revit.language);
+    this.categories = new Map(Object.keys(CATEGORY).map((code) => [code, new Category(code, revit.language)]));
+    this.quietly(() => {
+      this.ProjectInformation = this.add(ProjectInfo, "OST_ProjectInformation", { name: "Stand-in" });
+      this.ActiveProjectLocation = this.add(ProjectLocation, undefined, { name: "Internal" });
+    });
+  }
+
+  all(Class = Element) {
+    return [...this.elements.values()].filter((one) => one instanceof Class);
+  }
+  category(code) {
+    return this.categories.get(code) ?? null;
+  }
+  categoryName(key) {
+    return Object.keys(CATEGORY).find((code) => BigInt(CATEGORY[code]) === key);
+  }
+  requireTransaction() {
+    if (!this.transaction)
+      throw fail("ModificationOutsideTransaction", "Attempt to modify the model outside of transaction.");
+  }
+  add(Class, category, data) {
+    this.requireTransaction();
+    const element = new Class(this, this.nextKey++, { ...data, category, values: { ...Class.values, ...data.values } });
+    this.elements.set(element.key, element);
+    return element;
+  }
+  /** For setting a test up: no event and no undo entry. */
+  quietly(work) {
+    this.transaction = {};
+    const result = work(this);
+    this.transaction = undefined;
+    return result;
+  }
+  define(name, spec, { guid, group = "Data", slot = guid ?? name } = {}) {
+    const element = guid && this.add(SharedParameterElement, undefined, { name, slot });
+    this.definitions.set(
+      slot,
+      new InternalDefinition(slot, element ? element.key : this.nextKey++, [name], spec, group, guid),
+    );
+    return element;
+  }
+  bindingsFor(element) {
+    const isType = element instanceof ElementType;
+    return this.all(SharedParameterElement)
+      .map(({ stored }) => stored)
+      .filter((one) => one.toTypes === isType && one.codes?.includes(element.stored.category));
+  }
+  loadFamily(name, category, placement, types) {
+    const family = this.add(Family, undefined, { name, placement });
+    for (const [type, values] of Object.entries(types))
+      this.add(FamilySymbol, category, { name: type, family: name, values });
+    return family;
+  }
+  snapshot() {
+    return new Map([...this.elements].map(([key, element]) => [key, [element, structuredClone(element.stored)]]));
+  }
+  restore(snapshot) {
+    this.elements = new Map(
+      [...snapshot].map(([key, [element, data]]) => [key, Object.assign(element, { stored: structuredClone(data) })]),
+    );
+  }
+  /** Raises DocumentChanged for what differs from a snapshot. Says whether anything does. */
+  report(Operation, name, before = this.snapshot()) {
+    const now = [...this.elements.keys()];
+    const added = now.filter((key) => !before.has(key));
+    const deleted = [...before.keys()].filter((key) => !this.elements.has(key));
+    const modified = now.filter(
+      (key) => before.has(key) && !isDeepStrictEqual(before.get(key)[1], this.elements.get(key).stored),
+    );
+    const isChanged = added.length + deleted.length + modified.length > 0;
+    if (!isChanged && Operation === "TransactionCommitted") return false;
+    const lists = {
+      GetAddedElementIds: () => added.map(id),
+      GetDeletedElementIds: () => deleted.map(id),
+      GetModifiedElementIds: () => modified.map(id),
+    };
+    this.revit.raise("DocumentChanged", {
+      Operation,
+      GetDocument: () => this,
+      GetTransactionNames: () => [name],
+      ...lists,
+    });
+    return true;
+  }
+  undo() {
+    const { name, before } = this.undoList.pop();
+    const now = this.snapshot();
+    this.restore(before);
+    this.report("TransactionUndone", name, now);
+  }
+
+  get Title() {
+    return this.PathName ? basename(this.PathName, extname(this.PathName)) : "Project1";
+  }
+  get Settings() {
+    return { Categories: listOf([...this.categories.values()].filter(({ code }) => !UNLISTED.test(code))) };
+  }
+  get ParameterBindings() {
+    const holder = ({ guid }) => this.all(SharedParameterElement).find((one) => one.data.slot === guid);
+    const bind = (definition, binding) => {
+      const element = holder(definition) ?? this.define(definition.Name, definition.spec, { guid: definition.guid });
+      return !!Object.assign(element.edit(), {
+        codes: [...binding.set.codes],
+        toTypes: binding instanceof TypeBinding,
+      });
+    };
+    const get_Item = (definition) => {
+      const { codes, toTypes } = holder(definition).data;
+      return codes
+        ? Object.assign(new (toTypes ? TypeBinding : InstanceBinding)(), {
+            Categories: listOf(codes.map((code) => this.category(code))),
+          })
+        : null;
+    };
+    return {
+      get_Item,
+      ReInsert: bind,
+      Insert: (definition, binding) => !holder(definition)?.data.codes && bind(definition, binding),
+    };
+  }
+  Equals(other) {
+    return other === this;
+  }
+  GetElement({ key }) {
+    return this.elements.get(key) ?? null;
+  }
+  GetDefaultElementTypeId(group) {
+    return id(this.defaults[group]);
+  }
+  GetDefaultFamilyTypeId() {
+    return id(-1);
+  }
+  GetUnits() {
+    return { GetFormatOptions: ({ name }) => ({ GetUnitTypeId: () => new ForgeTypeId(name) }) };
+  }
+  GetWarnings() {
+    return this.warnings.map(([message, ...keys]) => ({
+      GetDescriptionText: () => message,
+      GetSeverity: () => "Warning",
+      GetFailingElements: () => keys.map(id),
+    }));
+  }
+  GetWorksharingCentralModelPath() {
+    return { path: this.central };
+  }
+  Regenerate() {
+    this.requireTransaction();
+    if (this.revit.failsToRegenerate) throw fail("RegenerationFailed", "Regeneration failed.");
+  }
+  /** One id that is gone fails them all. */
+  Delete(ids) {
+    this.requireTransaction();
+    if (ids.some(({ key }) => !this.elements.has(key)))
+      throw fail("Argument", "One or more elements do not exist in the document.");
+    const all = ids.flatMap(({ key }) => this.elements.get(key).GetDependentElements());
+    for (const { key } of all) this.elements.delete(key);
+    return all;
+  }
+  LoadFamily(path, options) {
+    this.requireTransaction();
+    const { category, placement, types } = JSON.parse(readFileSync(path, "utf8"));
+    const name = basename(path, ".rfa");
+    const known = this.all(Family).find(({ Name }) => Name === name);
+    if (!known) return [true, this.loadFamily(name, category, placement, types)];
+    const [, overwrites] = options.OnFamilyFound(true, false);
+    for (const symbol of this.all(FamilySymbol))
+      if (overwrites && symbol.data.family === name) Object.assign(symbol.edit().values, types[symbol.Name]);
+    return [false, null];
+  }
+
+  #requireRest() {
+    if (this.transaction || this.group)
+      throw fail("InvalidOperation", "Operation is not permitted when there is any open transaction.");
+  }
+  Save() {
+    this.#requireRest();
+    if (this.revit.failsToSave) throw fail("FileAccess", "The disk is full.");
+    writeFileSync(
+      this.PathName,
+      JSON.stringify({ year: this.revit.year, central: this.central, elements: this.elements.size }),
+    );
+    this.IsModified = false;
+  }
+  SaveAs(path, { OverwriteExistingFile, worksharing }) {
+    if (existsSync(path) && !OverwriteExistingFile) throw fail("InvalidOperation", "File already exists!");
+    if (this.IsDetached && this.IsWorkshared && !worksharing?.SaveAsCentral)
+      throw fail("Argument", "A detached model must be saved as central.");
+    Object.assign(this, { PathName: path, IsDetached: false }, worksharing && { central: path }).Save();
+  }
+  Close() {
+    if (this.revit.active === this)
+      throw fail("InvalidOperation", "The active document may not be closed from the API.");
+    this.revit.close(this);
+    return true;
+  }
+  SynchronizeWithCentral({ callback }, options) {
+    this.#requireRest();
+    if (this.revit.centralIsLocked && callback?.ShouldWaitForLockAvailability() !== false)
+      throw new Error("Revit would wait for ever.");
+    if (this.revit.centralIsLocked)
+      throw fail("CentralModelContention", "The central model is locked by another user.");
+    this.revit.synced.push({ ...options });
+    this.undoList = [];
+    this.Save();
+  }
+  HasAllChangesFromCentral() {
+    return true;
+  }
+  #export(folder, name, content, options) {
+    this.revit.exported.push(options);
+    writeFileSync(join(folder, name), this.revit.cutsExportsShort ? content.slice(0, 8) : content);
+    return true;
+  }
+  "Export(String,IList<ElementId>,PDFExportOptions)"(folder, views, options) {
+    return this.#export(
+      folder,
+      `${options.FileName}.pdf`,
+      `%PDF-1.7\n${views.map(({ key }) => this.elements.get(key).Name)}\n%%EOF\n`,
+      options,
+    );
+  }
+  "Export(String,String,ICollection<ElementId>,DWGExportOptions)"(folder, name, _, options) {
+    writeFileSync(join(folder, `${name}.pcp`), "");
+    return this.#export(folder, `${name}.dwg`, "AC1032 drawing", options);
+  }
+  /** The exporter stores ids in the model. */
+  "Export(String,String,IFCExportOptions)"(folder, name, options) {
+    this.ProjectInformation.edit().exported = true;
+    return this.#export(folder, `${name}.ifc`, "ISO-10303-21;\nEND-ISO-10303-21;\n", options);
+  }
+  "Export(String,String,NavisworksExportOptions)"(folder, name, options) {
+    if (!this.revit.exportsNothing) this.#export(folder, `${name}.nwc`, "cache", options);
+  }
+  /** The path is only a stem. */
+  ExportImage({ FilePath, views: [{ key }], HLRandWFViewsFileType: type }) {
+    writeFileSync(`${FilePath} - Floor Plan - ${this.elements.get(key).Name}.${type === "PNG" ? "png" : "jpg"}`, PNG);
+  }
+}
+
+class FailureHandlingOptions {
+  SetFailuresPreprocessor = (preprocessor) => Object.assign(this, { preprocessor });
+  SetClearAfterRollback = (clears) => Object.assign(this, { clears });
+  SetForcedModalHandling = () => this;
+}
+
+export class Transaction {
+  constructor(
+    public document,
+    public name,
+  ) {}
+  Start() {
+    if (this.document.transaction || !this.name)
+      throw fail("InvalidOperation", "Starting a new transaction is not permitted.");
+    this.options = new FailureHandlingOptions();
+    this.before = this.document.snapshot();
+    this.document.transaction = this;
+    return "Started";
+  }
+  GetFailureHandlingOptions() {
+    return Object.assign(new FailureHandlingOptions(), { preprocessor: this.options?.preprocessor });
+  }
+  SetFailureHandlingOptions(options) {
+    this.options = options;
+  }
+  /** Whatever the preprocessor leaves is put to the user in a dialog. */
+  #isAccepted() {
+    const { preprocessor, clears } = this.options;
+    const left = new Set(
+      this.document.pending.splice(0).map(([severity, message, ...keys]) => ({
+        GetSeverity: () => severity,
+        GetDescriptionText: () => message,
+        GetFailingElementIds: () => keys.map(id),
+      })),
+    );
+    const DeleteWarning = (one) => {
+      if (one.GetSeverity() !== "Warning") throw fail("Argument", "Only a warning can be deleted.");
+      left.delete(one);
+    };
+    const rollsBack =
+      preprocessor?.PreprocessFailures({ GetFailureMessages: () => [...left], DeleteWarning }) ===
+      "ProceedWithRollBack";
+    if (left.size > 0 && !(rollsBack && clears)) throw new Error("Revit would show its failures in a dialog.");
+    return !rollsBack;
+  }
+  Commit() {
+    const { document, name, before } = this;
+    const status = document.revit.atCommit?.(document);
+    if (status === "Pending") return status;
+    if (status === "RolledBack" || !this.#isAccepted()) return this.RollBack();
+    document.transaction = undefined;
+    if (document.report("TransactionCommitted", name, before)) {
+      document.undoList.push({ name, before });
+      document.IsModified = true;
+    }
+    return "Committed";
+  }
+  RollBack() {
+    this.document.restore(this.before);
+    this.document.transaction = undefined;
+    this.document.pending = [];
+    return "RolledBack";
+  }
+  Dispose() {
+    if (this.document.transaction === this) this.RollBack();
+  }
+}
+
+export class TransactionGroup extends Transaction {
+  Start() {
+    const { document } = this;
+    Object.assign(this, {
+      before: document.snapshot(),
+      entries: document.undoList.length,
+      wasModified: document.IsModified,
+    });
+    document.group = this;
+    return "Started";
+  }
+  #end() {
+    if (this.document.transaction) throw fail("InvalidOperation", "A transaction is still open.");
+    this.document.group = undefined;
+    return this.document.undoList.splice(this.entries);
+  }
+  Assimilate() {
+    if (this.#end().length > 0) this.document.undoList.push({ name: this.name, before: this.before });
+    return "Committed";
+  }
+  RollBack() {
+    const inner = this.#end();
+    this.document.restore(this.before);
+    this.document.IsModified = this.wasModified;
+    if (inner.length > 0) this.document.report("TransactionGroupRolledBack", this.name);
+    return "RolledBack";
+  }
+  Dispose() {
+    if (this.document.group === this) this.RollBack();
+  }
+}
+
+/** It misses what is on a closed workset. */
+export class FilteredElementCollector {
+  constructor(document, view) {
+    const shown = view && document.GetElement(view);
+    this.found = document
+      .all()
+      .filter((one) => !document.closedWorksets.includes(one.stored.workset) && (!shown || shown.shows(one)));
+  }
+  #keep(test) {
+    this.found = this.found.filter(test);
+    this.isFiltered = true;
+    return this;
+  }
+  OfClass = (Class) => this.#keep((one) => typeof Class === "function" && one instanceof Class);
+  OfCategory = (code) => this.#keep(({ stored }) => stored.category === code);
+  OfCategoryId = (wanted) => this.#keep(({ Category }) => Category?.Id.Equals(wanted));
+  WherePasses = (filter) => this.#keep(filter.passes);
+  WhereElementIsElementType = () => this.#keep((one) => one instanceof ElementType);
+  WhereElementIsNotElementType = () => this.#keep((one) => !(one instanceof ElementType));
+  ToElements() {
+    if (!this.isFiltered) throw fail("InvalidOperation", "The collector does not have a filter applied.");
+    return this.found;
+  }
+  ToElementIds() {
+    return this.ToElements().map(({ Id }) => Id);
+  }
+}
+export class ElementMulticategoryFilter {
+  constructor(ids) {
+    this.passes = ({ Category }) => ids.some((one) => Category?.Id.Equals(one));
+  }
+}
+export class ElementClassFilter {
+  constructor(Class) {
+    this.passes = (one) => one instanceof Class;
+  }
+}
+export class FilteredWorksetCollector {
+  constructor(public document) {}
+  OfKind = () => this;
+  ToWorksets = () => ["Workset1", ...this.document.closedWorksets].map((Name, at) => ({ Name, IsOpen: at === 0 }));
+}
