@@ -23,14 +23,16 @@ export function describeOperation(operation: Operation): Answer {
 }
 
 /** Every operation in a line, by the tool that calls it. */
-export function indexOfOperations(operations: readonly Operation[]): Answer {
-  const byTool = groupBy(operations, (operation) => (isRead(operation) ? "read" : "plan"));
-  return Object.fromEntries(
-    [...byTool].map(([tool, some]) => [
-      tool,
-      Object.fromEntries(some.map((one) => [one.name, firstSentence(one.description)])),
-    ]),
-  );
+export function indexOfOperations(operations: readonly Operation[], budget: number): Answer {
+  const byTool = [...groupBy(operations, (operation) => (isRead(operation) ? "read" : "plan"))];
+  const index = (entries: (some: Operation[]) => unknown): Answer =>
+    Object.fromEntries(byTool.map(([tool, some]) => [tool, entries(some)]));
+  const described = index((some) => Object.fromEntries(some.map((one) => [one.name, firstSentence(one.description)])));
+  if (JSON.stringify(described).length < budget) return described;
+  return {
+    ...index((some) => unique(some.map(({ name }) => name))),
+    note: "For what each does, give its name, a search or a document.",
+  };
 }
 
 const STOP_WORDS = new Set("a all an and by do for from how i in is it of on or the to with".split(" "));

@@ -109,7 +109,9 @@ export async function docs(
 
   const text = search ?? name;
   const answer: Answer =
-    text === undefined ? indexOfOperations(operations) : { operations: searchOperations(operations, text) };
+    text === undefined
+      ? indexOfOperations(operations, call.budget - SECTION_CHARACTERS)
+      : { operations: searchOperations(operations, text) };
   for (const operation of operations) {
     if (!isRead(operation) || !operation.documents || (!model && operation.port !== "none")) continue;
     const args = operation.documents({ search, name, host: document?.host });

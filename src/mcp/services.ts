@@ -73,7 +73,11 @@ export class Services {
 
   async docs(request: DocsRequest, call: Call): Promise<Answer> {
     if (request.name === "script")
-      return (await import("../script/declarations.ts")).scriptDocs((await this.workspace()).offered());
+      return (await import("../script/declarations.ts")).scriptDocs(
+        (await this.workspace()).offered(),
+        request.search,
+        call.budget,
+      );
     return (await engine()).docs(await this.workspace(), request, call);
   }
 

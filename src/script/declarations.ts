@@ -1,10 +1,15 @@
 import { groupBy } from "../core/collections.ts";
 import { firstSentence } from "../core/docs.ts";
 import type { Answer } from "../core/model.ts";
+import { choose } from "../core/names.ts";
 import { isRead, type Operation } from "../core/operation.ts";
 import { queryInput, selectionInput } from "../core/query/input.ts";
 import { jsonSchemaOf, typeText } from "../core/signature.ts";
 
+/** What an answer spends on everything but the declarations. */
+const FRAME_CHARACTERS = 2000;
+
+const groupOf = ({ name }: Operation): string => name.split(".")[0] as string;
 const withoutComments = (text: string): string => text.replace(/ \/\*.*?\*\//g, "");
 const SELECTION = withoutComments(typeText(jsonSchemaOf(selectionInput)));
 
@@ -21,7 +26,7 @@ function member(operation: Operation): string {
 
 /** All that a script can call, as TypeScript. */
 export function declarations(operations: readonly Operation[]): string {
-  const groups = [...groupBy(operations, ({ name }) => name.split(".")[0])];
+  const groups = [...groupBy(operations, groupOf)];
   return `// Calls return at once, so await is allowed but not needed. A refusal is thrown as an Error with its code.
 type Selection = ${SELECTION};
 /** A write joins the script's plan and returns "$1", "$2"…, by which later steps name what it creates. */
@@ -37,7 +42,23 @@ ${groups.map(([group, members]) => `  ${group}: {\n${members.map(member).join("\
 `;
 }
 
-export const scriptDocs = (operations: readonly Operation[]): Answer => ({
-  example: EXAMPLE,
-  declarations: declarations(operations),
-});
+/** The declarations of the groups that `search` names, or of as many as an answer holds. */
+export function scriptDocs(operations: readonly Operation[], search: string | undefined, budget: number): Answer {
+  const groups = groupBy(operations, groupOf);
+  const wanted = search
+    ?.match(/\w+/g)
+    ?.map((name) => choose(name, { what: "group", among: [...groups.keys()], namesOf: (one) => [one] }));
+  const [shown, rest]: [Operation[], string[]] = [[], []];
+  for (const [group, members] of groups) {
+    if (wanted && !wanted.includes(group)) continue;
+    const fits =
+      shown.length === 0 || JSON.stringify(declarations([...shown, ...members])).length < budget - FRAME_CHARACTERS;
+    if (fits) shown.push(...members);
+    else rest.push(group);
+  }
+  return {
+    example: EXAMPLE,
+    declarations: declarations(shown),
+    ...(rest.length > 0 && { more_groups: rest, note: "For these, ask again with their names as search." }),
+  };
+}

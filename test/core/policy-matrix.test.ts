@@ -28,6 +28,12 @@ const TRIALS = PROFILES.at(-1).effects.map((effect) => {
     : defineWrite({ ...declared, plan: async () => ({ summary: "", changes: [] }) });
 });
 
+/** A script or a command takes a process of its own, so those ways try only some: one of each effect, or of each on each port. */
+const SAMPLE = [
+  ...new Map(OPERATIONS.map((operation) => [`${operation.port} ${operation.effect}`, operation])).values(),
+];
+const triedBy = (way) => (way === "tool" ? OPERATIONS : SAMPLE);
+
 const request = (operation, document) => {
   const call = { operation: operation.name, args: operation.example };
   return isRead(operation) ? { read: { document, ...call } } : { plan: { document, steps: [call] } };
@@ -79,8 +85,8 @@ for (const { profile, code, effects } of PROFILES) {
   test.for(Object.keys(WAYS))(`${title}: through a %s`, async (way) => {
     const path = smallIfc();
     const session = await open(path, { env, cwd: dirname(path) });
-    expect(await verdicts(OPERATIONS, (operation) => WAYS[way](session, operation))).toEqual(
-      expected(OPERATIONS, effects),
+    expect(await verdicts(triedBy(way), (operation) => WAYS[way](session, operation))).toEqual(
+      expected(triedBy(way), effects),
     );
   });
 
@@ -107,12 +113,14 @@ for (const { profile, code, effects } of PROFILES) {
           error ? reject(JSON.parse(output)) : resolve(output),
         );
       });
-    expect(await verdicts(OPERATIONS, run)).toEqual(expected(OPERATIONS, effects));
+    const some = [...new Map(SAMPLE.map((operation) => [operation.effect, operation])).values()];
+    expect(await verdicts(some, run)).toEqual(expected(some, effects));
   });
 
   test(`${title}: docs offers exactly what is allowed`, async () => {
     const { read = {}, plan = {} } = await (await embed({ env })).call("docs");
-    expect(Object.keys({ ...read, ...plan }).sort()).toEqual(
+    const names = [read, plan].flatMap((some) => (Array.isArray(some) ? some : Object.keys(some)));
+    expect([...new Set(names)].sort()).toEqual(
       [...new Set(OPERATIONS.filter(({ effect }) => effects.includes(effect)).map(({ name }) => name))].sort(),
     );
   });
@@ -123,7 +131,9 @@ test.for(Object.keys(WAYS))(
   async (way) => {
     const names = OPERATIONS.map(({ name }) => name).join();
     const session = await open(smallIfc(), { args: ["--profile", "full", "--allow", names, "--deny", names] });
-    expect(await verdicts(OPERATIONS, (operation) => WAYS[way](session, operation))).toEqual(expected(OPERATIONS, []));
+    expect(await verdicts(triedBy(way), (operation) => WAYS[way](session, operation))).toEqual(
+      expected(triedBy(way), []),
+    );
   },
 );
 

@@ -8,15 +8,23 @@ import { start } from "../support/server.ts";
 
 test("the declarations from docs compile, take every example, and reject a misspelt argument", async () => {
   const session = await start({ args: ["--profile", "full"], env: { PLUMBLINE_ALLOW_CODE_EXEC: "1" } });
-  const { declarations, example } = await session.call("docs", { name: "script" });
-  const examples = OPERATIONS.map(({ name, example: args }) => `ops.${name}(${JSON.stringify(args)});`);
   const folder = scratch();
   const misspelt = "// @ts-expect-error\nquery({ categry: 'Door' });";
-  writeFileSync(
-    join(folder, "script.ts"),
-    `${declarations}\nfunction main() {\n${examples.join("\n")}\n${misspelt}\n${example}\n}`,
-  );
-  const options = ["--noEmit", "--strict", "--lib", "es2023", "script.ts"];
+  const files = [];
+  let left = [...new Set(OPERATIONS.map(({ name }) => name.split(".")[0]))];
+  while (left.length > 0) {
+    const search = files.length > 0 ? left.join(" ") : undefined;
+    const { declarations, example, more_groups: more = [] } = await session.call("docs", { name: "script", search });
+    const declared = OPERATIONS.filter(
+      ({ name }) => left.includes(name.split(".")[0]) && !more.includes(name.split(".")[0]),
+    );
+    const examples = declared.map(({ name, example: args }) => `ops.${name}(${JSON.stringify(args)});`);
+    files.push(`script${files.length}.ts`);
+    const body = [...examples, misspelt, search ? "" : example].join("\n");
+    writeFileSync(join(folder, files.at(-1)), `export {};\n${declarations}\nfunction main() {\n${body}\n}`);
+    left = more;
+  }
+  const options = ["--noEmit", "--strict", "--lib", "es2023", ...files];
   const { stdout, status } = spawnSync(process.execPath, [resolve("node_modules/typescript/bin/tsc"), ...options], {
     cwd: folder,
     encoding: "utf8",
