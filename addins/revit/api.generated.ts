@@ -52,7 +52,7 @@ export interface Autodesk_Revit_DB_ElementId {
   readonly Value?: number | string;
   "Equals"(obj_: string | boolean | object): boolean;
 }
-export type Autodesk_Revit_DB_BuiltInCategory = "OST_Areas" | "OST_Cameras" | "OST_Ceilings" | "OST_Columns" | "OST_CurtainWallMullions" | "OST_CurtainWallPanels" | "OST_DetailComponents" | "OST_Doors" | "OST_DuctCurves" | "OST_DuctSystem" | "OST_ElectricalCircuit" | "OST_Floors" | "OST_Furniture" | "OST_GenericModel" | "OST_Grids" | "OST_HVAC_Zones" | "OST_IOSModelGroups" | "OST_Levels" | "OST_LightingFixtureSource" | "OST_LightingFixtures" | "OST_Lines" | "OST_MEPSpaces" | "OST_Materials" | "OST_PipeCurves" | "OST_PipeSegments" | "OST_PipingSystem" | "OST_PlumbingFixtures" | "OST_ProjectInformation" | "OST_Ramps" | "OST_RasterImages" | "OST_Roofs" | "OST_Rooms" | "OST_RvtLinks" | "OST_ShaftOpening" | "OST_Sheets" | "OST_Stairs" | "OST_StairsRailing" | "OST_StairsRuns" | "OST_StructuralColumns" | "OST_StructuralFoundation" | "OST_StructuralFraming" | "OST_Walls" | "OST_Windows";
+export type Autodesk_Revit_DB_BuiltInCategory = "OST_Areas" | "OST_Cameras" | "OST_Ceilings" | "OST_Columns" | "OST_CurtainWallMullions" | "OST_CurtainWallPanels" | "OST_DetailComponents" | "OST_Doors" | "OST_DuctCurves" | "OST_DuctSystem" | "OST_ElectricalCircuit" | "OST_Floors" | "OST_Furniture" | "OST_GenericModel" | "OST_Grids" | "OST_HVAC_Zones" | "OST_IOSModelGroups" | "OST_Levels" | "OST_LightingFixtureSource" | "OST_LightingFixtures" | "OST_Lines" | "OST_MEPSpaces" | "OST_Materials" | "OST_PipeCurves" | "OST_PipeSegments" | "OST_PipingSystem" | "OST_PlumbingFixtures" | "OST_ProjectInformation" | "OST_Ramps" | "OST_RasterImages" | "OST_Roofs" | "OST_Rooms" | "OST_RvtLinks" | "OST_ShaftOpening" | "OST_Sheets" | "OST_Stairs" | "OST_StairsRailing" | "OST_StairsRuns" | "OST_StructuralColumns" | "OST_StructuralFoundation" | "OST_StructuralFraming" | "OST_Topography" | "OST_Walls" | "OST_Windows";
 export type Autodesk_Revit_DB_BuiltInParameter = "ALL_MODEL_COST" | "ALL_MODEL_DESCRIPTION" | "ALL_MODEL_INSTANCE_COMMENTS" | "ALL_MODEL_MANUFACTURER" | "ALL_MODEL_MARK" | "ALL_MODEL_MODEL" | "ALL_MODEL_TYPE_COMMENTS" | "ALL_MODEL_TYPE_MARK" | "ASSEMBLY_CODE" | "CEILING_HEIGHTABOVELEVEL_PARAM" | "CEILING_THICKNESS" | "CEILING_THICKNESS_PARAM" | "CLASSIFICATION_CODE" | "CURVE_ELEM_LENGTH" | "FAMILY_BASE_LEVEL_OFFSET_PARAM" | "FAMILY_BASE_LEVEL_PARAM" | "FAMILY_HEIGHT_PARAM" | "FAMILY_LEVEL_PARAM" | "FAMILY_TOP_LEVEL_OFFSET_PARAM" | "FAMILY_TOP_LEVEL_PARAM" | "FAMILY_WIDTH_PARAM" | "FIRE_RATING" | "FLOOR_ATTR_DEFAULT_THICKNESS_PARAM" | "FLOOR_ATTR_THICKNESS_PARAM" | "FLOOR_HEIGHTABOVELEVEL_PARAM" | "FUNCTION_PARAM" | "HOST_AREA_COMPUTED" | "HOST_PERIMETER_COMPUTED" | "HOST_VOLUME_COMPUTED" | "INSTANCE_ELEVATION_PARAM" | "INSTANCE_HEAD_HEIGHT_PARAM" | "INSTANCE_LENGTH_PARAM" | "INSTANCE_REFERENCE_LEVEL_PARAM" | "INSTANCE_SCHEDULE_ONLY_LEVEL_PARAM" | "INSTANCE_SILL_HEIGHT_PARAM" | "KEYNOTE_PARAM" | "LEVEL_PARAM" | "OMNICLASS_CODE" | "RBS_CABLETRAY_HEIGHT_PARAM" | "RBS_CABLETRAY_WIDTH_PARAM" | "RBS_CONDUIT_DIAMETER_PARAM" | "RBS_CURVE_DIAMETER_PARAM" | "RBS_CURVE_HEIGHT_PARAM" | "RBS_CURVE_WIDTH_PARAM" | "RBS_PIPE_DIAMETER_PARAM" | "RBS_START_LEVEL_PARAM" | "ROOF_ATTR_DEFAULT_THICKNESS_PARAM" | "ROOF_ATTR_THICKNESS_PARAM" | "ROOF_BASE_LEVEL_PARAM" | "ROOF_CONSTRAINT_LEVEL_PARAM" | "ROOF_LEVEL_OFFSET_PARAM" | "ROOM_AREA" | "ROOM_DEPARTMENT" | "ROOM_FINISH_CEILING" | "ROOM_FINISH_FLOOR" | "ROOM_FINISH_WALL" | "ROOM_HEIGHT" | "ROOM_LOWER_OFFSET" | "ROOM_NAME" | "ROOM_NUMBER" | "ROOM_OCCUPANCY" | "ROOM_PERIMETER" | "ROOM_UPPER_LEVEL" | "ROOM_UPPER_OFFSET" | "ROOM_VOLUME" | "SHEET_NUMBER" | "STAIRS_BASE_LEVEL_PARAM" | "STAIRS_RAILING_BASE_LEVEL_PARAM" | "STRUCTURAL_MATERIAL_PARAM" | "STRUCTURAL_SECTION_COMMON_DIAMETER" | "STRUCTURAL_SECTION_COMMON_HEIGHT" | "STRUCTURAL_SECTION_COMMON_WIDTH" | "STRUCTURAL_SECTION_ISHAPE_WEBTHICKNESS" | "STRUCTURAL_SECTION_PIPESTANDARD_WALLNOMINALTHICKNESS" | "UNIFORMAT_CODE" | "WALL_ATTR_WIDTH_PARAM" | "WALL_BASE_CONSTRAINT" | "WALL_BASE_OFFSET" | "WALL_USER_HEIGHT_PARAM" | "Z_JUSTIFICATION";
 export interface Autodesk_Revit_DB_ElementFilter extends Disposable {
   readonly "~Autodesk.Revit.DB.ElementFilter": true;
@@ -653,6 +653,9 @@ export interface Autodesk_Revit_DB_Instance extends Disposable {
 export interface Autodesk_Revit_DB_ProjectPosition extends Disposable {
   readonly "~Autodesk.Revit.DB.ProjectPosition": true;
   Angle: number;
+  EastWest: number;
+  Elevation: number;
+  NorthSouth: number;
 }
 export interface Autodesk_Revit_Creation_Document extends Disposable {
   readonly "~Autodesk.Revit.Creation.Document": true;
@@ -1674,6 +1677,45 @@ export interface Autodesk_Revit_DB_CurtainGrid extends Disposable {
   "GetMullionIds"(): Collection<Autodesk_Revit_DB_ElementId>;
   "GetPanelIds"(): Collection<Autodesk_Revit_DB_ElementId>;
 }
+export interface Autodesk_Revit_DB_DirectShape extends Disposable {
+  readonly "~Autodesk.Revit.DB.DirectShape": true;
+  readonly "~Autodesk.Revit.DB.Element": true;
+  readonly Category: Autodesk_Revit_DB_Category;
+  readonly GroupId: Autodesk_Revit_DB_ElementId;
+  readonly Id: Autodesk_Revit_DB_ElementId;
+  readonly LevelId: Autodesk_Revit_DB_ElementId;
+  readonly Location: Autodesk_Revit_DB_Location;
+  Name: string;
+  readonly OwnerViewId: Autodesk_Revit_DB_ElementId;
+  readonly Parameters: Autodesk_Revit_DB_ParameterSet;
+  Pinned: boolean;
+  readonly UniqueId: string;
+  "SetShape"(pBuilder_: Autodesk_Revit_DB_ShapeBuilder): void;
+  "SetShape"(pGeomArr_: readonly (Autodesk_Revit_DB_GeometryObject)[] | Collection<Autodesk_Revit_DB_GeometryObject>): void;
+  "SetShape"(pGeomArr_: readonly (Autodesk_Revit_DB_GeometryObject)[] | Collection<Autodesk_Revit_DB_GeometryObject>, viewType_: Autodesk_Revit_DB_DirectShapeTargetViewType): void;
+  "SetShape(ShapeBuilder)"(pBuilder_: Autodesk_Revit_DB_ShapeBuilder | null): void;
+  "SetShape(IList<GeometryObject>)"(pGeomArr_: readonly (Autodesk_Revit_DB_GeometryObject)[] | Collection<Autodesk_Revit_DB_GeometryObject>): void;
+  "SetShape(IList<GeometryObject>,DirectShapeTargetViewType)"(pGeomArr_: readonly (Autodesk_Revit_DB_GeometryObject)[] | Collection<Autodesk_Revit_DB_GeometryObject>, viewType_: Autodesk_Revit_DB_DirectShapeTargetViewType): void;
+  "ChangeTypeId"(typeId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_ElementId;
+  "GetDependentElements"(filter_: Autodesk_Revit_DB_ElementFilter | null): Collection<Autodesk_Revit_DB_ElementId>;
+  "GetMaterialIds"(returnPaintMaterials_: boolean): Collection<Autodesk_Revit_DB_ElementId>;
+  "GetMaterialVolume"(materialId_: Autodesk_Revit_DB_ElementId | null): number;
+  "GetParameters"(name_: string): Collection<Autodesk_Revit_DB_Parameter>;
+  "GetTypeId"(): Autodesk_Revit_DB_ElementId;
+  "IsValidType"(typeId_: Autodesk_Revit_DB_ElementId | null): boolean;
+  "get_BoundingBox"(A_0_: Autodesk_Revit_DB_View | null): Autodesk_Revit_DB_BoundingBoxXYZ;
+  "get_Geometry"(options_: Autodesk_Revit_DB_Options | null): Autodesk_Revit_DB_GeometryElement;
+  "get_Parameter"(definition_: Autodesk_Revit_DB_Definition): Autodesk_Revit_DB_Parameter;
+  "get_Parameter"(guid_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Revit_DB_Parameter;
+  "get_Parameter"(parameterId_: Autodesk_Revit_DB_BuiltInParameter): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(Definition)"(definition_: Autodesk_Revit_DB_Definition | null): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(Guid)"(guid_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(BuiltInParameter)"(parameterId_: Autodesk_Revit_DB_BuiltInParameter): Autodesk_Revit_DB_Parameter;
+}
+export interface Autodesk_Revit_DB_ShapeBuilder extends Disposable {
+  readonly "~Autodesk.Revit.DB.ShapeBuilder": true;
+}
+export type Autodesk_Revit_DB_DirectShapeTargetViewType = never;
 export interface Autodesk_Revit_DB_Electrical_CableTray extends Disposable {
   readonly "~Autodesk.Revit.DB.Electrical.CableTray": true;
   readonly "~Autodesk.Revit.DB.Electrical.CableTrayConduitBase": true;
@@ -2807,6 +2849,92 @@ export interface Autodesk_Revit_DB_TableSectionData extends Disposable {
   NumberOfColumns: number;
   NumberOfRows: number;
 }
+export interface Autodesk_Revit_DB_TessellatedFace extends Disposable {
+  readonly "~Autodesk.Revit.DB.TessellatedFace": true;
+}
+export interface Autodesk_Revit_DB_TessellatedShapeBuilder extends Disposable {
+  readonly "~Autodesk.Revit.DB.TessellatedShapeBuilder": true;
+  readonly "~Autodesk.Revit.DB.ShapeBuilder": true;
+  Fallback: Autodesk_Revit_DB_TessellatedShapeBuilderFallback | (string & {});
+  Target: Autodesk_Revit_DB_TessellatedShapeBuilderTarget | (string & {});
+  "AddFace"(face_: Autodesk_Revit_DB_TessellatedFace | null): void;
+  "Build"(): void;
+  "CloseConnectedFaceSet"(): void;
+  "GetBuildResult"(): Autodesk_Revit_DB_TessellatedShapeBuilderResult;
+  "OpenConnectedFaceSet"(isSolid_: boolean): void;
+}
+export interface Autodesk_Revit_DB_TessellatedShapeBuilderResult extends Disposable {
+  readonly "~Autodesk.Revit.DB.TessellatedShapeBuilderResult": true;
+  "GetGeometricalObjects"(): Collection<Autodesk_Revit_DB_GeometryObject>;
+}
+export type Autodesk_Revit_DB_TessellatedShapeBuilderFallback = "Salvage";
+export type Autodesk_Revit_DB_TessellatedShapeBuilderTarget = "Mesh";
+export interface Autodesk_Revit_DB_Toposolid extends Disposable {
+  readonly "~Autodesk.Revit.DB.Toposolid": true;
+  readonly "~Autodesk.Revit.DB.CeilingAndFloor": true;
+  readonly "~Autodesk.Revit.DB.HostObject": true;
+  readonly "~Autodesk.Revit.DB.Element": true;
+  readonly Category: Autodesk_Revit_DB_Category;
+  readonly GroupId: Autodesk_Revit_DB_ElementId;
+  readonly Id: Autodesk_Revit_DB_ElementId;
+  readonly LevelId: Autodesk_Revit_DB_ElementId;
+  readonly Location: Autodesk_Revit_DB_Location;
+  Name: string;
+  readonly OwnerViewId: Autodesk_Revit_DB_ElementId;
+  readonly Parameters: Autodesk_Revit_DB_ParameterSet;
+  Pinned: boolean;
+  readonly UniqueId: string;
+  "ChangeTypeId"(typeId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_ElementId;
+  "GetDependentElements"(filter_: Autodesk_Revit_DB_ElementFilter | null): Collection<Autodesk_Revit_DB_ElementId>;
+  "GetMaterialIds"(returnPaintMaterials_: boolean): Collection<Autodesk_Revit_DB_ElementId>;
+  "GetMaterialVolume"(materialId_: Autodesk_Revit_DB_ElementId | null): number;
+  "GetParameters"(name_: string): Collection<Autodesk_Revit_DB_Parameter>;
+  "GetTypeId"(): Autodesk_Revit_DB_ElementId;
+  "IsValidType"(typeId_: Autodesk_Revit_DB_ElementId | null): boolean;
+  "get_BoundingBox"(A_0_: Autodesk_Revit_DB_View | null): Autodesk_Revit_DB_BoundingBoxXYZ;
+  "get_Geometry"(options_: Autodesk_Revit_DB_Options | null): Autodesk_Revit_DB_GeometryElement;
+  "get_Parameter"(definition_: Autodesk_Revit_DB_Definition): Autodesk_Revit_DB_Parameter;
+  "get_Parameter"(guid_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Revit_DB_Parameter;
+  "get_Parameter"(parameterId_: Autodesk_Revit_DB_BuiltInParameter): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(Definition)"(definition_: Autodesk_Revit_DB_Definition | null): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(Guid)"(guid_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(BuiltInParameter)"(parameterId_: Autodesk_Revit_DB_BuiltInParameter): Autodesk_Revit_DB_Parameter;
+}
+export interface Autodesk_Revit_DB_ToposolidType extends Disposable {
+  readonly "~Autodesk.Revit.DB.ToposolidType": true;
+  readonly "~Autodesk.Revit.DB.HostObjAttributes": true;
+  readonly "~Autodesk.Revit.DB.ElementType": true;
+  readonly "~Autodesk.Revit.DB.Element": true;
+  readonly FamilyName: string;
+  Name: string;
+  readonly Category: Autodesk_Revit_DB_Category;
+  readonly GroupId: Autodesk_Revit_DB_ElementId;
+  readonly Id: Autodesk_Revit_DB_ElementId;
+  readonly LevelId: Autodesk_Revit_DB_ElementId;
+  readonly Location: Autodesk_Revit_DB_Location;
+  readonly OwnerViewId: Autodesk_Revit_DB_ElementId;
+  readonly Parameters: Autodesk_Revit_DB_ParameterSet;
+  Pinned: boolean;
+  readonly UniqueId: string;
+  "GetCompoundStructure"(): Autodesk_Revit_DB_CompoundStructure;
+  "SetCompoundStructure"(compoundStructure_: Autodesk_Revit_DB_CompoundStructure | null): void;
+  "Duplicate"(name_: string): Autodesk_Revit_DB_ElementType;
+  "ChangeTypeId"(typeId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_ElementId;
+  "GetDependentElements"(filter_: Autodesk_Revit_DB_ElementFilter | null): Collection<Autodesk_Revit_DB_ElementId>;
+  "GetMaterialIds"(returnPaintMaterials_: boolean): Collection<Autodesk_Revit_DB_ElementId>;
+  "GetMaterialVolume"(materialId_: Autodesk_Revit_DB_ElementId | null): number;
+  "GetParameters"(name_: string): Collection<Autodesk_Revit_DB_Parameter>;
+  "GetTypeId"(): Autodesk_Revit_DB_ElementId;
+  "IsValidType"(typeId_: Autodesk_Revit_DB_ElementId | null): boolean;
+  "get_BoundingBox"(A_0_: Autodesk_Revit_DB_View | null): Autodesk_Revit_DB_BoundingBoxXYZ;
+  "get_Geometry"(options_: Autodesk_Revit_DB_Options | null): Autodesk_Revit_DB_GeometryElement;
+  "get_Parameter"(definition_: Autodesk_Revit_DB_Definition): Autodesk_Revit_DB_Parameter;
+  "get_Parameter"(guid_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Revit_DB_Parameter;
+  "get_Parameter"(parameterId_: Autodesk_Revit_DB_BuiltInParameter): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(Definition)"(definition_: Autodesk_Revit_DB_Definition | null): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(Guid)"(guid_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(BuiltInParameter)"(parameterId_: Autodesk_Revit_DB_BuiltInParameter): Autodesk_Revit_DB_Parameter;
+}
 export interface Autodesk_Revit_DB_Transaction extends Disposable {
   readonly "~Autodesk.Revit.DB.Transaction": true;
   "Commit"(): Autodesk_Revit_DB_TransactionStatus | (string & {});
@@ -3390,6 +3518,7 @@ export interface Autodesk_Revit_DB_BuiltInCategory_Type extends ClrType<Autodesk
   readonly OST_StructuralColumns: Autodesk_Revit_DB_BuiltInCategory;
   readonly OST_StructuralFoundation: Autodesk_Revit_DB_BuiltInCategory;
   readonly OST_StructuralFraming: Autodesk_Revit_DB_BuiltInCategory;
+  readonly OST_Topography: Autodesk_Revit_DB_BuiltInCategory;
   readonly OST_Walls: Autodesk_Revit_DB_BuiltInCategory;
   readonly OST_Windows: Autodesk_Revit_DB_BuiltInCategory;
 }
@@ -3862,6 +3991,12 @@ export interface Autodesk_Revit_DB_ConnectorProfileType_Type extends ClrType<Aut
 }
 export interface Autodesk_Revit_DB_CurtainGrid_Type extends ClrType<Autodesk_Revit_DB_CurtainGrid> {
 }
+export interface Autodesk_Revit_DB_DirectShape_Type extends ClrType<Autodesk_Revit_DB_DirectShape> {
+  "CreateElement"(document_: Autodesk_Revit_DB_Document | null, categoryId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_DirectShape;
+  "IsValidCategoryId"(categoryId_: Autodesk_Revit_DB_ElementId | null, doc_: Autodesk_Revit_DB_Document | null): boolean;
+  "ChangeTypeId"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): Opaque<"System.Collections.Generic.IDictionary<Autodesk.Revit.DB.ElementId,Autodesk.Revit.DB.ElementId>">;
+  "IsValidType"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): boolean;
+}
 export interface Autodesk_Revit_DB_Electrical_CableTray_Type extends ClrType<Autodesk_Revit_DB_Electrical_CableTray> {
   "Create"(document_: Autodesk_Revit_DB_Document | null, cabletrayType_: Autodesk_Revit_DB_ElementId | null, startPoint_: Autodesk_Revit_DB_XYZ | null, endPoint_: Autodesk_Revit_DB_XYZ | null, levelId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_Electrical_CableTray;
   "ChangeTypeId"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): Opaque<"System.Collections.Generic.IDictionary<Autodesk.Revit.DB.ElementId,Autodesk.Revit.DB.ElementId>">;
@@ -4126,6 +4261,33 @@ export interface Autodesk_Revit_DB_TableData_Type extends ClrType<Autodesk_Revit
 }
 export interface Autodesk_Revit_DB_TableSectionData_Type extends ClrType<Autodesk_Revit_DB_TableSectionData> {
 }
+export interface Autodesk_Revit_DB_TessellatedFace_Type extends ClrType<Autodesk_Revit_DB_TessellatedFace> {
+  "new(IList<IList<XYZ>>,ElementId)"(allLoopVertices_: readonly (readonly (Autodesk_Revit_DB_XYZ)[] | Collection<Autodesk_Revit_DB_XYZ>)[] | Collection<Collection<Autodesk_Revit_DB_XYZ>>, materialId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_TessellatedFace;
+  "new(IList<XYZ>,ElementId)"(outerLoopVertices_: readonly (Autodesk_Revit_DB_XYZ)[] | Collection<Autodesk_Revit_DB_XYZ>, materialId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_TessellatedFace;
+}
+export interface Autodesk_Revit_DB_TessellatedShapeBuilder_Type extends ClrType<Autodesk_Revit_DB_TessellatedShapeBuilder> {
+  "new"(): Autodesk_Revit_DB_TessellatedShapeBuilder;
+}
+export interface Autodesk_Revit_DB_TessellatedShapeBuilderResult_Type extends ClrType<Autodesk_Revit_DB_TessellatedShapeBuilderResult> {
+}
+export interface Autodesk_Revit_DB_TessellatedShapeBuilderFallback_Type extends ClrType<Autodesk_Revit_DB_TessellatedShapeBuilderFallback> {
+  readonly Salvage: Autodesk_Revit_DB_TessellatedShapeBuilderFallback;
+}
+export interface Autodesk_Revit_DB_TessellatedShapeBuilderTarget_Type extends ClrType<Autodesk_Revit_DB_TessellatedShapeBuilderTarget> {
+  readonly Mesh: Autodesk_Revit_DB_TessellatedShapeBuilderTarget;
+}
+export interface Autodesk_Revit_DB_Toposolid_Type extends ClrType<Autodesk_Revit_DB_Toposolid> {
+  "Create"(document_: Autodesk_Revit_DB_Document, profiles_: readonly (Autodesk_Revit_DB_CurveLoop)[] | Collection<Autodesk_Revit_DB_CurveLoop>, points_: readonly (Autodesk_Revit_DB_XYZ)[] | Collection<Autodesk_Revit_DB_XYZ>, topoTypeId_: Autodesk_Revit_DB_ElementId, levelId_: Autodesk_Revit_DB_ElementId): Autodesk_Revit_DB_Toposolid;
+  "Create(Document,IList<XYZ>,ElementId,ElementId)"(document_: Autodesk_Revit_DB_Document | null, points_: readonly (Autodesk_Revit_DB_XYZ)[] | Collection<Autodesk_Revit_DB_XYZ>, topoTypeId_: Autodesk_Revit_DB_ElementId | null, levelId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_Toposolid;
+  "Create(Document,IList<CurveLoop>,ElementId,ElementId)"(document_: Autodesk_Revit_DB_Document | null, profiles_: readonly (Autodesk_Revit_DB_CurveLoop)[] | Collection<Autodesk_Revit_DB_CurveLoop>, topoTypeId_: Autodesk_Revit_DB_ElementId | null, levelId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_Toposolid;
+  "Create(Document,IList<CurveLoop>,IList<XYZ>,ElementId,ElementId)"(document_: Autodesk_Revit_DB_Document | null, profiles_: readonly (Autodesk_Revit_DB_CurveLoop)[] | Collection<Autodesk_Revit_DB_CurveLoop>, points_: readonly (Autodesk_Revit_DB_XYZ)[] | Collection<Autodesk_Revit_DB_XYZ>, topoTypeId_: Autodesk_Revit_DB_ElementId | null, levelId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_Toposolid;
+  "ChangeTypeId"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): Opaque<"System.Collections.Generic.IDictionary<Autodesk.Revit.DB.ElementId,Autodesk.Revit.DB.ElementId>">;
+  "IsValidType"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): boolean;
+}
+export interface Autodesk_Revit_DB_ToposolidType_Type extends ClrType<Autodesk_Revit_DB_ToposolidType> {
+  "ChangeTypeId"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): Opaque<"System.Collections.Generic.IDictionary<Autodesk.Revit.DB.ElementId,Autodesk.Revit.DB.ElementId>">;
+  "IsValidType"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): boolean;
+}
 export interface Autodesk_Revit_DB_Transaction_Type extends ClrType<Autodesk_Revit_DB_Transaction> {
   "new"(document_: Autodesk_Revit_DB_Document): Autodesk_Revit_DB_Transaction;
   "new"(document_: Autodesk_Revit_DB_Document, name_: string): Autodesk_Revit_DB_Transaction;
@@ -4346,6 +4508,7 @@ export interface Types {
   "Autodesk.Revit.DB.CheckoutStatus": Autodesk_Revit_DB_CheckoutStatus_Type;
   "Autodesk.Revit.DB.ConnectorProfileType": Autodesk_Revit_DB_ConnectorProfileType_Type;
   "Autodesk.Revit.DB.CurtainGrid": Autodesk_Revit_DB_CurtainGrid_Type;
+  "Autodesk.Revit.DB.DirectShape": Autodesk_Revit_DB_DirectShape_Type;
   "Autodesk.Revit.DB.Electrical.CableTray": Autodesk_Revit_DB_Electrical_CableTray_Type;
   "Autodesk.Revit.DB.MEPCurve": Autodesk_Revit_DB_MEPCurve_Type;
   "Autodesk.Revit.DB.MEPSystem": Autodesk_Revit_DB_MEPSystem_Type;
@@ -4409,6 +4572,13 @@ export interface Types {
   "Autodesk.Revit.DB.Structure.ZJustification": Autodesk_Revit_DB_Structure_ZJustification_Type;
   "Autodesk.Revit.DB.TableData": Autodesk_Revit_DB_TableData_Type;
   "Autodesk.Revit.DB.TableSectionData": Autodesk_Revit_DB_TableSectionData_Type;
+  "Autodesk.Revit.DB.TessellatedFace": Autodesk_Revit_DB_TessellatedFace_Type;
+  "Autodesk.Revit.DB.TessellatedShapeBuilder": Autodesk_Revit_DB_TessellatedShapeBuilder_Type;
+  "Autodesk.Revit.DB.TessellatedShapeBuilderResult": Autodesk_Revit_DB_TessellatedShapeBuilderResult_Type;
+  "Autodesk.Revit.DB.TessellatedShapeBuilderFallback": Autodesk_Revit_DB_TessellatedShapeBuilderFallback_Type;
+  "Autodesk.Revit.DB.TessellatedShapeBuilderTarget": Autodesk_Revit_DB_TessellatedShapeBuilderTarget_Type;
+  "Autodesk.Revit.DB.Toposolid"?: Autodesk_Revit_DB_Toposolid_Type;
+  "Autodesk.Revit.DB.ToposolidType"?: Autodesk_Revit_DB_ToposolidType_Type;
   "Autodesk.Revit.DB.Transaction": Autodesk_Revit_DB_Transaction_Type;
   "Autodesk.Revit.DB.TransactionStatus": Autodesk_Revit_DB_TransactionStatus_Type;
   "Autodesk.Revit.DB.TransactionGroup": Autodesk_Revit_DB_TransactionGroup_Type;

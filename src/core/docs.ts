@@ -1,5 +1,5 @@
 import MiniSearch from "minisearch";
-import { cached, groupBy } from "./collections.ts";
+import { cached, groupBy, unique } from "./collections.ts";
 import type { Answer } from "./model.ts";
 import { isRead, type Operation } from "./operation.ts";
 import { profileFor } from "./policy/rules.ts";

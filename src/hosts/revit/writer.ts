@@ -1,6 +1,9 @@
 // The server's part of a write. The add-in makes the edits, reads them back and rolls them back by itself.
 import { extname } from "node:path";
 import type { State } from "../../../addins/revit/script/read/project.ts";
+import type { Numbers } from "../../bridge/frames.ts";
+import type { NewTerrain } from "../../building/changes.ts";
+import { unique } from "../../core/collections.ts";
 import type { Document, Transaction, Written } from "../../core/document.ts";
 import { stampOf } from "../../core/files/disk.ts";
 import type { Output } from "../../core/files/output.ts";
@@ -8,6 +11,7 @@ import { changedMeanwhile } from "../../core/files/replacement.ts";
 import type { Answer } from "../../core/model.ts";
 import { asRefusal, Refusal } from "../../core/refusal.ts";
 import type { Change } from "../../core/write/change.ts";
+import { borderOf } from "../../geometry/terrain/edges.ts";
 import { type Project, until } from "./program.ts";
 
 /** Revit's undo list cuts longer names. */
@@ -16,6 +20,20 @@ const UNDO_SECONDS = 15;
 
 const unsupported = (message: string): Refusal => new Refusal("unsupported", message);
 const isEdit = ({ kind }: Change): boolean => kind !== "save" && kind !== "undo";
+
+/** The edits among a plan's changes, as the add-in takes them: a surface goes beside them, as bytes. */
+function packed(all: readonly Change[]): { changes: Change[]; arrays: Numbers[] } {
+  const arrays: Numbers[] = [];
+  const changes = all.filter(isEdit).map((change) => {
+    if (change.kind !== "create_terrain") return change;
+    const { tin, ...terrain } = change.args as NewTerrain;
+    const border = terrain.method === "toposolid" ? borderOf(tin).map(unique) : [];
+    const args = { ...terrain, arrays: arrays.length, points: tin.points.length / 3, border };
+    arrays.push(tin.points, Int32Array.from(tin.triangles));
+    return { ...change, args };
+  });
+  return { changes, arrays };
+}
 
 export function shortLabel(label: string): string {
   const letters = [...label];
@@ -44,7 +62,7 @@ export async function review(changes: readonly Change[], project: Project): Prom
   const saves = changes.flatMap(({ kind, args }) =>
     kind === "save" ? reviewSave(project, args as Output | null) : [],
   );
-  const edits = changes.filter(isEdit);
+  const { changes: edits } = packed(changes);
   if (edits.length === 0) return saves;
   return [...(await project.program.ask("model.review", { ...project.target, changes: edits })), ...saves];
 }
@@ -99,13 +117,13 @@ export async function save({ program, target }: Project, output: Output | null, 
 
 export async function write(document: Document, { changes, basis, label, question }: Transaction): Promise<Written> {
   const project = basis.ports.revit as Project;
-  const edits = changes.filter(isEdit);
+  const { changes: edits, arrays } = packed(changes);
   let written: Written | undefined;
   try {
     if (changes[0]?.kind === "undo") return await undo(project, question);
     if (edits.length > 0) {
       const args = { ...project.target, changes: edits, label: shortLabel(label) };
-      written = (await project.program.change("model.write", args, { summary: label, question })) as Written;
+      written = (await project.program.change("model.write", args, { summary: label, question, arrays })) as Written;
       if (written.outcome !== "applied") return written;
     }
     for (const { args } of changes.filter(({ kind }) => kind === "save")) {

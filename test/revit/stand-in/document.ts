@@ -74,9 +74,10 @@ export class Document {
   undoList = [];
   transaction;
   group;
-  /** How far the shared origin is below the project's, and its angle. */
+  /** Where the project's origin is in shared coordinates. */
   datum = 0;
   angle = 0;
+  eastNorth = [0, 0];
   central;
   IsModified = false;
   IsDetached = false;

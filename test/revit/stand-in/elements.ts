@@ -720,6 +720,7 @@ export class ProjectInfo extends Element {
 }
 export class ProjectLocation extends Element {
   GetProjectPosition() {
-    return { Angle: this.document.angle };
+    const { angle, datum, eastNorth } = this.document;
+    return { Angle: angle, Elevation: datum, EastWest: eastNorth[0], NorthSouth: eastNorth[1] };
   }
 }

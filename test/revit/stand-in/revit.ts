@@ -8,6 +8,7 @@ import * as documents from "./document.ts";
 import * as elements from "./elements.ts";
 import * as parameters from "./parameters.ts";
 import { house } from "./projects.ts";
+import * as terrain from "./terrain.ts";
 import * as views from "./views.ts";
 
 const { enumOf, fail, id } = basics;
@@ -193,7 +194,7 @@ function classesFor(revit) {
   const { year, language } = revit;
   const { SPECS, GROUPS, ForgeTypeId } = parameters;
   return {
-    ...{ ...basics, ...parameters, ...elements, ...views, ...creating, ...documents },
+    ...{ ...basics, ...parameters, ...elements, ...views, ...creating, ...documents, ...terrain },
     ...{ TaskDialogShowingEventArgs, ExternalDefinition, DefinitionGroup, UIApplication },
     "Autodesk.Revit.ApplicationServices.Application": Revit,
     "Autodesk.Revit.DB.Document": Document,

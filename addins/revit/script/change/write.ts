@@ -17,6 +17,7 @@ import { MOTIONS } from "./motions.ts";
 import { PLATES } from "./plates.ts";
 import { SERVICES } from "./services.ts";
 import { type Handler, type Handlers, type Kind, Site, unsupported } from "./site.ts";
+import { TERRAIN } from "./terrain.ts";
 import { transact } from "./transaction.ts";
 import { TYPES } from "./types.ts";
 import { isNameless, VALUES } from "./values.ts";
@@ -26,7 +27,7 @@ import { VIEWS } from "./views.ts";
 const PASSIVE = /^(follow|copy_along)$/;
 const HANDLERS: Handlers<Exclude<Kind, "follow" | "copy_along">> = {
   ...{ ...VALUES, ...TYPES, ...BUILDING, ...PLATES },
-  ...{ ...FAMILIES, ...SERVICES, ...MOTIONS, ...VIEWS },
+  ...{ ...FAMILIES, ...SERVICES, ...MOTIONS, ...VIEWS, ...TERRAIN },
 };
 
 /** In m: how far joins and cuts may take a shape from the planned one, when its location is checked exactly. */

@@ -171,8 +171,14 @@ export const gridLines = ({ document }: Open) =>
 
 export function about({ document }: Open) {
   const { Name, Number: number, ClientName } = document.ProjectInformation ?? {};
-  const { Angle } = document.ActiveProjectLocation.GetProjectPosition(xyz([0, 0, 0]));
-  return { name: Name, number, client: ClientName, angle: Angle };
+  const { Angle, EastWest, NorthSouth, Elevation } = document.ActiveProjectLocation.GetProjectPosition(xyz([0, 0, 0]));
+  return {
+    name: Name,
+    number,
+    client: ClientName,
+    angle: Angle,
+    origin: [EastWest, NorthSouth, Elevation].map((feet) => feet * FOOT),
+  };
 }
 
 export const warnings = ({ document }: Open) =>

@@ -2,7 +2,7 @@ import type { BuildingPort, Category, HostScope } from "../../../building/port.t
 import { groupBy, tally } from "../../../core/collections.ts";
 import { boundsOf } from "../../../geometry/mesh.ts";
 import { angleOf, RADIANS } from "../../../geometry/outline.ts";
-import { compose, place } from "../../../geometry/transform.ts";
+import { compose, place, type Vector } from "../../../geometry/transform.ts";
 import { attribute, classifications, levelIds, levelsOf, statedFigures } from "./built-ins.ts";
 import { categoriesOf, categoryNames, elementsIn, inventoryOf } from "./categories.ts";
 import { definitionsFor, parametersAmong, propertySets } from "./properties.ts";
@@ -91,8 +91,13 @@ export function buildingPort(reader: Reader, widest: number): BuildingPort {
       const [from, to] = await reader.facts(ids, "fromRoom", "toRoom");
       return ids.map((_, row) => ({ from: from[row] ?? null, to: to[row] ?? null }));
     },
-    // Revit's angle turns the project's axes anticlockwise onto the shared ones' bearing, so north lies the other way.
+    // Revit's angle is that of the project's x axis from grid east, so north lies the other way.
     north: async () => angleOf([frame.x[0], frame.x[1]]) - (await reader.known("about")).angle / RADIANS,
+    async survey() {
+      const { origin, angle } = await reader.known("about");
+      const isSet = angle !== 0 || origin.some((figure) => figure !== 0);
+      return isSet ? { origin: origin as unknown as Vector, angle: angle / RADIANS } : undefined;
+    },
     gridLines: async () =>
       (await reader.known("gridLines")).map(({ name, start, end }) => ({
         name,
