@@ -1,5 +1,5 @@
 // npm run api -- USAGE.json [INDEXES] [STUBS]: writes api.generated.* beside the usage list, and each year's stubs and keys.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { declarations } from "./api/declarations.ts";
 import { Selection } from "./api/selection.ts";
@@ -10,7 +10,15 @@ const [usage, indexes = "../shared/api", target] = process.argv.slice(2);
 if (!usage) throw new Error("Name a usage list, such as addins/revit/api.json.");
 const folder = resolve(dirname(usage));
 const out = target ?? join("out/stubs", basename(folder));
-const selection = new Selection(JSON.parse(readFileSync(usage, "utf8")), (name) => join(indexes, `${name}.jsonl.gz`));
+
+// A long list may go on in the files of a `uses` folder beside it.
+const list = JSON.parse(readFileSync(usage, "utf8"));
+const more = join(folder, "uses");
+for (const file of existsSync(more) ? readdirSync(more).sort() : []) {
+  for (const [type, members] of Object.entries<string[]>(JSON.parse(readFileSync(join(more, file), "utf8"))))
+    list.uses[type] = [...(list.uses[type] ?? []), ...members];
+}
+const selection = new Selection(list, (name) => join(indexes, `${name}.jsonl.gz`));
 
 const clrModule = relative(folder, "addins/bridge/script/clr.ts").replaceAll("\\", "/");
 writeFileSync(join(folder, "api.generated.ts"), declarations(selection, clrModule));

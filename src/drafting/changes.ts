@@ -2,8 +2,7 @@
 // Wherever a handle stands, `$1` may name what an earlier change of the plan creates.
 import type { Value } from "../core/model.ts";
 import type { Change } from "../core/write/change.ts";
-import type { Attribute, Drawable, Insert, Layer, Styling } from "../geometry/drawn/shape.ts";
-import type { Point } from "../geometry/outline.ts";
+import type { Attribute, Drawable, Insert, Layer, Styling, Viewport } from "../geometry/drawn/shape.ts";
 import type { Frame, Vector } from "../geometry/transform.ts";
 import type { Kind, Layout, Reference } from "./port.ts";
 
@@ -31,12 +30,7 @@ export type NewDimension = { readonly style: string; readonly text: string; read
   | { readonly kind: "ordinate"; readonly p1: Vector; readonly line: Vector; readonly axis: "x" | "y" }
 );
 
-export interface View {
-  readonly view_center: Point;
-  readonly twist: number;
-  /** What it was aimed along, kept with it so that it can be aimed again. */
-  readonly link?: { readonly alignment: string; readonly station: number; readonly offset: number } | undefined;
-}
+export type View = Pick<Viewport, "view_center" | "twist" | "link">;
 
 export interface NewViewport extends View {
   readonly layout: string;

@@ -10,7 +10,7 @@ import { ofTypes } from "./entity-types.ts";
 import { ENTITY_FIELDS, entityField } from "./facts.ts";
 import { Library } from "./library.ts";
 import { asHandle, find, headsIn, layoutNames, placedHeads, readAll, spaceOf } from "./lookup.ts";
-import { type DraftingPort, idOf, isAnonymous, isCivilObject, KINDS, type Kind, referenceOf } from "./port.ts";
+import { type Contents, idOf, isAnonymous, isCivilObject, KINDS, type Kind, referenceOf } from "./port.ts";
 
 const COMMON_FIELDS = ["id", "name", "category", "class", "level", "layout"];
 const LENGTHS = "start end center position length bounds elevation radius height width view_center base_point";
@@ -41,7 +41,7 @@ function remarkOn({ type, shape }: Entity, field: string): Pick<Cell, "note" | "
 
 export class DraftingElements implements Elements {
   constructor(
-    private readonly port: DraftingPort,
+    private readonly port: Contents,
     private readonly units: Model["units"],
   ) {}
 

@@ -92,7 +92,8 @@ function partOf(shape: Shape | undefined, group: string, key: string): Value | u
 /** Undefined for a field that entities do not have. Any name that is not built in is an attribute's tag. */
 export function entityField(entity: Placed & Partial<Entity>, field: string): Value | undefined {
   if (field === "handle" || field === "type" || LOOKS.includes(field as never)) return entity[field as "layer"] ?? null;
-  const { shape, normal } = entity;
+  const { shape, normal, facts } = entity;
+  if (facts && Object.hasOwn(facts, field)) return facts[field];
   if (Object.hasOwn(SHAPE_FIELDS, field)) return (shape && SHAPE_FIELDS[field]?.(shape, planeOf(normal))) ?? null;
   const [, group = "attribute", key = field] = /^(attribute|dynamic|cell)\.(.+)$/s.exec(field) ?? [];
   return partOf(shape, group, key);

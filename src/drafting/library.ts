@@ -5,7 +5,7 @@ import { type Color, type Entity, type Insert, keyOf, type Shape } from "../geom
 import { Extent, type Pen, trace } from "../geometry/drawn/trace.ts";
 import { compose, type Frame, place, scale, type Vector, WORLD } from "../geometry/transform.ts";
 import { readAll } from "./lookup.ts";
-import type { DraftingPort } from "./port.ts";
+import type { Contents } from "./port.ts";
 
 /** Blocks within blocks multiply, so a small file can stand for more than could ever be drawn. */
 const MOST_PARTS = 20_000_000;
@@ -46,7 +46,7 @@ export class Library {
   #parts = 0;
 
   /** Fetches the blocks that these entities use, however deeply. */
-  static async of(port: DraftingPort, entities: readonly Entity[]): Promise<Library> {
+  static async of(port: Contents, entities: readonly Entity[]): Promise<Library> {
     const library = new Library();
     const blocks = new Map((await port.named("block")).map((block) => [keyOf(block.name), block]));
     const lists = [entities];

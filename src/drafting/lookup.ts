@@ -2,10 +2,10 @@
 import { choose, listSome } from "../core/names.ts";
 import { Refusal } from "../core/refusal.ts";
 import { type Entity, type Head, keyOf, MODEL_SPACE } from "../geometry/drawn/shape.ts";
-import { type DraftingPort, KINDS, type Kind, type Named } from "./port.ts";
+import { type Contents, KINDS, type Kind, type Named } from "./port.ts";
 
 /** A drawing as it is, or as the earlier steps of a plan would leave it. */
-export type Source = Pick<DraftingPort, "named" | "entities">;
+export type Source = Pick<Contents, "named" | "entities">;
 
 export async function find<K extends Kind>(source: Source, kind: K, name: string): Promise<Named[K]> {
   return choose(name, { what: KINDS[kind], among: await source.named(kind), namesOf: (item) => [item.name] });
@@ -39,28 +39,28 @@ export async function entitiesOf(source: Source, ids: readonly string[]): Promis
 export const entityOf = async (source: Source, id: string): Promise<Entity> =>
   (await entitiesOf(source, [id]))[0] as Entity;
 
-export const readAll = async (port: Source, heads: readonly Head[]): Promise<Entity[]> =>
+export const readAll = async (port: Source, heads: readonly Pick<Head, "handle">[]): Promise<Entity[]> =>
   (await port.entities(heads.map(({ handle }) => handle))).filter((entity) => entity !== undefined);
 
 /** The block of a layout. With none named, model space. */
 export const spaceOf = async (source: Source, layout: string | undefined): Promise<string> =>
   layout === undefined ? MODEL_SPACE : (await find(source, "layout", layout)).block;
 
-export async function headsIn(port: DraftingPort, blocks: readonly string[]): Promise<Head[]> {
+export async function headsIn(port: Contents, blocks: readonly string[]): Promise<Head[]> {
   const lists: (readonly Head[])[] = [];
   for (const block of blocks) lists.push(await port.contents(block));
   return ([] as Head[]).concat(...lists);
 }
 
 /** In model space and on every layout. */
-export const placedHeads = async (port: DraftingPort): Promise<Head[]> =>
+export const placedHeads = async (port: Contents): Promise<Head[]> =>
   headsIn(
     port,
     (await port.named("layout")).map(({ block }) => block),
   );
 
 /** Those inside block definitions too. */
-export const allHeads = async (port: DraftingPort): Promise<Head[]> =>
+export const allHeads = async (port: Contents): Promise<Head[]> =>
   headsIn(
     port,
     (await port.named("block")).map(({ name }) => name),

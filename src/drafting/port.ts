@@ -69,15 +69,19 @@ export interface Reference {
   readonly name: string;
 }
 
-export interface DraftingPort {
-  /** Refuses, as `unsupported` and with the reason, an operation that this document cannot carry out. */
-  require(operation: string, writes: boolean): void;
-  /** Such as its format and version. */
-  describe(): Promise<Record<string, Value>>;
+/** What is in a drawing. */
+export interface Contents {
   named<K extends Kind>(kind: K): Promise<readonly Named[K][]>;
   /** The entities of a block, in drawing order. */
   contents(block: string): Promise<readonly Head[]>;
   entities(handles: readonly string[]): Promise<(Entity | undefined)[]>;
+}
+
+export interface DraftingPort extends Contents {
+  /** Refuses, as `unsupported` and with the reason, an operation that this document cannot carry out. */
+  require(operation: string, writes: boolean): void;
+  /** Such as its format and version. */
+  describe(): Promise<Record<string, Value>>;
   /** Those of the candidates that nothing uses but other candidates that nothing uses. */
   unused(candidates: readonly Reference[]): Promise<Reference[]>;
   /** Plotters, or the paper sizes of one. Only a running program knows them. */

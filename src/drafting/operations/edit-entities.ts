@@ -104,7 +104,7 @@ function readable(entity: Entity): Entity {
 const transform = draftingWrite({
   name: "entities.transform",
   description:
-    "Moves, copies, rotates, scales or mirrors entities. Mirrored text stays readable. Later steps call the copies $1, $1.2, $1.3.",
+    "Moves, copies, rotates, scales or mirrors entities. On a file, mirrored text stays readable. Later steps call the copies $1, $1.2, $1.3.",
   input: transformInput,
   example: { handles: ["2F4"], operation: "rotate", base: [0, 0], angle: 90 },
   async plan(args, { drawing, newId }) {

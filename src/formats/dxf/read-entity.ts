@@ -1,7 +1,6 @@
 // An entity's tags as plain data, in world coordinates.
-import { bearing, flat, fromPlane, moveShape, planeOf } from "../../geometry/drawn/move.ts";
+import { bearing, flat, fromPlane, moveShape, planeOf, viewCentre } from "../../geometry/drawn/move.ts";
 import type { Attribute, Entity, Placed, Shape, Viewport } from "../../geometry/drawn/shape.ts";
-import { polar } from "../../geometry/outline.ts";
 import { add, cross, place, relativeTo, scale, type Vector, WORLD } from "../../geometry/transform.ts";
 import type { DxfFile, DxfRecord } from "./file.ts";
 import { readAppearance } from "./read-appearance.ts";
@@ -97,15 +96,14 @@ function readInsert(tags: Tags, parts: readonly Tags[]): Placed {
 function readViewport(tags: Tags, file: DxfFile): Viewport | undefined {
   // R12 keeps the view in extended data instead.
   if (!numberAt(tags, 45)) return undefined;
-  const [twist, [x, y], flags] = [numberAt(tags, 51), pointAt(tags, 12), numberAt(tags, 90)];
-  const [[cos, sin], target, direction] = [polar(twist), pointAt(tags, 17), pointAt(tags, 16, WORLD.z)];
+  const [twist, flags, direction] = [numberAt(tags, 51), numberAt(tags, 90), pointAt(tags, 16, WORLD.z)];
   const frozen = [...allAt(tags, 331), ...allAt(tags, 341)].map((handle) => file.byHandle.get(handleOf(handle)));
   return {
     type: "viewport",
     center: pointAt(tags, 10),
     width: numberAt(tags, 40),
     height: numberAt(tags, 41),
-    view_center: [target[0] + x * cos + y * sin, target[1] - x * sin + y * cos],
+    view_center: viewCentre(pointAt(tags, 17), flat(pointAt(tags, 12)), twist),
     scale: numberAt(tags, 41) / numberAt(tags, 45),
     twist,
     plan: Math.hypot(...flat(direction)) < 1e-9 && direction[2] > 0,

@@ -1,7 +1,7 @@
-import { ellipsePoints, splinePoints } from "../../geometry/drawn/curves.ts";
+import { ellipsePoints, ringOf, splinePoints } from "../../geometry/drawn/curves.ts";
 import { flat } from "../../geometry/drawn/move.ts";
 import type { Chain, Hatch } from "../../geometry/drawn/shape.ts";
-import { distance, type Point, polar, RADIANS, step } from "../../geometry/outline.ts";
+import { polar, RADIANS, step } from "../../geometry/outline.ts";
 import { WORLD } from "../../geometry/transform.ts";
 import { allAt, from, numberAt, pointAt, pointsAt, splitAt, type Tags, textAt, upTo } from "./tags.ts";
 
@@ -47,35 +47,13 @@ function edgeChain(edge: Tags): Chain {
   return { points: splinePoints({ type: "spline", ...spline, weights: allAt(edge, 42) }, 32).map(flat) };
 }
 
-/** Edges follow each other, but some programs store one backwards. */
-function joined(edges: readonly Chain[]): Chain {
-  const [points, bulges]: [Point[], number[]] = [[], []];
-  const gap = (point: Point | undefined, others: readonly (Point | undefined)[]): number =>
-    Math.min(...others.map((other) => (point && other ? distance(point, other) : 0)));
-  let reached: Point | undefined;
-  for (const [place, edge] of edges.entries()) {
-    const [first, last, next] = [edge.points[0], edge.points.at(-1), edges[place + 1]?.points ?? []];
-    const ahead = [next[0], next.at(-1)];
-    const backwards = reached
-      ? gap(last, [reached]) < gap(first, [reached])
-      : gap(first, ahead) < gap(last, ahead) - 1e-9;
-    const run = backwards ? edge.points.toReversed() : edge.points;
-    for (const point of run.slice(0, -1)) {
-      points.push(point);
-      bulges.push((edge.bulges?.[0] ?? 0) * (backwards ? -1 : 1));
-    }
-    reached = run.at(-1);
-  }
-  return bulges.some(Boolean) ? { points, bulges } : { points };
-}
-
 export function readHatch(tags: Tags): Hatch {
   const paths = splitAt(upTo(from(tags, 91), 75), 92).filter((path) => !(numberAt(path, 92) & IS_TEXT_BOX));
   const edges = paths.map((path) => (numberAt(path, 92) & IS_POLYLINE ? [] : splitAt(path, 72)));
   const pattern = from(tags, 75);
   return {
     type: "hatch",
-    boundaries: paths.map((path, at) => (edges[at]?.length ? joined(edges[at].map(edgeChain)) : chainOf(path))),
+    boundaries: paths.map((path, at) => (edges[at]?.length ? ringOf(edges[at].map(edgeChain)) : chainOf(path))),
     elevation: numberAt(tags, 30),
     pattern: numberAt(tags, 70) ? "SOLID" : textAt(tags, 2),
     scale: numberAt(pattern, 41, 1),

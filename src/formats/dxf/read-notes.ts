@@ -1,46 +1,35 @@
 // Text, dimensions, leaders and tables.
 import { angleAround, angleBetween, spanAlong } from "../../geometry/drawn/measure.ts";
-import { bearing, flat, fromPlane, planeOf } from "../../geometry/drawn/move.ts";
+import { bearing, flat, fromPlane, intoPlane, planeOf } from "../../geometry/drawn/move.ts";
 import {
   ATTACHMENTS,
   type Attribute,
   type Dimension,
-  JUSTIFICATIONS,
   type MText,
   type Placed,
   type Shape,
   type Table,
   type Text,
 } from "../../geometry/drawn/shape.ts";
-import { plainMText } from "../../geometry/drawn/words.ts";
+import { anchoring, facing, plainMText } from "../../geometry/drawn/words.ts";
 import { angleOf, distance, minus, type Point } from "../../geometry/outline.ts";
-import { add, dot, place, scale, type Vector, WORLD } from "../../geometry/transform.ts";
+import { add, place, scale, type Vector, WORLD } from "../../geometry/transform.ts";
 import { colorOf } from "./read-appearance.ts";
 import { allAt, from, numberAt, ownEnd, pointAt, pointsAt, splitAt, type Tags, textAt, upTo } from "./tags.ts";
 
 export const normalOf = (tags: Tags): Vector => pointAt(tags, 210, WORLD.z);
 
-function intoPlane(point: Vector, normal: Vector): Vector {
-  const { x, y, z } = planeOf(normal);
-  return [dot(point, x), dot(point, y), dot(point, z)];
-}
-
-/** `upCode` holds the vertical alignment. Aligned and fitted text is taken as centred between its two points. */
+/** `upCode` holds the vertical alignment. */
 export function readText(tags: Tags, upCode = 73): Text {
-  const [across, up] = [numberAt(tags, 72), numberAt(tags, upCode)];
-  const justify = across === 4 ? "middle" : across > 2 ? "center" : (JUSTIFICATIONS[up * 3 + across] ?? "left");
-  const [first, flips] = [pointAt(tags, 10), numberAt(upTo(tags, 101), 71)];
-  const second = pointAt(tags, 11, first);
+  const first = pointAt(tags, 10);
+  const flips = numberAt(upTo(tags, 101), 71);
   return {
     type: "text",
-    position: justify === "left" ? first : across === 3 || across === 5 ? scale(add(first, second), 0.5) : second,
+    ...anchoring([numberAt(tags, 72), numberAt(tags, upCode)], first, pointAt(tags, 11, first)),
     text: textAt(tags, 1),
     height: numberAt(tags, 40),
-    // Upside down is backwards and turned about.
-    rotation: bearing(numberAt(tags, 50) + (flips & 4 ? 180 : 0)),
-    backward: flips === 2 || flips === 4 || undefined,
+    ...facing(numberAt(tags, 50), Boolean(flips & 2), Boolean(flips & 4)),
     style: textAt(tags, 7, "Standard"),
-    justify,
     width_factor: numberAt(tags, 41, 1) === 1 ? undefined : numberAt(tags, 41),
   };
 }

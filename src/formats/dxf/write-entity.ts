@@ -1,7 +1,8 @@
 // Shapes as the tags of new entities.
 
 import type { Attribute, Drawable, Hatch, Insert, MText, Polyline, Styling, Text } from "../../geometry/drawn/shape.ts";
-import { ATTACHMENTS, JUSTIFICATIONS, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
+import { ATTACHMENTS, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
+import { justificationCodes } from "../../geometry/drawn/words.ts";
 import { polar } from "../../geometry/outline.ts";
 import type { Vector } from "../../geometry/transform.ts";
 import type { Draft } from "./draft.ts";
@@ -60,12 +61,6 @@ export function entityTags(draft: Draft, { type, tags, parts }: Body, styling: S
     ...tags,
     ...ended.flatMap((part) => [...head(part.type, draft.newHandle(), handle, part.styling), ...part.tags]),
   ];
-}
-
-/** The codes for across (72) and up (73, or 74 on an attribute). */
-function justificationCodes({ justify = "left" }: Text): [number, number] {
-  const place = JUSTIFICATIONS.indexOf(justify);
-  return justify === "middle" ? [4, 0] : [place % 3, Math.floor(place / 3)];
 }
 
 function textTags(text: Text): Tags {

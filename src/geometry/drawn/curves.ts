@@ -1,5 +1,5 @@
 // Curves as runs of points, under any affine map.
-import { type Point, RADIANS } from "../outline.ts";
+import { distance, type Point, RADIANS } from "../outline.ts";
 import { type Frame, turn, type Vector } from "../transform.ts";
 import type { Chain, Ellipse, Spline } from "./shape.ts";
 
@@ -112,4 +112,26 @@ export function splinePoints(spline: Spline, steps: number): readonly Vector[] {
       run.push(splineAt(spline, span, from + ((to - from) * step) / steps));
   }
   return run;
+}
+
+/** The ring of a hatch's edges, each straight or of one curvature. They follow each other, but some programs store one backwards. */
+export function ringOf(edges: readonly Chain[]): Chain {
+  const [points, bulges]: [Point[], number[]] = [[], []];
+  const gap = (point: Point | undefined, others: readonly (Point | undefined)[]): number =>
+    Math.min(...others.map((other) => (point && other ? distance(point, other) : 0)));
+  let reached: Point | undefined;
+  for (const [place, edge] of edges.entries()) {
+    const [first, last, next] = [edge.points[0], edge.points.at(-1), edges[place + 1]?.points ?? []];
+    const ahead = [next[0], next.at(-1)];
+    const backwards = reached
+      ? gap(last, [reached]) < gap(first, [reached])
+      : gap(first, ahead) < gap(last, ahead) - 1e-9;
+    const run = backwards ? edge.points.toReversed() : edge.points;
+    for (const point of run.slice(0, -1)) {
+      points.push(point);
+      bulges.push((edge.bulges?.[0] ?? 0) * (backwards ? -1 : 1));
+    }
+    reached = run.at(-1);
+  }
+  return bulges.some(Boolean) ? { points, bulges } : { points };
 }

@@ -1,6 +1,17 @@
 // Shapes under moves, turns, reflections and uniform scaling. A `Frame` stands for such a map, so its axes may be scaled.
 import { angleOf, type Point, polar } from "../outline.ts";
-import { compose, cross, type Frame, normalize, place, relativeTo, turn, type Vector, WORLD } from "../transform.ts";
+import {
+  compose,
+  cross,
+  dot,
+  type Frame,
+  normalize,
+  place,
+  relativeTo,
+  turn,
+  type Vector,
+  WORLD,
+} from "../transform.ts";
 import type { Chain, Insert, Placed, Shape, Words } from "./shape.ts";
 
 /** The coordinates in which AutoCAD stores what is flat: its "arbitrary axis" rule. */
@@ -10,6 +21,17 @@ export function planeOf(normal: Vector | undefined): Frame {
   const nearVertical = Math.abs(z[0]) < 1 / 64 && Math.abs(z[1]) < 1 / 64;
   const x = normalize(cross(nearVertical ? WORLD.y : WORLD.z, z)) as Vector;
   return { origin: WORLD.origin, x, y: cross(z, x), z };
+}
+
+export function intoPlane(point: Vector, normal: Vector): Vector {
+  const { x, y, z } = planeOf(normal);
+  return [dot(point, x), dot(point, y), dot(point, z)];
+}
+
+/** A viewport stores its middle as an offset from a target, along axes that its twist has turned. */
+export function viewCentre(target: Vector, [x, y]: Point, twist: number): Point {
+  const [cos, sin] = polar(twist);
+  return [target[0] + x * cos + y * sin, target[1] - x * sin + y * cos];
 }
 
 /** Where a map takes a plane, and what it does within it. */

@@ -168,6 +168,8 @@ export interface Viewport {
   readonly on: boolean;
   readonly locked: boolean;
   readonly frozen_layers: readonly string[];
+  /** What it was aimed along, so that it can be aimed again. */
+  readonly link?: { readonly alignment: string; readonly station: number; readonly offset: number } | undefined;
   /** The layout's own window on its paper. */
   readonly paper: boolean;
 }
@@ -260,11 +262,15 @@ export interface Head {
   readonly layer: string;
 }
 
+type Fact = string | number | boolean | null | readonly Fact[];
+
 /** It has no shape when its geometry is stored in a form that only its own program reads. */
 export interface Entity extends Head, Appearance, Placed {
   /** The name of the block that it is in. Each layout has one. */
   readonly owner: string;
   readonly invisible?: boolean | undefined;
+  /** What only a running program knows of it, such as what a label labels. */
+  readonly facts?: Readonly<Record<string, Fact>> | undefined;
 }
 
 export const MODEL_SPACE = "*Model_Space";

@@ -1,8 +1,8 @@
 // Text as a reader sees it, and roughly where it stands. A drawing names its fonts but does not hold them.
 import type { Point } from "../outline.ts";
-import type { Frame } from "../transform.ts";
-import { placement } from "./move.ts";
-import type { MText, Text } from "./shape.ts";
+import { add, type Frame, scale, type Vector } from "../transform.ts";
+import { bearing, placement } from "./move.ts";
+import { JUSTIFICATIONS, type MText, type Text } from "./shape.ts";
 
 const SYMBOLS: Record<string, string> = { c: "Ø", d: "°", p: "±", "%": "%" };
 const MTEXT_CODE = /\\S((?:\\.|[^;\\])*);|\\[ACcFfHQTWp][^;]*;|\\(.)|[{}]/gs;
@@ -30,6 +30,33 @@ export const plainWords = ({ type, text }: Text | MText): string =>
 
 /** MTEXT that reads as exactly this. */
 export const literalMText = (text: string): string => text.replace(/[\\{}]/g, "\\$&").replace(/\r\n?|\n/g, "\\P");
+
+/** How AutoCAD stores a justification: a code for across, and one for up. */
+export function justificationCodes({ justify = "left" }: Text): [number, number] {
+  const place = JUSTIFICATIONS.indexOf(justify);
+  return justify === "middle" ? [4, 0] : [place % 3, Math.floor(place / 3)];
+}
+
+/** From those codes and a text's two points. Aligned and fitted text is taken as centred between them. */
+export function anchoring(
+  [across, up]: readonly [number, number],
+  first: Vector,
+  second: Vector,
+): Pick<Text, "justify" | "position"> {
+  if (across === 3 || across === 5) return { justify: "center", position: scale(add(first, second), 0.5) };
+  const justify = across === 4 ? "middle" : (JUSTIFICATIONS[up * 3 + across] ?? "left");
+  return { justify, position: justify === "left" ? first : second };
+}
+
+/** Upside down is backwards and turned about. */
+export const facing = (
+  rotation: number,
+  backwards: boolean,
+  upsideDown: boolean,
+): Pick<Text, "rotation" | "backward"> => ({
+  rotation: bearing(rotation + (upsideDown ? 180 : 0)),
+  backward: backwards !== upsideDown || undefined,
+});
 
 /** In text heights. */
 const [LETTER, LINE] = [0.75, 5 / 3];

@@ -1,0 +1,86 @@
+// The open drawings, and the transactions that each kind of work may use on them.
+import { Refusal } from "../../../src/core/refusal.ts";
+import { type Acad, application, type Civil3dCall, clr } from "./api.ts";
+import { Site } from "./site.ts";
+
+export type Document = Acad<"ApplicationServices.Document">;
+
+/** A drawing as a call names it. */
+export interface Target {
+  readonly document: string;
+  /** Left out: whatever state it is in. */
+  readonly revision?: string;
+}
+
+let known: { readonly serial: string; readonly document: Document }[] = [];
+let [serials, writes] = [0, 0];
+
+/** A drawing keeps its number for as long as it is open. */
+export function openDrawings(): typeof known {
+  known = clr
+    .list(application().DocumentManager as Iterable<Document>)
+    .map((document) => known.find((one) => one.document.Equals(document)) ?? { serial: String(++serials), document });
+  return known;
+}
+
+export const isActive = (document: Document): boolean =>
+  application().DocumentManager.MdiActiveDocument?.Equals(document) ?? false;
+
+export const titleOf = ({ Name }: Document): string => Name.replace(/^.*[\\/]/, "");
+
+export const revisionOf = (call: Civil3dCall): string => `${call.Context}.${writes}`;
+
+/** Call it before anything that may change a drawing, since a call can be stopped where it stands. */
+export function countWrite(): void {
+  writes++;
+}
+
+function documentAt(
+  { document: serial, revision }: Target,
+  call: Civil3dCall,
+  stale: (title: string) => Refusal,
+): Document {
+  const document = openDrawings().find((one) => one.serial === serial)?.document;
+  if (!document) throw new Refusal("not_found", "The drawing is no longer open in Civil 3D. See status.");
+  if (revision !== undefined && revision !== revisionOf(call)) throw stale(titleOf(document));
+  return document;
+}
+
+const changedMeanwhile = (title: string): Refusal =>
+  new Refusal("busy", `${title} was changed in Civil 3D while it was being read. Try again.`);
+
+export function requireActive(document: Document): Document {
+  if (isActive(document)) return document;
+  throw new Refusal("unsupported", `${titleOf(document)} is not the active drawing. Switch to it in Civil 3D first.`);
+}
+
+export function editableAt(target: Target, call: Civil3dCall): Document {
+  const stale = (title: string): Refusal =>
+    new Refusal("stale_plan", `${title} has just been changed in Civil 3D, so nothing was written. Plan again.`);
+  return requireActive(documentAt(target, call, stale));
+}
+
+/** Outside a command, an ordinary transaction or a lock would empty the person's undo or redo list. */
+export function reading<T>(target: Target, call: Civil3dCall, work: (site: Site) => T): T {
+  const document = documentAt(target, call, changedMeanwhile);
+  using transaction = document.Database.TransactionManager.StartOpenCloseTransaction();
+  const result = work(new Site(document, transaction, call));
+  transaction.Commit();
+  return result;
+}
+
+/** The loader runs these inside one of its two commands. */
+export function requireCommand(): void {
+  if (application().DocumentManager.IsApplicationContext)
+    throw new Refusal("busy", "Civil 3D did not start Plumbline's command. Nothing was run.");
+}
+
+/** For what can be read only from an object that is open for write. Nothing that it does is kept. */
+export function probing<T>(target: Target, call: Civil3dCall, work: (site: Site) => T): T {
+  const document = requireActive(documentAt(target, call, changedMeanwhile));
+  requireCommand();
+  using transaction = document.Database.TransactionManager.StartTransaction();
+  const result = work(new Site(document, transaction, call));
+  transaction.Abort();
+  return result;
+}

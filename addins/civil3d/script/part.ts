@@ -1,0 +1,41 @@
+// What each subject (drafting, civil objects, labels) adds to the add-in.
+import type { Answer, Elements } from "../../../src/core/model.ts";
+import type { Effect } from "../../../src/core/operation.ts";
+import type { Change } from "../../../src/core/write/change.ts";
+import type { Civil3dCall } from "./api.ts";
+import type { Document } from "./drawings.ts";
+import type { Site } from "./site.ts";
+
+type Needs = readonly [operation: string, effect: Effect];
+
+export interface Handler<C = never> {
+  /** What policy must allow beyond `edit`. */
+  readonly needs?: Needs;
+  /** It gets each run of changes of its kind at once. */
+  run(changes: readonly C[], site: Site): void;
+}
+
+export const each = <C>(make: (change: C, site: Site) => unknown, needs?: Needs): Handler<C> => ({
+  ...(needs && { needs }),
+  run(changes, site) {
+    for (const change of changes) make(change, site);
+  },
+});
+
+/** What cannot be rolled back. It runs outside any command and transaction, with the drawing locked. */
+export interface External<C = never> {
+  readonly needs: Needs;
+  run(change: C, document: Document, call: Civil3dCall): Answer;
+}
+
+/** Each returns plain data and columns, and may attach arrays to `site.call`. */
+export type Reads = Readonly<Record<string, (site: Site, args: never) => unknown>>;
+
+export interface Part {
+  readonly changes: Readonly<Record<string, Handler>>;
+  readonly externals?: Readonly<Record<string, External>>;
+  /** To compare its changes with before they are committed. The server compares all changes again afterwards. */
+  elements?(site: Site): Elements;
+}
+
+export type AnyChange = Change<never>;

@@ -1,0 +1,20 @@
+// The one place that knows every part of the add-in.
+import { DRAFTING, DRAFTING_PROBES, DRAFTING_READS } from "./drafting/index.ts";
+import { LABEL_READS, LABELS } from "./labels/index.ts";
+import type { Part } from "./part.ts";
+import { PROGRAM, PROGRAM_PROBES, PROGRAM_READS } from "./program.ts";
+
+export const PARTS: readonly Part[] = [PROGRAM, DRAFTING, LABELS];
+
+/** Run outside any command, in an open-close transaction. They open nothing for write. */
+export const READS = {
+  ...PROGRAM_READS,
+  ...DRAFTING_READS,
+  ...LABEL_READS,
+};
+
+/** Run inside a command that leaves no undo step, in a transaction that is aborted. Only on the active drawing. */
+export const PROBES = {
+  ...PROGRAM_PROBES,
+  ...DRAFTING_PROBES,
+};

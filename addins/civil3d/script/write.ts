@@ -1,0 +1,121 @@
+// Write, read back and roll back, inside one command: one step of the program's own undo.
+import type { Call } from "../../../src/core/call.ts";
+import { tally } from "../../../src/core/collections.ts";
+import type { Written } from "../../../src/core/document.ts";
+import type { Answer } from "../../../src/core/model.ts";
+import { Refusal } from "../../../src/core/refusal.ts";
+import { type Change, type Mismatch, unplanned } from "../../../src/core/write/change.ts";
+import { readBack } from "../../../src/core/write/read-back.ts";
+import { as, type Civil3dCall, type Db, db, handleOf } from "./api.ts";
+import { countWrite, type Document, editableAt, requireCommand, type Target, titleOf } from "./drawings.ts";
+import type { Handler } from "./part.ts";
+import { PARTS } from "./parts.ts";
+import { Site } from "./site.ts";
+
+const UNHURRIED = { progress() {}, signal: { throwIfAborted() {} } } as unknown as Call;
+
+const unsupported = (kind: string): Refusal =>
+  new Refusal("unsupported", `Civil 3D cannot make this change (${kind}).`);
+
+function handlerOf(kind: string): Handler {
+  const part = PARTS.find(({ changes }) => Object.hasOwn(changes, kind));
+  if (part) return part.changes[kind] as Handler;
+  throw unsupported(kind);
+}
+
+/** The kinds of change that this add-in can make, so that a plan can refuse the others. */
+export const kinds = (): string[] =>
+  PARTS.flatMap(({ changes, externals }) => Object.keys({ ...changes, ...externals }));
+
+function runAll(changes: readonly Change[], site: Site): void {
+  for (let start = 0, end = 1; start < changes.length; end++) {
+    const { kind } = changes[start] as Change;
+    if (changes[end]?.kind === kind) continue;
+    handlerOf(kind).run(changes.slice(start, end) as never, site);
+    start = end;
+  }
+}
+
+async function compare(changes: readonly Change[], site: Site): Promise<Mismatch[]> {
+  const mismatches: Mismatch[] = [];
+  for (const part of PARTS) {
+    const own = changes.filter(({ kind }) => Object.hasOwn(part.changes, kind));
+    // What a later change of another part does to the same object is not known here.
+    const shared = new Set(changes.filter((change) => !Object.hasOwn(part.changes, change.kind)).map(({ id }) => id));
+    const alone = own.filter(({ id }) => !shared.has(id));
+    if (part.elements && alone.length > 0)
+      mismatches.push(...(await readBack(alone, { created: site.created }, part.elements(site), UNHURRIED)));
+  }
+  return mismatches;
+}
+
+/** The types of the entities that change from now on, by handle. The program tells of them only as it commits. */
+function watch(database: Db<"Database">): Map<string, string> {
+  const touched = new Map<string, string>();
+  const note = (_: unknown, { DBObject: object }: { DBObject: Db<"DBObject"> }): void => {
+    const id = as(object, db("Entity"))?.ObjectId;
+    const type = id?.ObjectClass.DxfName ?? "";
+    if (id && !/^(ATTRIB|VERTEX|SEQEND|BLOCK|ENDBLK)$/.test(type)) touched.set(handleOf(id), type);
+  };
+  database.add_ObjectModified(note);
+  database.add_ObjectErased((sender, event) => note(sender, event));
+  return touched;
+}
+
+export function writableAt(target: Target, call: Civil3dCall): Document {
+  const document = editableAt(target, call);
+  requireCommand();
+  if (document.IsReadOnly) throw new Refusal("unsupported", `${titleOf(document)} is open read-only.`);
+  return document;
+}
+
+export async function write(
+  request: Target & { changes: readonly Change[] },
+  call: Civil3dCall,
+): Promise<Omit<Written, "after">> {
+  const [document, { changes }] = [writableAt(request, call), request];
+  for (const kind of new Set(changes.map((change) => change.kind))) {
+    const { needs } = handlerOf(kind);
+    if (needs) call.Require(...needs);
+  }
+  countWrite();
+  const { Database: database } = document;
+  const created: Record<string, string> = {};
+  // The outer one holds the write while a new one reads it back.
+  using whole = database.TransactionManager.StartTransaction();
+  let mismatches: Mismatch[];
+  try {
+    {
+      using writing = database.TransactionManager.StartTransaction();
+      runAll(changes, new Site(document, writing, call, created));
+      writing.Commit();
+    }
+    using checking = database.TransactionManager.StartTransaction();
+    mismatches = await compare(changes, new Site(document, checking, call, created));
+    checking.Commit();
+  } catch (error) {
+    whole.Abort();
+    const { message, details } = error as Partial<Refusal>;
+    return { outcome: "rolled_back", created: {}, mismatches: [], details: { ...details, cause: message } };
+  }
+  if (mismatches.length > 0) {
+    whole.Abort();
+    return { outcome: "rolled_back", created: {}, mismatches };
+  }
+  const touched = watch(database);
+  whole.Commit();
+  for (const handle of Object.values(created)) touched.delete(handle);
+  const others = unplanned(changes, [...touched.keys()]).map(({ id }) => touched.get(id));
+  return { outcome: "applied", created, mismatches, details: others.length > 0 ? { also_changed: tally(others) } : {} };
+}
+
+export function perform(request: Target & { change: Change }, call: Civil3dCall): Answer {
+  const { kind } = request.change;
+  const external = PARTS.find(({ externals = {} }) => Object.hasOwn(externals, kind))?.externals?.[kind];
+  if (!external) throw unsupported(kind);
+  call.Require(...external.needs);
+  const document = editableAt(request, call);
+  countWrite();
+  using _ = document.LockDocument();
+  return external.run(request.change as never, document, call);
+}

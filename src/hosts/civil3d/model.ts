@@ -1,0 +1,48 @@
+// One live drawing, with every port that it serves.
+import type { Model } from "../../core/model.ts";
+import { fetchingPort } from "../../drafting/fetching.ts";
+import { draftingModel } from "../../drafting/model.ts";
+import type { DraftingPort } from "../../drafting/port.ts";
+import type { LiveDrawing } from "./drawing.ts";
+
+/** Operations that name a file, which the program opens by itself. */
+const WITH_FILES = /^(blocks\.import|layouts\.plot_pdf)$/;
+
+function draftingPort(live: LiveDrawing): DraftingPort {
+  const { version, coordinate_system } = live.state;
+  return {
+    ...fetchingPort(
+      {
+        named: (args) => live.read("named", args) as never,
+        contents: (args) => live.read("contents", args),
+        entities: (args) => live.read("entities", args) as never,
+      },
+      live.memory,
+    ),
+    require(operation) {
+      if (WITH_FILES.test(operation)) live.requireLocal();
+    },
+    describe: async () => ({ format: "DWG", version, coordinate_system }),
+    unused: (candidates) => live.probe("unused", { candidates }),
+    devices: (device) => live.read("devices", device === undefined ? {} : { device }),
+  };
+}
+
+const INSERTION_UNITS: Record<string, string> = { Meters: "m", Feet: "ft", USSurveyFeet: "usft" };
+
+function unitCaveats({ state: { unit, insertion_unit } }: LiveDrawing): string[] {
+  const stated = INSERTION_UNITS[insertion_unit] ?? insertion_unit;
+  // AutoCAD's plain feet say nothing of which foot is meant.
+  if (stated === unit || insertion_unit === "Undefined" || (stated === "ft" && unit === "usft")) return [];
+  return [`Figures are in ${unit}, as Civil 3D's settings say, but the drawing's insertion unit is ${insertion_unit}.`];
+}
+
+export function liveModel(live: LiveDrawing, id: string): Model {
+  const drafting = draftingPort(live);
+  return {
+    ...draftingModel(drafting, live.state.unit),
+    revision: `${id} ${live.state.revision}`,
+    caveats: unitCaveats(live),
+    ports: { drafting, civil3d: live },
+  };
+}

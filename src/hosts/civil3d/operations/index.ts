@@ -1,0 +1,12 @@
+import type { Operation } from "../../../core/operation.ts";
+import { codeOperations } from "./code.ts";
+import { drawingOperations } from "./drawing.ts";
+import { labelOperations } from "./labels.ts";
+import { newLabelOperations } from "./new-labels.ts";
+
+export const civil3dOperations: readonly Operation[] = [
+  ...drawingOperations,
+  ...codeOperations,
+  ...labelOperations,
+  ...newLabelOperations,
+];

@@ -1,0 +1,204 @@
+// Civil 3D, played in this process behind the real pipe, with the real add-in script. It also plays the loader's part.
+import { readFileSync } from "node:fs";
+import { playProgram } from "../../bridge/in-node/program.ts";
+import * as database from "./database.ts";
+import { Database } from "./drawing.ts";
+import * as entities from "./entities.ts";
+import * as geometry from "./geometry.ts";
+import * as labels from "./labels.ts";
+import * as layouts from "./layouts.ts";
+import * as notes from "./notes.ts";
+import * as settings from "./settings.ts";
+import * as symbols from "./symbols.ts";
+
+const { crash, restore, running } = database;
+const api = JSON.parse(readFileSync("addins/civil3d/api.generated.json", "utf8"));
+
+/** Which command the loader starts for a call. A test keeps this equal to the loader's own table. */
+export const COMMANDS = {
+  "model.write": "PLUMBLINE_APPLY",
+  "civil3d.execute_csharp": "PLUMBLINE_APPLY",
+  "model.probe": "PLUMBLINE_LOOK",
+};
+
+class DocumentLock {
+  Dispose() {
+    running.call.locked = false;
+  }
+}
+
+class SelectionSet {
+  constructor(public objects) {}
+
+  GetObjectIds() {
+    return this.objects.map(({ ObjectId }) => ObjectId);
+  }
+}
+
+class PromptSelectionResult {
+  constructor(objects) {
+    Object.assign(
+      this,
+      objects.length > 0 ? { Status: "OK", Value: new SelectionSet(objects) } : { Status: "Error", Value: null },
+    );
+  }
+}
+
+class Editor {
+  selected = [];
+
+  SelectImplied() {
+    return new PromptSelectionResult(running.call.command ? this.selected : []);
+  }
+}
+
+class Document {
+  Database = new Database();
+  Editor = new Editor();
+  IsReadOnly = false;
+  modified = false;
+  /** Each step: its command, and what it would put back. */
+  undo = [];
+
+  constructor(
+    public program,
+    public Name,
+  ) {
+    this.Database.document = this;
+    this.civil = new settings.CivilDocument(this.Database);
+    this.civil.Styles.LabelStyles = new labels.LabelStylesRoot(this.Database);
+  }
+
+  get IsNamedDrawing() {
+    return /[\\/]/.test(this.Name);
+  }
+
+  Equals(other) {
+    return other === this;
+  }
+
+  LockDocument() {
+    running.call.locked = true;
+    return new DocumentLock();
+  }
+
+  PushDbmod() {
+    this.pushed = true;
+  }
+
+  PopDbmod() {
+    this.pushed = false;
+  }
+
+  changed(before) {
+    const { command } = running.call;
+    if (command === "PLUMBLINE_LOOK") crash("a change was committed in a command that leaves no undo step");
+    this.modified = true;
+    this.undo.push({ command, before });
+  }
+
+  /** As the person at the program. */
+  edit(work) {
+    this.program.changes++;
+    this.modified = true;
+    return work(this.Database);
+  }
+
+  nativeUndo() {
+    this.edit(() => restore(this.undo.pop().before));
+  }
+}
+
+class DocumentCollection {
+  *[Symbol.iterator]() {
+    yield* running.call.program.documents;
+  }
+
+  get MdiActiveDocument() {
+    return running.call.program.active;
+  }
+
+  get IsApplicationContext() {
+    return !running.call.command;
+  }
+}
+
+const Application = {
+  DocumentManager: new DocumentCollection(),
+  GetSystemVariable: (name) =>
+    name === "DBMOD" ? 16 + Number(running.call.program.active.modified) : running.call.program.variables[name],
+  SetSystemVariable(name, value) {
+    running.call.program.variables[name] = value;
+  },
+};
+
+/** The stand-in's classes under the full names that they have in the API, which uses some short names twice. */
+export function classesIn(namespace, ...modules) {
+  const own = Object.assign({}, ...modules);
+  const names = api.types.map(({ name }) => name).filter((name) => name.startsWith(`${namespace}.`));
+  return Object.fromEntries(
+    names.flatMap((name) => (own[name.split(".").at(-1)] ? [[name, own[name.split(".").at(-1)]]] : [])),
+  );
+}
+
+const program = {
+  Application,
+  DocumentCollection,
+  Document,
+  DocumentLock,
+  Editor,
+  PromptSelectionResult,
+  SelectionSet,
+  Database,
+};
+const CLASSES = {
+  ...classesIn("Autodesk.AutoCAD", geometry, database, symbols, entities, notes, layouts, program),
+  ...classesIn("Autodesk.Civil", settings, labels),
+};
+
+/** `path` names the drawing's file; null starts the program with no drawing open. */
+export async function startCivil3d(home, { year = 2025, path = "Drawing1.dwg", ...options } = {}) {
+  const state = {
+    documents: [],
+    active: null,
+    changes: 0,
+    variables: { BACKGROUNDPLOT: 2 },
+    files: new Map(),
+    open(name) {
+      state.active = new Document(state, name);
+      state.documents.push(state.active);
+      return state.active;
+    },
+  };
+  if (path) state.open(path);
+
+  async function around(work, method) {
+    const command = state.active ? COMMANDS[method] : undefined;
+    const call = {
+      program: state,
+      command,
+      locked: false,
+      inside: 0,
+      loose: new Set(),
+      listeners: { modified: [], erased: [] },
+    };
+    running.call = call;
+    try {
+      return await work();
+    } finally {
+      running.call = undefined;
+      const left = [...call.loose].map((object) => object.constructor.name);
+      if (left.length > 0) played.faults.push(`${method} left these to the finaliser, which crashes: ${left}`);
+      if (state.documents.some(({ Database }) => Database.transactions.length > 0))
+        played.faults.push(`${method} left a transaction open.`);
+    }
+  }
+
+  const played = await playProgram({
+    ...{ name: "civil3d", year, home, script: "addins/civil3d/script/main.ts", api, classes: CLASSES, around },
+    context: () => String(state.changes),
+    mustClose: (value) => value instanceof database.Transaction || value instanceof DocumentLock,
+    ...options,
+  });
+  return Object.assign(state, { program: played });
+}
