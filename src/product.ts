@@ -14,6 +14,8 @@ import { type Parts, Workspace } from "./core/workspace.ts";
 import { draftingOperations } from "./drafting/operations/index.ts";
 import { ArchicadHost } from "./hosts/archicad/host.ts";
 import { archicadOperations } from "./hosts/archicad/operations/index.ts";
+import { Civil3dHost } from "./hosts/civil3d/host.ts";
+import { civil3dOperations } from "./hosts/civil3d/operations/index.ts";
 import { ifcOperations } from "./hosts/ifc/operations.ts";
 import { RevitHost } from "./hosts/revit/host.ts";
 import { revitOperations } from "./hosts/revit/operations/index.ts";
@@ -32,6 +34,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...draftingOperations,
   ...ifcOperations,
   ...archicadOperations,
+  ...civil3dOperations,
   ...revitOperations,
 ];
 
@@ -67,7 +70,10 @@ export function createWorkspace(
   const workspace: Workspace = new Workspace({
     ...parts,
     operations: [...OPERATIONS, ...operations],
-    hosts: { files: FILE_HOSTS, live: [archicad, new RevitHost(parts.settings), ...liveHosts] },
+    hosts: {
+      files: FILE_HOSTS,
+      live: [archicad, new RevitHost(parts.settings), new Civil3dHost(parts.settings), ...liveHosts],
+    },
   });
   return workspace;
 }

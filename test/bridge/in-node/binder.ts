@@ -15,6 +15,7 @@ export class ApiError extends Error {
 }
 
 const NUMBER = /^System\.(S?Byte|U?Int(16|32|64)|Single|Double|Decimal)$/;
+const SIMPLE = { "System.String": "string", "System.Char": "string", "System.Boolean": "boolean" };
 const LIST = /^System\.Collections\.Generic\.\w+<(.+)>$|^(.+)\[\]$/;
 const itemType = (type) => LIST.exec(type)?.slice(1).find(Boolean);
 const bare = (type) => type.replace(/^(ref|out) /, "").replace(/^System\.Nullable<(.+)>$/, "$1");
@@ -70,7 +71,7 @@ export function createBinder(api: UsedApi, year, classes, { mustClose = (_) => f
     if (value === undefined && type === "System.Void") return undefined;
     if (value === null) return null;
     const any = type === "System.Object";
-    const simple = NUMBER.test(type) ? "number" : { "System.String": "string", "System.Boolean": "boolean" }[type];
+    const simple = NUMBER.test(type) ? "number" : SIMPLE[type];
     const due = types.get(type)?.kind === "enum" ? "string" : simple;
     if (typeof value === "bigint" && (any || type.endsWith("64"))) return long(value);
     if (typeof value === due || (any && typeof value !== "object" && value !== undefined)) return value;

@@ -32,7 +32,7 @@ const machineWith = (env) => ({
 });
 
 /**
- * `context` is what the program passes to Pump. `around` runs each call's work, and may do what the program does once
+ * `context` is, or gives, what is passed to Pump. `around` runs each call's work, and may do what the program does once
  * the call has returned. `faults` collects misuses of the API, for the test to assert that there are none.
  */
 export async function playProgram({ name, year, home, script, api, classes, context, ...options }) {
@@ -40,6 +40,7 @@ export async function playProgram({ name, year, home, script, api, classes, cont
   const { around = (work) => work() } = options;
   const state = { dialog: null, panel: {}, faults: [], calls: [], hangUpAfter: undefined };
   const binder = createBinder(api, year, classes, { mustClose, onFault: (message) => state.faults.push(message) });
+  const currentContext = () => binder.toScript(typeof context === "function" ? context() : context);
   const held = new Map();
   let turns = Promise.resolve();
   let serial = 0;
@@ -63,9 +64,7 @@ export async function playProgram({ name, year, home, script, api, classes, cont
   const machine = machineWith({ ...env, PLUMBLINE_HOME: home });
   const control = evaluate(await cached(bundles, "control", controlBundle), { globalThis: { machine, program } });
   const source = await cached(bundles, script, addinBundle);
-  const handlers = evaluate(source, { clr: binder.clr, globalThis: { clr: binder.clr } }).start(
-    binder.toScript(context),
-  );
+  const handlers = evaluate(source, { clr: binder.clr, globalThis: { clr: binder.clr } }).start(currentContext());
   binder.takeOpen();
   control.start();
 
@@ -80,7 +79,7 @@ export async function playProgram({ name, year, home, script, api, classes, cont
       started = true;
       const [args, attached] = [JSON.parse(request.Args), []];
       const call = {
-        Context: binder.toScript(context),
+        Context: currentContext(),
         Arrays: request.arrays.map(binder.bulk),
         Attach: (numbers) => attached.push(numbers),
         Require: (subject, effect) => control.demand(request, subject, effect),
