@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 
 const PACKAGES = {
+  bcf: "bcf-client=0.8.4",
   ezdxf: "ezdxf",
   ifcopenshell: "ifcopenshell=0.8.4",
   lxml: "lxml",
