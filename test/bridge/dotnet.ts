@@ -14,21 +14,21 @@ function lack(runtime) {
 }
 
 /** Declares tests for each build. `shared()` is one stand-in for them all, and `own()` starts one for a single test. */
-export function onRuntimes(declare, runtimes = RUNTIMES) {
+export function onRuntimes(declare, runtimes = RUNTIMES, start = launch) {
   describe.each(runtimes)("%s", (runtime) => {
     const lacking = lack(runtime);
     if (lacking && process.env.CI) throw new Error(`${runtime} ${lacking}, and CI skips nothing.`);
     let program: Awaited<ReturnType<typeof launch>>;
     beforeEach((context) => context.skip(!!lacking, lacking));
     beforeAll(async () => {
-      if (!lacking) program = await launch(runtime, mkdtempSync(join(tmpdir(), "plumbline-")));
+      if (!lacking) program = await start(runtime, mkdtempSync(join(tmpdir(), "plumbline-")));
     });
     afterAll(async () => {
       await program?.stop();
       if (program) rmSync(program.home, { recursive: true });
     });
     async function own(options, home = scratch()) {
-      const started = await launch(runtime, home, options);
+      const started = await start(runtime, home, options);
       onTestFinished(started.stop);
       return started;
     }

@@ -19,17 +19,20 @@ interface Options {
   readonly api?: readonly string[];
 }
 
-export async function launch(
-  runtime: (typeof RUNTIMES)[number],
+type Runtime = (typeof RUNTIMES)[number];
+
+/** Starts a .NET program that has the bridge. `assembly` is without its extension, and `name` is the program's in its id. */
+export async function startProgram(
+  runtime: Runtime,
   home: string,
-  { env, api = [], script = "out/stand-in/addin.js" }: Options = {},
+  { name, assembly, args, env }: { name: string; assembly: string; args: readonly string[]; env?: Options["env"] },
 ) {
   // By default Mono ignores versions, where .NET Framework loads two of a strong-named assembly side by side.
-  const [command, ...args] =
+  const [command, ...first] =
     runtime === "net48"
-      ? ["mono", "--assembly-loader=strict", "out/stand-in/net48/StandIn.exe"]
-      : [existsSync(DOTNET_8) ? DOTNET_8 : "dotnet", "out/stand-in/net8.0/StandIn.dll"];
-  const child = spawn(command as string, [...args, `out/bridge/${runtime}/core`, script, ...api], {
+      ? ["mono", "--assembly-loader=strict", `${assembly}.exe`]
+      : [existsSync(DOTNET_8) ? DOTNET_8 : "dotnet", `${assembly}.dll`];
+  const child = spawn(command as string, [...first, ...args], {
     env: { ...process.env, PLUMBLINE_HOME: home, ...env },
   });
   const exited = once(child, "close");
@@ -40,7 +43,7 @@ export async function launch(
   child.stdin.on("error", () => {});
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const programs = new LocalPrograms(home);
-  const id = `standin:${child.pid}`;
+  const id = `${name}:${child.pid}`;
   while (!(await programs.list()).some((program) => program.id === id)) {
     if (errors || child.exitCode !== null) {
       child.kill();
@@ -58,16 +61,37 @@ export async function launch(
     send,
     call: async (method: string, args?: unknown, head: Partial<BridgeCall> = {}) =>
       (await send({ method, args, ...head })).value,
-    /** Acts as the person at the program, and returns what they then see. */
-    async user(...words: string[]) {
+    /** Acts as the person at the program, and returns the line that it answers with. */
+    async tell(...words: string[]) {
       child.stdin.write(`${words.join("\t")}\n`);
-      const [status, on, question, latest, asked, holding] = String((await lines.next()).value).split("\t");
-      return { status, on, question, latest, asked: Number(asked), holding: holding === "True" };
+      return String((await lines.next()).value);
     },
     async stop() {
       await programs.close();
       child.stdin.end("release\n");
       await exited;
+    },
+  };
+}
+
+export async function launch(
+  runtime: Runtime,
+  home: string,
+  { env, api = [], script = "out/stand-in/addin.js" }: Options = {},
+) {
+  const args = [`out/bridge/${runtime}/core`, script, ...api];
+  const program = await startProgram(runtime, home, {
+    name: "standin",
+    assembly: `out/stand-in/${runtime}/StandIn`,
+    args,
+    env,
+  });
+  return {
+    ...program,
+    /** Acts as the person at the program, and returns what they then see. */
+    async user(...words: string[]) {
+      const [status, on, question, latest, asked, holding] = (await program.tell(...words)).split("\t");
+      return { status, on, question, latest, asked: Number(asked), holding: holding === "True" };
     },
   };
 }

@@ -22,7 +22,7 @@ def digest(text):
 def decoded(value):
     """IronPython hands over the text in a request as undecoded UTF-8."""
     if isinstance(value, dict):
-        return dict((decoded(key), decoded(item)) for key, item in value.items())
+        return {decoded(key): decoded(item) for key, item in value.items()}
     if isinstance(value, list):
         return [decoded(item) for item in value]
     if not isinstance(value, (bytes, type(u""))):
@@ -44,7 +44,7 @@ def guarded(session, handler):
             if not token or digest(body.get("token")) != digest(token):
                 return refusal(401, "permission_denied", "Put the token that `plumbline token` prints in the body.")
             return handler(decoded(body))
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             return refusal(500, "internal_error", repr(error))
 
     return check
