@@ -114,7 +114,7 @@ internal sealed class WorkQueue(Host host, Action<Request, Refusal> dropped)
         {
             // One that is out of time is left for Watch to refuse.
             var next = running == null ? waiting.Find(one => one.AgeMs <= one.TimeoutMs) : null;
-            return next != null && waiting.Remove(next) ? running = next : null;
+            return next != null && host.Ready(next.Method) && waiting.Remove(next) ? running = next : null;
         }
     }
 }

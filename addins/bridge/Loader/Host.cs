@@ -23,6 +23,9 @@ public abstract class Host
     /// <summary>The title of the dialog or command that keeps work from running, or null. Any thread; must not wait.</summary>
     public abstract string? Obstacle();
 
+    /// <summary>Whether the next call may run in this turn. If not, it stays first in line. Main thread; must not wait or call the bridge.</summary>
+    public virtual bool Ready(string method) => true;
+
     /// <summary>Asks the person a yes-or-no question, on the thread that called <see cref="IBridge.Switch"/>.</summary>
     public abstract bool Confirm(string question);
 

@@ -1,0 +1,31 @@
+// In the real program these are in an assembly of their own, which makes no difference to the binder.
+namespace Autodesk.Civil.ApplicationServices
+{
+    public sealed class CivilDocument
+    {
+        public Settings.SettingsRoot Settings { get; } = new();
+
+        public static CivilDocument GetCivilDocument(AutoCAD.DatabaseServices.Database database) => new();
+    }
+}
+
+namespace Autodesk.Civil.Settings
+{
+    public enum DrawingUnitType { Meters = 2 }
+
+    public enum ImperialToMetricConversionType { InternationalFoot }
+
+    /// <summary>It stands for each step down to the units.</summary>
+    public sealed class SettingsRoot
+    {
+        public SettingsRoot DrawingSettings => this;
+
+        public SettingsRoot UnitZoneSettings => this;
+
+        public DrawingUnitType DrawingUnits => DrawingUnitType.Meters;
+
+        public ImperialToMetricConversionType ImperialToMetricConversion => default;
+
+        public string CoordinateSystemCode => ".";
+    }
+}
