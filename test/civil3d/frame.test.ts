@@ -202,13 +202,15 @@ test("the add-in holds to its own policy, whatever the server allows", async () 
 
 test("C# runs only when both ends allow it, and a query's transaction is aborted", async () => {
   const env = { PLUMBLINE_PROFILE: "full", PLUMBLINE_ALLOW_CODE_EXEC: "1" };
-  const runCode = () => handleOf(internally(() => database.draw(line())));
+  const sources = [];
+  const runCode = ({ source }) => sources.push(source) && handleOf(internally(() => database.draw(line())));
   const { model, civil3d, database } = await withCivil3d({ env, runCode });
-  const run = (mode) => model.change(["civil3d.execute_csharp", { code: "…", mode }]);
+  const run = (mode) => model.change(["civil3d.execute_csharp", { code: "…", mode, args: { a: "b" } }]);
   await expect(run("execute")).rejects.toMatchObject({ code: "permission_denied" });
   civil3d.program.flip("FullAccess");
   civil3d.program.flip("CodeExecution");
   await run("query");
   const { outputs } = await run("execute");
   expect(database.all(Line).map(handleOf)).toEqual([outputs[0].result]);
+  expect(sources[0]).toBe('const string args = @"{""a"":""b""}"; …');
 });
