@@ -123,8 +123,9 @@ function placingFields(shape: Shape): string[] {
       return shape.approximate ? ["area", "elevation"] : ["area", "bounds"];
     case "point":
     case "table":
-    case "dimension":
       return ["position"];
+    case "dimension":
+      return shape.kind === "ordinate" ? ["position"] : ["position", "measurement"];
     case "leader":
       return ["start"];
     default:

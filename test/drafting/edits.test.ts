@@ -123,6 +123,36 @@ test.for(FILES)("%s: erasing half, then the rest, and purging leaves a sound fil
   expect((await session.read("cleanup.purge_preview")).total).toBe(0);
 });
 
+test.for(["sample_2018.dxf", "sample_r12.dxf"])(
+  "%s: dimensions, tables and leaders move and turn with what they show",
+  async (name, context) => {
+    needShared(context);
+    needPython(context);
+    const { path, session } = await opened(name);
+    const read = () =>
+      session.rows({ category: ["dimension", "table", "mleader"], fields: ["id", "bounds", "measurement"] });
+    const before = await read();
+    const handles = before.map(({ id }) => id);
+    await session.change(
+      ["entities.transform", { handles, operation: "rotate", base: [0, 0], angle: 90 }],
+      ["entities.transform", { handles, operation: "move", displacement: [1000, 2000] }],
+    );
+    const turned = ([left, bottom, low, right, top, high]) => [
+      1000 - top,
+      2000 + left,
+      low,
+      1000 - bottom,
+      2000 + right,
+      high,
+    ];
+    expect(handles.length).toBeGreaterThan(10);
+    expect(await read()).toEqual(
+      before.map((row) => ({ ...row, bounds: turned(row.bounds).map((value) => expect.closeTo(value, 4)) })),
+    );
+    expect(byEzdxf(path).audit).toEqual([]);
+  },
+);
+
 test("attributes are set, multi-line ones too, and a new insert gets its defaults", async (context) => {
   needShared(context);
   needPython(context);
@@ -169,6 +199,6 @@ test("a DWG is never written, and what needs the program is refused with the rea
   expect(refused).toBeGreaterThan(20);
   await expect(dxf.read("layouts.devices")).rejects.toMatchObject({ code: "unsupported" });
   await expect(
-    dxf.plan(["entities.transform", { handles: ["514"], operation: "move", displacement: [1, 1] }]),
+    dxf.plan(["entities.transform", { handles: ["514"], operation: "scale", base: [1, 1], factor: 2 }]),
   ).rejects.toMatchObject({ code: "unsupported" });
 });

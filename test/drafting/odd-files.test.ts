@@ -72,6 +72,9 @@ test("a file of bare entities gets tables and handles when it is first written, 
     code: "unsupported",
     message: expect.stringMatching(/R12/),
   });
+  await expect(session.plan(["layers.create", { new_name: "Two words" }])).rejects.toMatchObject({
+    code: "unsupported",
+  });
   needPython(context);
   expect(byEzdxf(path)).toMatchObject({ audit: [], layers: { Doors: 5 } });
 });
@@ -190,6 +193,39 @@ test("a block that holds itself is drawn once, and one that multiplies without e
   const grid = [70, 30000, 71, 30000];
   const endless = session.on(dxfFile([blocks(["A", [0, "POINT"]]), entitiesOnly(insert("A", 5, "F1", grid))]));
   await expect(get(endless, "F1")).rejects.toMatchObject({ code: "too_large" });
+});
+
+test("an attribute that holds a field is refused, and moving annotative text warns", async () => {
+  const owning = (handle) => [102, "{ACAD_XDICTIONARY", 360, handle, 102, "}"];
+  const dictionary = (handle, name) => [0, "DICTIONARY", 5, handle, 3, name, 360, "D0"];
+  const session = await open(
+    dxfFile([
+      blocks(["B"]),
+      entitiesOnly(
+        [0, "INSERT", 5, "A1", 2, "B", 0, "ATTRIB", owning("D1"), 2, "DATE", 0, "SEQEND"],
+        [0, "TEXT", 5, "A2", owning("D2"), 1, "x"],
+      ).slice(0, -2),
+      [
+        0,
+        "SECTION",
+        2,
+        "OBJECTS",
+        dictionary("D0", "x"),
+        dictionary("D1", "ACAD_FIELD"),
+        dictionary("D2", "AcDbContextDataManager"),
+        0,
+        "ENDSEC",
+      ],
+    ]),
+  );
+  await expect(session.plan(["blocks.set_attributes", { name: "B", values: { DATE: "today" } }])).rejects.toMatchObject(
+    { message: expect.stringMatching(/field/) },
+  );
+  const { warnings } = await session.plan([
+    "entities.transform",
+    { handles: ["A2"], operation: "move", displacement: [1, 0] },
+  ]);
+  expect(warnings.join()).toMatch(/annotative/);
 });
 
 test("xrefs are listed, and looked for beside the drawing", async () => {

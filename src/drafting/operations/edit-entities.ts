@@ -107,14 +107,22 @@ const transform = draftingWrite({
     "Moves, copies, rotates, scales or mirrors entities. On a file, mirrored text stays readable. Later steps call the copies $1, $1.2, $1.3.",
   input: transformInput,
   example: { handles: ["2F4"], operation: "rotate", base: [0, 0], angle: 90 },
-  async plan(args, { drawing, newId }) {
+  async plan(args, { drawing, newId, port }) {
     const { map, how } = motionOf(args);
     const entities = (await drawing.editable(args.handles)).map(readable);
     const copies = args.operation === "copy" || args.keep_source;
-    return {
-      summary: `${args.operation} ${copies && args.operation !== "copy" ? "copies of " : ""}${counted(entities)} ${how}`,
-      changes: entities.map((entity, at) => (copies ? copying(nthId(newId, at), entity, map) : moving(entity, map))),
-    };
+    const changes: DraftingChange[] = [];
+    for (const [at, entity] of entities.entries()) {
+      const drawn =
+        entity.shape?.type === "dimension" && entity.shape.block ? await port.contents(entity.shape.block) : [];
+      changes.push(
+        copies
+          ? copying(nthId(newId, at), entity, map)
+          : { ...moving(entity, map), affects: drawn.map(({ handle }) => handle) },
+      );
+    }
+    const what = `${copies && args.operation !== "copy" ? "copies of " : ""}${counted(entities)}`;
+    return { summary: `${args.operation} ${what} ${how}`, changes };
   },
 });
 

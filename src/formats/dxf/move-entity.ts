@@ -1,8 +1,9 @@
 // Moves, turns, scales and mirrors an entity by changing only the tags that say where it is.
 import { Refusal } from "../../core/refusal.ts";
-import { bearing, effectOf, type PlanEffect, withinPlane } from "../../geometry/drawn/move.ts";
-import { polar } from "../../geometry/outline.ts";
-import { cross, dot, type Frame, normalize, place, scale, turn, type Vector } from "../../geometry/transform.ts";
+import { bearing, effectOf, withinPlane } from "../../geometry/drawn/move.ts";
+import { cross, dot, type Frame, place, turn } from "../../geometry/transform.ts";
+import { movedAnnotation, movedMText, movedText } from "./move-notes.ts";
+import { moved, type Roles } from "./move-tags.ts";
 import { normalOf } from "./read-notes.ts";
 import {
   from,
@@ -18,85 +19,6 @@ import {
   textAt,
   withTags,
 } from "./tags.ts";
-
-/** What each group code is, in one kind of entity. */
-interface Roles {
-  readonly points?: readonly number[];
-  /** Scaled too. */
-  readonly vectors?: readonly number[];
-  /** Of length 1. */
-  readonly directions?: readonly number[];
-  readonly lengths?: readonly number[];
-  readonly angles?: readonly number[];
-  /** Negated in a mirror. */
-  readonly bulges?: readonly number[];
-  /** Its points have no z. */
-  readonly flat?: true;
-}
-
-function moved(tags: Tags, roles: Roles, map: Frame): Tag[] {
-  const { factor, mirrored, angle } = effectOf(map);
-  const result: Tag[] = [];
-  for (let at = 0; at < tags.length; at++) {
-    const tag = tags[at] as Tag;
-    const [code, value] = tag as readonly [number, number];
-    const has = (role: readonly number[] | undefined): boolean => role?.includes(code) ?? false;
-    if (has(roles.points) || has(roles.vectors) || has(roles.directions)) {
-      const given = tags.slice(at, at + 3).filter(([other], axis) => other === code + 10 * axis);
-      const old = pointAt(given, code);
-      const point = has(roles.points) ? place(map, old) : scale(turn(map, old), has(roles.vectors) ? 1 : 1 / factor);
-      result.push(...pointTags(code, roles.flat ? point.slice(0, 2) : point));
-      at += given.length - 1;
-    } else if (has(roles.lengths)) result.push([code, value * factor]);
-    else if (has(roles.angles)) result.push([code, angle(value)]);
-    else result.push(mirrored && has(roles.bulges) ? [code, 0 - value] : tag);
-  }
-  return result.map((tag, at) => (tags[at]?.[0] === tag[0] && tags[at][1] === tag[1] ? tags[at] : tag));
-}
-
-/** Mirrored text stays readable, as with MIRRTEXT 0: it hangs from the other side of its point instead. */
-function readable(rotation: number, { angle, mirrored }: PlanEffect): { rotation: number; flip?: "across" | "up" } {
-  const turned = angle(rotation);
-  if (!mirrored) return { rotation: turned };
-  const [[x, y], [oldX, oldY]] = [polar(turned), polar(rotation)];
-  return x * oldX + y * oldY > 1e-9
-    ? { rotation: turned, flip: "up" }
-    : { rotation: bearing(turned + 180), flip: "across" };
-}
-
-function movedText(tags: Tags, map: Frame): Tag[] {
-  const second = tags.findLastIndex(([code]) => code === 100);
-  const split = second > indexOf(tags, 100, "AcDbText") ? second : tags.length;
-  const upCode = textAt(tags, 0) === "TEXT" ? 73 : 74;
-  let [text, rest] = [moved(tags.slice(0, split), { points: [10, 11], lengths: [39, 40] }, map), tags.slice(split)];
-  const { rotation, flip } = readable(numberAt(text, 50), effectOf(map));
-  const [across, up, first] = [numberAt(text, 72), numberAt(tags, upCode), pointAt(text, 10)];
-  text = withTags(text, [[50, rotation]]);
-  if (flip === "across" && (across === 3 || across === 5))
-    text = withTags(text, tagsOf(10, pointAt(text, 11), 11, first));
-  else if (flip && across < 3) {
-    text = withTags(text, tagsOf(72, flip === "across" ? 2 - across : across, 11, across || up ? undefined : first));
-    const hung: Tags = flip === "up" ? [[upCode, up === 2 ? 2 : up === 3 ? 0 : 3]] : [];
-    if (rest.length > 0) rest = withTags(rest, hung);
-    else text = withTags(text, hung);
-  }
-  return [...text, ...moved(rest, { points: [11] }, map)];
-}
-
-function movedMText(tags: Tags, map: Frame, normal: Vector): Tag[] {
-  const x = pointAt(tags, 11, [...polar(numberAt(tags, 50)), 0]);
-  const effect = effectOf(map);
-  const ahead = normalize(turn(map, x)) ?? x;
-  const flip = effect.mirrored && (dot(ahead, x) > 1e-9 ? "up" : "across");
-  const attachment = numberAt(tags, 71, 1) - 1;
-  const [row, column] = [Math.floor(attachment / 3), attachment % 3];
-  const kept = moved(tags, { points: [10], lengths: [40, 41, 42, 43, 46] }, map).filter(([code]) => code !== 50);
-  return withTags(kept, [
-    ...pointTags(11, flip === "across" ? scale(ahead, -1) : ahead),
-    [71, 1 + 3 * (flip === "up" ? 2 - row : row) + (flip === "across" ? 2 - column : column)],
-    ...(indexOf(tags, 210) < 0 ? [] : pointTags(210, normalize(turn(map, normal)) ?? normal)),
-  ]);
-}
 
 function movedEdge(edge: Tags, map: Frame): Tag[] {
   const kind = numberAt(edge, 72);
@@ -212,7 +134,9 @@ function movedOwn(type: string, tags: Tags, map: Frame, head: Tags): Tags {
     return moved(tags, { points: [10], lengths: [40, 41], bulges: [42], angles: [50] }, within.map);
   const planar = movedInPlane(type, tags, within.map);
   if (planar) return indexOf(tags, 210) < 0 ? planar : withTags(planar, pointTags(210, within.normal));
-  throw new Refusal("unsupported", `Moving or copying a ${type} needs AutoCAD or Civil 3D, which redraws it.`);
+  const annotation = movedAnnotation(type, tags, map);
+  if (annotation) return annotation;
+  throw new Refusal("unsupported", `This change to a ${type} needs the drawing open in Civil 3D, which redraws it.`);
 }
 
 /** An embedded MTEXT repeats its owner's place. An attribute's is whole; that of columns swaps point and direction. */

@@ -2,11 +2,24 @@
 import { Refusal } from "../../core/refusal.ts";
 import { type Attribute, keyOf, type Styling } from "../../geometry/drawn/shape.ts";
 import { literalMText } from "../../geometry/drawn/words.ts";
-import type { Vector } from "../../geometry/transform.ts";
+import type { Frame, Vector } from "../../geometry/transform.ts";
 import type { Draft } from "./draft.ts";
 import { detached } from "./erase.ts";
 import { type DxfRecord, PAPER_SPACE } from "./file.ts";
-import { indexOf, splitAt, type Tag, type Tags, tagsOf, textAt, withoutGroups, withTags } from "./tags.ts";
+import { movedEntity } from "./move-entity.ts";
+import { entriesOf } from "./objects.ts";
+import {
+  from,
+  handleOf,
+  indexOf,
+  splitAt,
+  type Tag,
+  type Tags,
+  tagsOf,
+  textAt,
+  withoutGroups,
+  withTags,
+} from "./tags.ts";
 import { attributeBody, commonEnd, entityTags, mtextPieces, restyled } from "./write-entity.ts";
 
 /** A polyline's vertices follow it. An insert's attributes keep their own look, as they do in AutoCAD. */
@@ -16,13 +29,30 @@ export function restyledWhole(draft: Draft, whole: Tags, styling: Styling): Tags
   );
 }
 
-export function withAttributeValues(insert: Tags, values: Readonly<Record<string, string>>): Tags {
+/** The names in a record's extension dictionary. */
+const extensionsOf = ({ file }: Draft, record: Tags): Map<string, DxfRecord> =>
+  entriesOf(file, file.byHandle.get(handleOf(textAt(from(record, 102, "{ACAD_XDICTIONARY"), 360))));
+
+/** A dimension's lines and text are a block of their own, in world coordinates. Returns whether it has other scales. */
+export function moveWhole(draft: Draft, record: DxfRecord, map: Frame): boolean {
+  const tags = draft.tags(record);
+  const drawn = record.type === "DIMENSION" ? draft.file.blocks.get(keyOf(textAt(tags, 2)))?.entries : undefined;
+  for (const one of [record, ...(drawn ?? [])]) draft.update(one, (old) => movedEntity(old, map));
+  return extensionsOf(draft, tags).has("AcDbContextDataManager");
+}
+
+export function withAttributeValues(draft: Draft, insert: Tags, values: Readonly<Record<string, string>>): Tags {
   return splitAt(insert, 0).flatMap((record) => {
     const text =
       textAt(record, 0) === "ATTRIB" && Object.hasOwn(values, textAt(record, 2))
         ? values[textAt(record, 2)]
         : undefined;
     if (text === undefined) return record;
+    if (extensionsOf(draft, record).has("ACAD_FIELD"))
+      throw new Refusal(
+        "unsupported",
+        `The attribute ${textAt(record, 2)} holds a field, which would put its own value back. Change it in the program.`,
+      );
     const tags = withTags(record, [[1, text]]);
     const embedded = indexOf(tags, 101);
     if (embedded < 0) return tags;

@@ -123,9 +123,12 @@ export function moveShape(shape: Shape, map: Frame): Shape {
     case "mtext":
       return moveWords(shape, map);
     case "point":
-    case "dimension":
     case "table":
       return { ...shape, position: at(shape.position) };
+    case "dimension": {
+      const measurement = shape.measurement && shape.measurement * (shape.kind === "angular" ? 1 : factor);
+      return { ...shape, position: at(shape.position), measurement };
+    }
     case "hatch": {
       const boundaries = shape.boundaries.map((boundary) => moveChain(boundary, map));
       const pattern = { angle: angle(shape.angle ?? 0), scale: (shape.scale ?? 1) * factor };

@@ -44,10 +44,10 @@ function edit(port: DrawingPort, { draft, created }: Editing): Edit {
 
 function review(port: DrawingPort, changes: readonly Change[]): string[] {
   if (changes.length === 0) return [];
-  const { size } = runHandlers(port, changes).draft.file.unnumbered;
-  return size > 0
-    ? [`${count(size, "entity has", "entities have")} no handle in this file. Writing it stores the ones shown here.`]
-    : [];
+  const { warnings } = runHandlers(port, changes);
+  const { size } = port.file.unnumbered;
+  const numbering = `${count(size, "entity has", "entities have")} no handle in this file. Writing it stores the ones shown here.`;
+  return [...warnings, ...(size > 0 ? [numbering] : [])];
 }
 
 async function load({ name, bytes, revision }: FileContent): Promise<FileModel> {

@@ -7,18 +7,28 @@ import { Draft } from "../../formats/dxf/draft.ts";
 import { erase, removeEntry } from "../../formats/dxf/erase.ts";
 import type { DxfFile, DxfRecord } from "../../formats/dxf/file.ts";
 import { movedEntity } from "../../formats/dxf/move-entity.ts";
-import { copyTags, defineBlock, renameLayer, restyledWhole, withAttributeValues } from "../../formats/dxf/rewrite.ts";
-import { loadLinetype, writeLayer, writeTextStyle } from "../../formats/dxf/symbols.ts";
+import {
+  copyTags,
+  defineBlock,
+  moveWhole,
+  renameLayer,
+  restyledWhole,
+  withAttributeValues,
+} from "../../formats/dxf/rewrite.ts";
+import { loadLinetype, requireVersion, writeLayer, writeTextStyle } from "../../formats/dxf/symbols.ts";
 import { bodyOf, entityTags } from "../../formats/dxf/write-entity.ts";
 import { TABLES } from "./named.ts";
 import { type DrawingPort, liveOnly } from "./port.ts";
 import { recordsFor } from "./unused.ts";
+
+const ANNOTATIVE = "Some of it is annotative. Where it stands at its other annotation scales does not move.";
 
 export class Editing {
   readonly draft: Draft;
   readonly created: Record<string, string> = {};
   /** Removed together at the end, since what points at them is looked for once. */
   readonly erased: DxfRecord[] = [];
+  readonly warnings = new Set<string>();
   readonly purged: Reference[] = [];
 
   constructor(file: DxfFile) {
@@ -50,7 +60,9 @@ const HANDLERS: Handlers = {
   },
   restyle: (styling, editing, id) =>
     editing.draft.update(editing.record(id), (tags) => restyledWhole(editing.draft, tags, styling)),
-  transform: ({ map }, editing, id) => editing.draft.update(editing.record(id), (tags) => movedEntity(tags, map)),
+  transform({ map }, editing, id) {
+    if (moveWhole(editing.draft, editing.record(id), map)) editing.warnings.add(ANNOTATIVE);
+  },
   copy({ source, map, owner }, editing, id) {
     const { draft } = editing;
     editing.created[id] = draft.addEntity(
@@ -64,7 +76,7 @@ const HANDLERS: Handlers = {
     editing.erased.push(record);
   },
   set_attributes: ({ values }, editing, id) =>
-    editing.draft.update(editing.record(id), (tags) => withAttributeValues(tags, values)),
+    editing.draft.update(editing.record(id), (tags) => withAttributeValues(editing.draft, tags, values)),
   block_define: ({ handles, ...block }, editing) =>
     defineBlock(
       editing.draft,
@@ -77,6 +89,12 @@ const HANDLERS: Handlers = {
   },
 };
 
+/** AutoCAD refuses a whole file from before release 2000 for one name that is long or holds a space. */
+function requireStorable(draft: Draft, name: unknown, former: unknown): void {
+  if (typeof name === "string" && name !== former && !/^[\p{L}\d$_-]{1,31}$/u.test(name))
+    requireVersion(draft, "AC1015", `the name "${name}": only 31 letters, digits, $, - and _`);
+}
+
 /** Makes the changes in a draft. The file stays as it is. */
 export function runHandlers(port: DrawingPort, changes: readonly Change[]): Editing {
   const { file } = port;
@@ -85,9 +103,10 @@ export function runHandlers(port: DrawingPort, changes: readonly Change[]): Edit
   // A layer that only its entities name would go with the last of them.
   for (const { name } of changes.length > 0 ? port.list("layer") : [])
     if (!draft.entry("LAYER", name)) writeLayer(draft, { name });
-  for (const { kind, args, id = "" } of changes) {
+  for (const { kind, args, id = "", before, expected } of changes) {
     const handler = HANDLERS[kind as DraftingKind];
     if (!handler) throw new Refusal("unsupported", `A change of the kind ${kind} cannot be made in a drawing file.`);
+    requireStorable(draft, expected.name, before.name);
     handler(args as never, editing, id);
   }
   const records = recordsFor(file, purged).flat();
