@@ -53,7 +53,7 @@ export interface Autodesk_Revit_DB_ElementId {
   "Equals"(obj_: string | boolean | object): boolean;
 }
 export type Autodesk_Revit_DB_BuiltInCategory = "OST_Areas" | "OST_Cameras" | "OST_Ceilings" | "OST_Columns" | "OST_CurtainWallMullions" | "OST_CurtainWallPanels" | "OST_DetailComponents" | "OST_Doors" | "OST_DuctCurves" | "OST_DuctSystem" | "OST_ElectricalCircuit" | "OST_Floors" | "OST_Furniture" | "OST_GenericModel" | "OST_Grids" | "OST_HVAC_Zones" | "OST_IOSModelGroups" | "OST_Levels" | "OST_LightingFixtureSource" | "OST_LightingFixtures" | "OST_Lines" | "OST_MEPSpaces" | "OST_Materials" | "OST_PipeCurves" | "OST_PipeSegments" | "OST_PipingSystem" | "OST_PlumbingFixtures" | "OST_ProjectInformation" | "OST_Ramps" | "OST_RasterImages" | "OST_Roofs" | "OST_Rooms" | "OST_RvtLinks" | "OST_ShaftOpening" | "OST_Sheets" | "OST_Stairs" | "OST_StairsRailing" | "OST_StairsRuns" | "OST_StructuralColumns" | "OST_StructuralFoundation" | "OST_StructuralFraming" | "OST_Topography" | "OST_Walls" | "OST_Windows";
-export type Autodesk_Revit_DB_BuiltInParameter = "ALL_MODEL_COST" | "ALL_MODEL_DESCRIPTION" | "ALL_MODEL_INSTANCE_COMMENTS" | "ALL_MODEL_MANUFACTURER" | "ALL_MODEL_MARK" | "ALL_MODEL_MODEL" | "ALL_MODEL_TYPE_COMMENTS" | "ALL_MODEL_TYPE_MARK" | "ASSEMBLY_CODE" | "CEILING_HEIGHTABOVELEVEL_PARAM" | "CEILING_THICKNESS" | "CEILING_THICKNESS_PARAM" | "CLASSIFICATION_CODE" | "CURVE_ELEM_LENGTH" | "FAMILY_BASE_LEVEL_OFFSET_PARAM" | "FAMILY_BASE_LEVEL_PARAM" | "FAMILY_HEIGHT_PARAM" | "FAMILY_LEVEL_PARAM" | "FAMILY_TOP_LEVEL_OFFSET_PARAM" | "FAMILY_TOP_LEVEL_PARAM" | "FAMILY_WIDTH_PARAM" | "FIRE_RATING" | "FLOOR_ATTR_DEFAULT_THICKNESS_PARAM" | "FLOOR_ATTR_THICKNESS_PARAM" | "FLOOR_HEIGHTABOVELEVEL_PARAM" | "FUNCTION_PARAM" | "HOST_AREA_COMPUTED" | "HOST_PERIMETER_COMPUTED" | "HOST_VOLUME_COMPUTED" | "INSTANCE_ELEVATION_PARAM" | "INSTANCE_HEAD_HEIGHT_PARAM" | "INSTANCE_LENGTH_PARAM" | "INSTANCE_REFERENCE_LEVEL_PARAM" | "INSTANCE_SCHEDULE_ONLY_LEVEL_PARAM" | "INSTANCE_SILL_HEIGHT_PARAM" | "KEYNOTE_PARAM" | "LEVEL_PARAM" | "OMNICLASS_CODE" | "RBS_CABLETRAY_HEIGHT_PARAM" | "RBS_CABLETRAY_WIDTH_PARAM" | "RBS_CONDUIT_DIAMETER_PARAM" | "RBS_CURVE_DIAMETER_PARAM" | "RBS_CURVE_HEIGHT_PARAM" | "RBS_CURVE_WIDTH_PARAM" | "RBS_PIPE_DIAMETER_PARAM" | "RBS_START_LEVEL_PARAM" | "ROOF_ATTR_DEFAULT_THICKNESS_PARAM" | "ROOF_ATTR_THICKNESS_PARAM" | "ROOF_BASE_LEVEL_PARAM" | "ROOF_CONSTRAINT_LEVEL_PARAM" | "ROOF_LEVEL_OFFSET_PARAM" | "ROOM_AREA" | "ROOM_DEPARTMENT" | "ROOM_FINISH_CEILING" | "ROOM_FINISH_FLOOR" | "ROOM_FINISH_WALL" | "ROOM_HEIGHT" | "ROOM_LOWER_OFFSET" | "ROOM_NAME" | "ROOM_NUMBER" | "ROOM_OCCUPANCY" | "ROOM_PERIMETER" | "ROOM_UPPER_LEVEL" | "ROOM_UPPER_OFFSET" | "ROOM_VOLUME" | "SHEET_NUMBER" | "STAIRS_BASE_LEVEL_PARAM" | "STAIRS_RAILING_BASE_LEVEL_PARAM" | "STRUCTURAL_MATERIAL_PARAM" | "STRUCTURAL_SECTION_COMMON_DIAMETER" | "STRUCTURAL_SECTION_COMMON_HEIGHT" | "STRUCTURAL_SECTION_COMMON_WIDTH" | "STRUCTURAL_SECTION_ISHAPE_WEBTHICKNESS" | "STRUCTURAL_SECTION_PIPESTANDARD_WALLNOMINALTHICKNESS" | "UNIFORMAT_CODE" | "WALL_ATTR_WIDTH_PARAM" | "WALL_BASE_CONSTRAINT" | "WALL_BASE_OFFSET" | "WALL_USER_HEIGHT_PARAM" | "Z_JUSTIFICATION";
+export type Autodesk_Revit_DB_BuiltInParameter = "ALL_MODEL_COST" | "ALL_MODEL_DESCRIPTION" | "ALL_MODEL_INSTANCE_COMMENTS" | "ALL_MODEL_MANUFACTURER" | "ALL_MODEL_MARK" | "ALL_MODEL_MODEL" | "ALL_MODEL_TYPE_COMMENTS" | "ALL_MODEL_TYPE_MARK" | "ASSEMBLY_CODE" | "CEILING_HEIGHTABOVELEVEL_PARAM" | "CEILING_THICKNESS" | "CEILING_THICKNESS_PARAM" | "CLASSIFICATION_CODE" | "CURVE_ELEM_LENGTH" | "FAMILY_BASE_LEVEL_OFFSET_PARAM" | "FAMILY_BASE_LEVEL_PARAM" | "FAMILY_HEIGHT_PARAM" | "FAMILY_LEVEL_PARAM" | "FAMILY_TOP_LEVEL_OFFSET_PARAM" | "FAMILY_TOP_LEVEL_PARAM" | "FAMILY_WIDTH_PARAM" | "FIRE_RATING" | "FLOOR_ATTR_DEFAULT_THICKNESS_PARAM" | "FLOOR_ATTR_THICKNESS_PARAM" | "FLOOR_HEIGHTABOVELEVEL_PARAM" | "FUNCTION_PARAM" | "HOST_AREA_COMPUTED" | "HOST_PERIMETER_COMPUTED" | "HOST_VOLUME_COMPUTED" | "INSTANCE_ELEVATION_PARAM" | "INSTANCE_HEAD_HEIGHT_PARAM" | "INSTANCE_LENGTH_PARAM" | "INSTANCE_REFERENCE_LEVEL_PARAM" | "INSTANCE_SCHEDULE_ONLY_LEVEL_PARAM" | "INSTANCE_SILL_HEIGHT_PARAM" | "KEYNOTE_PARAM" | "LEVEL_PARAM" | "OMNICLASS_CODE" | "PHASE_CREATED" | "PHASE_DEMOLISHED" | "RBS_CABLETRAY_HEIGHT_PARAM" | "RBS_CABLETRAY_WIDTH_PARAM" | "RBS_CONDUIT_DIAMETER_PARAM" | "RBS_CURVE_DIAMETER_PARAM" | "RBS_CURVE_HEIGHT_PARAM" | "RBS_CURVE_WIDTH_PARAM" | "RBS_PIPE_DIAMETER_PARAM" | "RBS_START_LEVEL_PARAM" | "ROOF_ATTR_DEFAULT_THICKNESS_PARAM" | "ROOF_ATTR_THICKNESS_PARAM" | "ROOF_BASE_LEVEL_PARAM" | "ROOF_CONSTRAINT_LEVEL_PARAM" | "ROOF_LEVEL_OFFSET_PARAM" | "ROOM_AREA" | "ROOM_DEPARTMENT" | "ROOM_FINISH_CEILING" | "ROOM_FINISH_FLOOR" | "ROOM_FINISH_WALL" | "ROOM_HEIGHT" | "ROOM_LOWER_OFFSET" | "ROOM_NAME" | "ROOM_NUMBER" | "ROOM_OCCUPANCY" | "ROOM_PERIMETER" | "ROOM_UPPER_LEVEL" | "ROOM_UPPER_OFFSET" | "ROOM_VOLUME" | "SHEET_NUMBER" | "STAIRS_BASE_LEVEL_PARAM" | "STAIRS_RAILING_BASE_LEVEL_PARAM" | "STRUCTURAL_MATERIAL_PARAM" | "STRUCTURAL_SECTION_COMMON_DIAMETER" | "STRUCTURAL_SECTION_COMMON_HEIGHT" | "STRUCTURAL_SECTION_COMMON_WIDTH" | "STRUCTURAL_SECTION_ISHAPE_WEBTHICKNESS" | "STRUCTURAL_SECTION_PIPESTANDARD_WALLNOMINALTHICKNESS" | "UNIFORMAT_CODE" | "WALL_ATTR_WIDTH_PARAM" | "WALL_BASE_CONSTRAINT" | "WALL_BASE_OFFSET" | "WALL_USER_HEIGHT_PARAM" | "Z_JUSTIFICATION";
 export interface Autodesk_Revit_DB_ElementFilter extends Disposable {
   readonly "~Autodesk.Revit.DB.ElementFilter": true;
 }
@@ -264,6 +264,7 @@ export type Autodesk_Revit_DB_ElementTypeGroup = "CableTrayType" | "CeilingType"
 export interface Autodesk_Revit_DB_Element extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -355,6 +356,7 @@ export interface Autodesk_Revit_DB_View extends Disposable {
   ViewTemplateId: Autodesk_Revit_DB_ElementId;
   readonly ViewType: Autodesk_Revit_DB_ViewType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -413,6 +415,7 @@ export interface Autodesk_Revit_DB_Level extends Disposable {
   Elevation: number;
   readonly ProjectElevation: number;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -443,6 +446,7 @@ export interface Autodesk_Revit_DB_DatumPlane extends Disposable {
   readonly "~Autodesk.Revit.DB.DatumPlane": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -527,6 +531,7 @@ export interface Autodesk_Revit_DB_Family extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly FamilyPlacementType: Autodesk_Revit_DB_FamilyPlacementType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -595,6 +600,7 @@ export interface Autodesk_Revit_DB_ProjectLocation extends Disposable {
   readonly "~Autodesk.Revit.DB.Instance": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -625,6 +631,7 @@ export interface Autodesk_Revit_DB_Instance extends Disposable {
   readonly "~Autodesk.Revit.DB.Instance": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -714,6 +721,7 @@ export interface Autodesk_Revit_DB_FamilyInstance extends Disposable {
   readonly SuperComponent: Autodesk_Revit_DB_Element;
   readonly ToRoom: Autodesk_Revit_DB_Architecture_Room;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -753,6 +761,7 @@ export interface Autodesk_Revit_DB_Architecture_Room extends Disposable {
   readonly Location: Autodesk_Revit_DB_Location;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -784,6 +793,7 @@ export interface Autodesk_Revit_DB_SpatialElement extends Disposable {
   readonly Location: Autodesk_Revit_DB_Location;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -819,6 +829,7 @@ export interface Autodesk_Revit_DB_Phase extends Disposable {
   readonly "~Autodesk.Revit.DB.Phase": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -875,6 +886,7 @@ export interface Autodesk_Revit_DB_FamilySymbol extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -908,6 +920,7 @@ export interface Autodesk_Revit_DB_InsertableObject extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -939,6 +952,7 @@ export interface Autodesk_Revit_DB_ElementType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -979,6 +993,7 @@ export interface Autodesk_Revit_DB_FootPrintRoof extends Disposable {
   readonly "~Autodesk.Revit.DB.HostObject": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1013,6 +1028,7 @@ export interface Autodesk_Revit_DB_RoofBase extends Disposable {
   readonly "~Autodesk.Revit.DB.HostObject": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1042,6 +1058,7 @@ export interface Autodesk_Revit_DB_HostObject extends Disposable {
   readonly "~Autodesk.Revit.DB.HostObject": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1073,6 +1090,7 @@ export interface Autodesk_Revit_DB_ModelCurve extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   GeometryCurve: Autodesk_Revit_DB_Curve;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1102,6 +1120,7 @@ export interface Autodesk_Revit_DB_CurveElement extends Disposable {
   readonly "~Autodesk.Revit.DB.CurveElement": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1140,6 +1159,7 @@ export interface Autodesk_Revit_DB_RoofType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1174,6 +1194,7 @@ export interface Autodesk_Revit_DB_HostObjAttributes extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1228,6 +1249,7 @@ export interface Autodesk_Revit_DB_SketchPlane extends Disposable {
   readonly "~Autodesk.Revit.DB.SketchPlane": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1267,6 +1289,7 @@ export interface Autodesk_Revit_DB_Architecture_RoomTag extends Disposable {
   readonly TaggedLocalRoomId: Autodesk_Revit_DB_ElementId;
   readonly Location: Autodesk_Revit_DB_Location;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1296,6 +1319,7 @@ export interface Autodesk_Revit_DB_SpatialElementTag extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Location: Autodesk_Revit_DB_Location;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1330,6 +1354,7 @@ export interface Autodesk_Revit_DB_Mechanical_SpaceTag extends Disposable {
   readonly Space: Autodesk_Revit_DB_Mechanical_Space;
   readonly Location: Autodesk_Revit_DB_Location;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1362,6 +1387,7 @@ export interface Autodesk_Revit_DB_Mechanical_Space extends Disposable {
   readonly Location: Autodesk_Revit_DB_Location;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1449,6 +1475,7 @@ export interface Autodesk_Revit_DB_ProjectInfo extends Disposable {
   Name: string;
   Number: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1531,6 +1558,7 @@ export interface Autodesk_Revit_DB_Architecture_Stairs extends Disposable {
   readonly "~Autodesk.Revit.DB.Architecture.Stairs": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1576,6 +1604,7 @@ export interface Autodesk_Revit_DB_Ceiling extends Disposable {
   readonly "~Autodesk.Revit.DB.HostObject": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1606,6 +1635,7 @@ export interface Autodesk_Revit_DB_CeilingAndFloor extends Disposable {
   readonly "~Autodesk.Revit.DB.HostObject": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1642,6 +1672,7 @@ export interface Autodesk_Revit_DB_CeilingType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1677,10 +1708,42 @@ export interface Autodesk_Revit_DB_CurtainGrid extends Disposable {
   "GetMullionIds"(): Collection<Autodesk_Revit_DB_ElementId>;
   "GetPanelIds"(): Collection<Autodesk_Revit_DB_ElementId>;
 }
+export interface Autodesk_Revit_DB_DesignOption extends Disposable {
+  readonly "~Autodesk.Revit.DB.DesignOption": true;
+  readonly "~Autodesk.Revit.DB.Element": true;
+  readonly IsPrimary: boolean;
+  readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
+  readonly GroupId: Autodesk_Revit_DB_ElementId;
+  readonly Id: Autodesk_Revit_DB_ElementId;
+  readonly LevelId: Autodesk_Revit_DB_ElementId;
+  readonly Location: Autodesk_Revit_DB_Location;
+  Name: string;
+  readonly OwnerViewId: Autodesk_Revit_DB_ElementId;
+  readonly Parameters: Autodesk_Revit_DB_ParameterSet;
+  Pinned: boolean;
+  readonly UniqueId: string;
+  "ChangeTypeId"(typeId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_ElementId;
+  "GetDependentElements"(filter_: Autodesk_Revit_DB_ElementFilter | null): Collection<Autodesk_Revit_DB_ElementId>;
+  "GetMaterialIds"(returnPaintMaterials_: boolean): Collection<Autodesk_Revit_DB_ElementId>;
+  "GetMaterialVolume"(materialId_: Autodesk_Revit_DB_ElementId | null): number;
+  "GetParameters"(name_: string): Collection<Autodesk_Revit_DB_Parameter>;
+  "GetTypeId"(): Autodesk_Revit_DB_ElementId;
+  "IsValidType"(typeId_: Autodesk_Revit_DB_ElementId | null): boolean;
+  "get_BoundingBox"(A_0_: Autodesk_Revit_DB_View | null): Autodesk_Revit_DB_BoundingBoxXYZ;
+  "get_Geometry"(options_: Autodesk_Revit_DB_Options | null): Autodesk_Revit_DB_GeometryElement;
+  "get_Parameter"(definition_: Autodesk_Revit_DB_Definition): Autodesk_Revit_DB_Parameter;
+  "get_Parameter"(guid_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Revit_DB_Parameter;
+  "get_Parameter"(parameterId_: Autodesk_Revit_DB_BuiltInParameter): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(Definition)"(definition_: Autodesk_Revit_DB_Definition | null): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(Guid)"(guid_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Revit_DB_Parameter;
+  "get_Parameter(BuiltInParameter)"(parameterId_: Autodesk_Revit_DB_BuiltInParameter): Autodesk_Revit_DB_Parameter;
+}
 export interface Autodesk_Revit_DB_DirectShape extends Disposable {
   readonly "~Autodesk.Revit.DB.DirectShape": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1725,6 +1788,7 @@ export interface Autodesk_Revit_DB_Electrical_CableTray extends Disposable {
   readonly ConnectorManager: Autodesk_Revit_DB_ConnectorManager;
   readonly MEPSystem: Autodesk_Revit_DB_MEPSystem;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1758,6 +1822,7 @@ export interface Autodesk_Revit_DB_Electrical_CableTrayConduitBase extends Dispo
   readonly ConnectorManager: Autodesk_Revit_DB_ConnectorManager;
   readonly MEPSystem: Autodesk_Revit_DB_MEPSystem;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1790,6 +1855,7 @@ export interface Autodesk_Revit_DB_MEPCurve extends Disposable {
   readonly ConnectorManager: Autodesk_Revit_DB_ConnectorManager;
   readonly MEPSystem: Autodesk_Revit_DB_MEPSystem;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1820,6 +1886,7 @@ export interface Autodesk_Revit_DB_MEPSystem extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Elements: Autodesk_Revit_DB_ElementSet;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1859,6 +1926,7 @@ export interface Autodesk_Revit_DB_Electrical_CableTrayType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1895,6 +1963,7 @@ export interface Autodesk_Revit_DB_MEPCurveType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1931,6 +2000,7 @@ export interface Autodesk_Revit_DB_Electrical_Conduit extends Disposable {
   readonly ConnectorManager: Autodesk_Revit_DB_ConnectorManager;
   readonly MEPSystem: Autodesk_Revit_DB_MEPSystem;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -1966,6 +2036,7 @@ export interface Autodesk_Revit_DB_Electrical_ConduitType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2005,6 +2076,11 @@ export interface Autodesk_Revit_DB_ElementClassFilter extends Disposable {
   readonly "~Autodesk.Revit.DB.ElementFilter": true;
 }
 export interface Autodesk_Revit_DB_ElementQuickFilter extends Disposable {
+  readonly "~Autodesk.Revit.DB.ElementQuickFilter": true;
+  readonly "~Autodesk.Revit.DB.ElementFilter": true;
+}
+export interface Autodesk_Revit_DB_ElementDesignOptionFilter extends Disposable {
+  readonly "~Autodesk.Revit.DB.ElementDesignOptionFilter": true;
   readonly "~Autodesk.Revit.DB.ElementQuickFilter": true;
   readonly "~Autodesk.Revit.DB.ElementFilter": true;
 }
@@ -2060,6 +2136,7 @@ export interface Autodesk_Revit_DB_FillPatternElement extends Disposable {
   readonly "~Autodesk.Revit.DB.FillPatternElement": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2118,6 +2195,7 @@ export interface Autodesk_Revit_DB_Floor extends Disposable {
   readonly "~Autodesk.Revit.DB.HostObject": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2152,6 +2230,7 @@ export interface Autodesk_Revit_DB_FloorType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2193,6 +2272,7 @@ export interface Autodesk_Revit_DB_GraphicsStyle extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly GraphicsStyleCategory: Autodesk_Revit_DB_Category;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2224,6 +2304,7 @@ export interface Autodesk_Revit_DB_Grid extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Curve: Autodesk_Revit_DB_Curve;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2254,6 +2335,7 @@ export interface Autodesk_Revit_DB_Group extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Location: Autodesk_Revit_DB_Location;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2288,6 +2370,7 @@ export interface Autodesk_Revit_DB_ImportInstance extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly IsLinked: boolean;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2317,6 +2400,7 @@ export interface Autodesk_Revit_DB_IndependentTag extends Disposable {
   readonly "~Autodesk.Revit.DB.IndependentTag": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2377,6 +2461,7 @@ export interface Autodesk_Revit_DB_Material extends Disposable {
   readonly "~Autodesk.Revit.DB.Material": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2410,6 +2495,7 @@ export interface Autodesk_Revit_DB_Mechanical_Duct extends Disposable {
   readonly ConnectorManager: Autodesk_Revit_DB_ConnectorManager;
   readonly MEPSystem: Autodesk_Revit_DB_MEPSystem;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2445,6 +2531,7 @@ export interface Autodesk_Revit_DB_Mechanical_DuctType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2480,6 +2567,7 @@ export interface Autodesk_Revit_DB_Mechanical_MechanicalSystemType extends Dispo
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2512,6 +2600,7 @@ export interface Autodesk_Revit_DB_MEPSystemType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2551,6 +2640,7 @@ export interface Autodesk_Revit_DB_Plumbing_Pipe extends Disposable {
   readonly ConnectorManager: Autodesk_Revit_DB_ConnectorManager;
   readonly MEPSystem: Autodesk_Revit_DB_MEPSystem;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2586,6 +2676,7 @@ export interface Autodesk_Revit_DB_Plumbing_PipeType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2621,6 +2712,7 @@ export interface Autodesk_Revit_DB_Plumbing_PipingSystemType extends Disposable 
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2651,6 +2743,7 @@ export interface Autodesk_Revit_DB_RevitLinkInstance extends Disposable {
   readonly "~Autodesk.Revit.DB.Instance": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2717,6 +2810,7 @@ export interface Autodesk_Revit_DB_ScheduleSheetInstance extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly ScheduleId: Autodesk_Revit_DB_ElementId;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2749,6 +2843,7 @@ export interface Autodesk_Revit_DB_SharedParameterElement extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly GuidValue: (Opaque<"System.Guid"> & { ToString(): string });
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2779,6 +2874,7 @@ export interface Autodesk_Revit_DB_ParameterElement extends Disposable {
   readonly "~Autodesk.Revit.DB.ParameterElement": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2875,6 +2971,7 @@ export interface Autodesk_Revit_DB_Toposolid extends Disposable {
   readonly "~Autodesk.Revit.DB.HostObject": true;
   readonly "~Autodesk.Revit.DB.Element": true;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2908,6 +3005,7 @@ export interface Autodesk_Revit_DB_ToposolidType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -2985,6 +3083,7 @@ export interface Autodesk_Revit_DB_View3D extends Disposable {
   ViewTemplateId: Autodesk_Revit_DB_ElementId;
   readonly ViewType: Autodesk_Revit_DB_ViewType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3031,6 +3130,7 @@ export interface Autodesk_Revit_DB_ViewDrafting extends Disposable {
   ViewTemplateId: Autodesk_Revit_DB_ElementId;
   readonly ViewType: Autodesk_Revit_DB_ViewType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3076,6 +3176,7 @@ export interface Autodesk_Revit_DB_ViewPlan extends Disposable {
   ViewTemplateId: Autodesk_Revit_DB_ElementId;
   readonly ViewType: Autodesk_Revit_DB_ViewType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3125,6 +3226,7 @@ export interface Autodesk_Revit_DB_ViewSchedule extends Disposable {
   ViewTemplateId: Autodesk_Revit_DB_ElementId;
   readonly ViewType: Autodesk_Revit_DB_ViewType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3172,6 +3274,7 @@ export interface Autodesk_Revit_DB_TableView extends Disposable {
   ViewTemplateId: Autodesk_Revit_DB_ElementId;
   readonly ViewType: Autodesk_Revit_DB_ViewType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3217,6 +3320,7 @@ export interface Autodesk_Revit_DB_ViewSection extends Disposable {
   ViewTemplateId: Autodesk_Revit_DB_ElementId;
   readonly ViewType: Autodesk_Revit_DB_ViewType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3263,6 +3367,7 @@ export interface Autodesk_Revit_DB_ViewSheet extends Disposable {
   ViewTemplateId: Autodesk_Revit_DB_ElementId;
   readonly ViewType: Autodesk_Revit_DB_ViewType | (string & {});
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3301,6 +3406,7 @@ export interface Autodesk_Revit_DB_Viewport extends Disposable {
   readonly "~Autodesk.Revit.DB.Element": true;
   ViewId: Autodesk_Revit_DB_ElementId;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3334,6 +3440,7 @@ export interface Autodesk_Revit_DB_Wall extends Disposable {
   readonly IsStackedWall: boolean;
   readonly Orientation: Autodesk_Revit_DB_XYZ;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3369,6 +3476,7 @@ export interface Autodesk_Revit_DB_WallType extends Disposable {
   readonly FamilyName: string;
   Name: string;
   readonly Category: Autodesk_Revit_DB_Category;
+  DemolishedPhaseId: Autodesk_Revit_DB_ElementId;
   readonly GroupId: Autodesk_Revit_DB_ElementId;
   readonly Id: Autodesk_Revit_DB_ElementId;
   readonly LevelId: Autodesk_Revit_DB_ElementId;
@@ -3561,6 +3669,8 @@ export interface Autodesk_Revit_DB_BuiltInParameter_Type extends ClrType<Autodes
   readonly KEYNOTE_PARAM: Autodesk_Revit_DB_BuiltInParameter;
   readonly LEVEL_PARAM: Autodesk_Revit_DB_BuiltInParameter;
   readonly OMNICLASS_CODE?: Autodesk_Revit_DB_BuiltInParameter;
+  readonly PHASE_CREATED: Autodesk_Revit_DB_BuiltInParameter;
+  readonly PHASE_DEMOLISHED: Autodesk_Revit_DB_BuiltInParameter;
   readonly RBS_CABLETRAY_HEIGHT_PARAM: Autodesk_Revit_DB_BuiltInParameter;
   readonly RBS_CABLETRAY_WIDTH_PARAM: Autodesk_Revit_DB_BuiltInParameter;
   readonly RBS_CONDUIT_DIAMETER_PARAM: Autodesk_Revit_DB_BuiltInParameter;
@@ -3991,6 +4101,10 @@ export interface Autodesk_Revit_DB_ConnectorProfileType_Type extends ClrType<Aut
 }
 export interface Autodesk_Revit_DB_CurtainGrid_Type extends ClrType<Autodesk_Revit_DB_CurtainGrid> {
 }
+export interface Autodesk_Revit_DB_DesignOption_Type extends ClrType<Autodesk_Revit_DB_DesignOption> {
+  "ChangeTypeId"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): Opaque<"System.Collections.Generic.IDictionary<Autodesk.Revit.DB.ElementId,Autodesk.Revit.DB.ElementId>">;
+  "IsValidType"(document_: Autodesk_Revit_DB_Document | null, elementIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>, typeId_: Autodesk_Revit_DB_ElementId | null): boolean;
+}
 export interface Autodesk_Revit_DB_DirectShape_Type extends ClrType<Autodesk_Revit_DB_DirectShape> {
   "CreateElement"(document_: Autodesk_Revit_DB_Document | null, categoryId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_DirectShape;
   "IsValidCategoryId"(categoryId_: Autodesk_Revit_DB_ElementId | null, doc_: Autodesk_Revit_DB_Document | null): boolean;
@@ -4034,6 +4148,12 @@ export interface Autodesk_Revit_DB_ElementClassFilter_Type extends ClrType<Autod
   "new"(type_: ClrType, inverted_: boolean): Autodesk_Revit_DB_ElementClassFilter;
   "new(Type)"(type_: ClrType): Autodesk_Revit_DB_ElementClassFilter;
   "new(Type,Boolean)"(type_: ClrType, inverted_: boolean): Autodesk_Revit_DB_ElementClassFilter;
+}
+export interface Autodesk_Revit_DB_ElementDesignOptionFilter_Type extends ClrType<Autodesk_Revit_DB_ElementDesignOptionFilter> {
+  "new"(designOptionId_: Autodesk_Revit_DB_ElementId): Autodesk_Revit_DB_ElementDesignOptionFilter;
+  "new"(designOptionId_: Autodesk_Revit_DB_ElementId, inverted_: boolean): Autodesk_Revit_DB_ElementDesignOptionFilter;
+  "new(ElementId)"(designOptionId_: Autodesk_Revit_DB_ElementId | null): Autodesk_Revit_DB_ElementDesignOptionFilter;
+  "new(ElementId,Boolean)"(designOptionId_: Autodesk_Revit_DB_ElementId | null, inverted_: boolean): Autodesk_Revit_DB_ElementDesignOptionFilter;
 }
 export interface Autodesk_Revit_DB_ElementMulticategoryFilter_Type extends ClrType<Autodesk_Revit_DB_ElementMulticategoryFilter> {
   "new(ICollection<ElementId>)"(categoryIds_: readonly (Autodesk_Revit_DB_ElementId)[] | Collection<Autodesk_Revit_DB_ElementId>): Autodesk_Revit_DB_ElementMulticategoryFilter;
@@ -4508,6 +4628,7 @@ export interface Types {
   "Autodesk.Revit.DB.CheckoutStatus": Autodesk_Revit_DB_CheckoutStatus_Type;
   "Autodesk.Revit.DB.ConnectorProfileType": Autodesk_Revit_DB_ConnectorProfileType_Type;
   "Autodesk.Revit.DB.CurtainGrid": Autodesk_Revit_DB_CurtainGrid_Type;
+  "Autodesk.Revit.DB.DesignOption": Autodesk_Revit_DB_DesignOption_Type;
   "Autodesk.Revit.DB.DirectShape": Autodesk_Revit_DB_DirectShape_Type;
   "Autodesk.Revit.DB.Electrical.CableTray": Autodesk_Revit_DB_Electrical_CableTray_Type;
   "Autodesk.Revit.DB.MEPCurve": Autodesk_Revit_DB_MEPCurve_Type;
@@ -4518,6 +4639,7 @@ export interface Types {
   "Autodesk.Revit.DB.Electrical.ConduitType": Autodesk_Revit_DB_Electrical_ConduitType_Type;
   "Autodesk.Revit.DB.ElementBinding": Autodesk_Revit_DB_ElementBinding_Type;
   "Autodesk.Revit.DB.ElementClassFilter": Autodesk_Revit_DB_ElementClassFilter_Type;
+  "Autodesk.Revit.DB.ElementDesignOptionFilter": Autodesk_Revit_DB_ElementDesignOptionFilter_Type;
   "Autodesk.Revit.DB.ElementMulticategoryFilter": Autodesk_Revit_DB_ElementMulticategoryFilter_Type;
   "Autodesk.Revit.DB.ElementTransformUtils": Autodesk_Revit_DB_ElementTransformUtils_Type;
   "Autodesk.Revit.DB.ExternalDefinition": Autodesk_Revit_DB_ExternalDefinition_Type;

@@ -8,7 +8,7 @@ import { FIELDS } from "./fields.ts";
 import type { ValueKind } from "./port.ts";
 import { fullName } from "./properties.ts";
 import { PropertySlots } from "./property-slots.ts";
-import { asFeet, coerce, inferKind, type ValueInput } from "./property-values.ts";
+import { coerce, inferKind, type ValueInput, withUnit } from "./property-values.ts";
 import { type BuildingPlan, currentValues } from "./targets.ts";
 
 /** One value for one field of one element. */
@@ -16,8 +16,8 @@ export interface Assignment {
   readonly id: string;
   readonly field: string;
   readonly value: ValueInput;
-  /** Whether a bare number for a length, an area or a volume is in feet. */
-  readonly inFeet?: boolean;
+  /** The unit of a length that was typed as a bare number. */
+  readonly bare?: "m" | "ft";
 }
 
 interface Planned {
@@ -103,7 +103,7 @@ async function planProperty(name: string, group: Assignment[], context: Building
   const changes: BuildingChange<"set_property">[] = [];
   const shadowed: string[] = [];
 
-  for (const [row, { id, value: input, inFeet }] of group.entries()) {
+  for (const [row, { id, value: input, bare }] of group.entries()) {
     const held = heldBy.get(id) ?? [];
     if (held.length === 0 && input === null && (await slots.staysAbsent())) continue;
     const of = { category: String(categories[row]), class: (classes[row] as string | null) ?? undefined };
@@ -114,7 +114,7 @@ async function planProperty(name: string, group: Assignment[], context: Building
         ...((await slots.kindOf(slot, of)) ?? inferKind(input)),
         ...(slot.list && { list: true }),
       };
-      const value = coerce(inFeet ? asFeet(input, kind) : input, kind, key);
+      const value = coerce(bare ? withUnit(input, kind, bare, key) : input, kind, key);
       const args = {
         set: slot.set,
         name: slot.name,

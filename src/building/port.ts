@@ -174,13 +174,15 @@ export interface ValueKind {
   /** Left out when the model does not say. */
   readonly kind?: "text" | "number" | "integer" | "boolean" | undefined;
   readonly unit?: string | undefined;
+  /** The largest figure that is believed when it comes without a unit. */
+  readonly most?: number | undefined;
   /** The only values allowed. */
   readonly options?: readonly Value[] | undefined;
   readonly list?: boolean;
   /** The host's own name for the data type, handed back to it with a new value. */
   readonly dataType?: string | undefined;
   /** Why it cannot be written. */
-  readonly readOnly?: string;
+  readonly readOnly?: string | undefined;
 }
 
 export interface Property extends Cell, ValueKind {

@@ -52,6 +52,7 @@ export class PropertyField {
         if (cached(this.#possible, property.name, this.#couldMean)) possible.push({ set, property });
       }
     }
+    if (possible.length === 1 && possible[0]?.property.name === this.field) return possible;
     return this.among(possible, ({ set, property }) => ({ set: set.name, name: property.name }));
   }
 

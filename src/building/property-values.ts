@@ -32,11 +32,21 @@ export function inferKind(input: ValueInput): ValueKind {
   throw new Refusal("invalid_input", `"${input.unit}" is no unit of length, area, volume, angle or mass.`);
 }
 
-/** A bare number for a length, an area or a volume, read as feet. */
-export function asFeet(input: ValueInput, { unit = "" }: ValueKind): ValueInput {
-  const isBare =
-    typeof input === "number" || (typeof input === "string" && parseFigure(input, undefined) !== undefined);
-  return isBare && /^m[²³]?$/.test(unit) ? `${input} ${unit.replace("m", "ft")}` : input;
+/** Gives a bare number for a length, an area or a volume its unit. */
+export function withUnit(
+  input: ValueInput,
+  { unit = "", most = Infinity }: ValueKind,
+  bare: "m" | "ft",
+  field: string,
+): ValueInput {
+  const figure = parseFigure(input, undefined);
+  if (figure === undefined || !/^m[²³]?$/.test(unit)) return input;
+  const text = `${figure} ${unit.replace("m", bare)}`;
+  if (Math.abs(parseFigure(text, unit) ?? 0) <= most) return text;
+  throw new Refusal(
+    "invalid_input",
+    `${field} would be ${text}. If that is meant, write "${text}"; else give the unit, as in "${figure} mm".`,
+  );
 }
 
 /** The value as the property will hold it, or a refusal that says what it takes. */

@@ -209,6 +209,24 @@ test("links and closed worksets are stated, and a link is read where its host sh
   );
 });
 
+test("other design options are left out and named, and what is demolished is counted, said, and in no room", async () => {
+  const { model, document } = await withRevit();
+  const [primary, other] = document.quietly(() =>
+    [true, false].map((primary, at) => document.add(E.DesignOption, undefined, { name: `Option ${at + 1}`, primary })),
+  );
+  for (const [at, { key }] of [primary, other].entries()) document.all(E.Floor)[at].stored.option = key;
+  document.all(E.FamilyInstance)[0].stored.demolished = 9n;
+  expect(await model.call("query", { category: "Slab" })).toMatchObject({
+    total: 1,
+    notes: [expect.stringContaining("left out: Option 2")],
+  });
+  expect((await model.call("summary")).demolished).toMatch(/^1 of its elements/);
+  expect((await model.call("query", { category: "Door", level: "Level 1", fields: ["to_room"] })).rows).toEqual([
+    [null],
+    ["101 Office"],
+  ]);
+});
+
 test("views, their elements, the selection, schedules, warnings, families and categories are listed", async () => {
   const { model, revit, document } = await withRevit();
   const walls = document.all(E.Wall).map(({ key }) => key);

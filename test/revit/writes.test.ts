@@ -68,6 +68,8 @@ test("what Revit cannot take is refused when it is planned", async () => {
     [setting(wall, { name: "North" }), /calls it after its type/],
     [setting(wall, { "Data.New": 1 }), /revit\.add_shared_parameters/],
     [setting(door, { "Sill Height": null }), /cannot empty/],
+    [setting(door, { "Sill Height": 900 }), /would be 900 m.*"900 mm"/],
+    [setting(door, { "Sill Height": 900 }, { units: "ft" }), /would be 900 ft/],
     [setting(door, { Rating: "A" }), new RegExp(`2 parameters have this name.*${twin}`)],
     [setting(borrowed, { Comments: "mine" }), /user2 has borrowed/],
     [["elements.delete", { ids: [pinned] }], /pinned/],
@@ -171,6 +173,7 @@ test("deleting counts what Revit deletes with it, but not its sketches", async (
   const { model, document } = await withRevit();
   await model.change(["revit.tag", { category: "Door" }]);
   const [level] = await idsOf(model, { category: "Level" });
+  document.all(E.FamilyInstance)[0].stored.pinned = true;
   const plan = await model.plan(["elements.delete", { ids: [level] }]);
   expect(plan.warnings).toEqual([
     "Also deletes what depends on them: 5 Wall, 2 Door, 2 Room, 2 DoorTags, 1 Slab, 1 Views.",

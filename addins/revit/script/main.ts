@@ -13,7 +13,7 @@ import { type Request, read } from "./read/index.ts";
 import { headingOf } from "./read/project.ts";
 
 /** How long a read may go on before Revit gets its main thread back. */
-const TURN_MS = 30;
+const TURN_MS = 20;
 
 function documents(_: null, { Context: application }: RevitCall) {
   const { Language, VersionBuild } = application.Application;

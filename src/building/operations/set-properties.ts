@@ -45,9 +45,7 @@ export const setProperties = defineWrite({
     const found = await findTargets(targets, context);
     const ids = on === "type" ? await typesOf(found.ids, context) : found.ids;
     const entries = Object.entries(values);
-    const assignments = entries.flatMap(([field, value]) =>
-      ids.map((id) => ({ id, field, value, inFeet: units === "ft" })),
-    );
+    const assignments = entries.flatMap(([field, value]) => ids.map((id) => ({ id, field, value, bare: units })));
     const { changes, warnings } = await planAssignments(assignments, context);
     const what = entries.map(([field, value]) => {
       const text = typeof value === "object" ? JSON.stringify(value) : value;

@@ -1,4 +1,4 @@
-import { tally, unique } from "../collections.ts";
+import { tally } from "../collections.ts";
 import type { Answer, Cell, Value } from "../model.ts";
 import { rounded } from "../units.ts";
 import { compareValues } from "./conditions.ts";
@@ -16,8 +16,10 @@ export function parseSortKey(key: string): SortKey {
 /** Row numbers in sorted order. Empty cells come last in either direction. */
 export function sortedRows(length: number, keys: readonly SortKey[], columns: readonly (readonly Cell[])[]): number[] {
   return Array.from({ length }, (_, row) => row).sort((a, b) => {
-    for (const [place, cells] of columns.entries()) {
-      const [left, right] = [(cells[a] as Cell).value, (cells[b] as Cell).value];
+    for (let place = 0; place < columns.length; place++) {
+      const cells = columns[place] as readonly Cell[];
+      const left = (cells[a] as Cell).value;
+      const right = (cells[b] as Cell).value;
       if (left === right) continue;
       if (left === null || right === null) return left === null ? 1 : -1;
       const order = compareValues(left, right);
@@ -28,9 +30,9 @@ export function sortedRows(length: number, keys: readonly SortKey[], columns: re
 }
 
 export function unitsOf(cells: readonly Cell[]): string[] {
-  return unique(cells.map(({ value, unit }) => (value === null ? undefined : unit))).filter(
-    (unit) => unit !== undefined,
-  );
+  const units = new Set<string>();
+  for (const { value, unit } of cells) if (value !== null && unit !== undefined) units.add(unit);
+  return [...units];
 }
 
 export function shownValue(value: Value): Value {
@@ -39,8 +41,17 @@ export function shownValue(value: Value): Value {
 }
 
 /** A column's values as an answer shows them. Where its cells differ in unit, each carries its own. */
-export function shownColumn(cells: readonly Cell[]): Value[] {
-  const mixed = unitsOf(cells).length > 1;
+export const shownColumn = (cells: readonly Cell[]): Value[] => shownAs(cells, cells);
+
+/** The same for only some of its rows. */
+export const shownRows = (cells: readonly Cell[], rows: readonly number[]): Value[] =>
+  shownAs(
+    cells,
+    rows.map((row) => cells[row] as Cell),
+  );
+
+function shownAs(column: readonly Cell[], cells: readonly Cell[]): Value[] {
+  const mixed = unitsOf(column).length > 1;
   return cells.map(({ value, unit }) =>
     mixed && unit && value !== null ? `${shownValue(value)} ${unit}` : shownValue(value),
   );

@@ -1,11 +1,11 @@
 import { groupBy, unique } from "../collections.ts";
-import type { Answer, Cell, Share, Value } from "../model.ts";
+import type { Answer, Cell, Share } from "../model.ts";
 import { choose, count } from "../names.ts";
 import type { Pager } from "../paging.ts";
 import { Refusal } from "../refusal.ts";
 import type { Query } from "./input.ts";
 import { type Reading, readFields } from "./select.ts";
-import { parseSortKey, provenance, shownColumn, sortedRows, transpose, unitsOf } from "./table.ts";
+import { parseSortKey, provenance, shownColumn, shownRows, sortedRows, transpose, unitsOf } from "./table.ts";
 
 export interface Selected {
   readonly query: Query;
@@ -26,7 +26,8 @@ const BULK = new Set(["m³", "kg"]);
 const AREA = "m²";
 
 function portionsOf(length: number, divider: Cells | undefined): Portion[] {
-  return Array.from({ length }, (_, row) => divider?.[row]?.shares?.map((share) => ({ row, share })) ?? { row }).flat();
+  const whole = Array.from({ length }, (_, row) => ({ row }));
+  return divider ? whole.flatMap((one) => divider[one.row]?.shares?.map((share) => ({ ...one, share })) ?? one) : whole;
 }
 
 /** A volume or mass is divided, an area is that of every layer, and anything else stays whole. */
@@ -105,19 +106,20 @@ export async function totals(selected: Selected, reading: Reading): Promise<Answ
     groups.map(({ length }) => ({ value: length })),
     ...sumColumns.map((cells) => members.map((some) => sumOf(some, cells, wholeRows))),
   ];
-  const { total, ...page } = pager.of(sorted(fields, columns, query.sort?.length ? query.sort : keyFields));
+  const reached = sorted(fields, columns, query.sort?.length ? query.sort : keyFields).slice(pager.start, pager.end);
+  const shown = columns.map((cells) => shownRows(cells, reached));
+  const [total, page] = [groups.length, pager.fit(transpose(shown, reached.length), groups.length)];
   const about = provenance([...keyFields, ...sumFields], read, [...reading.model.caveats, ...notes]);
   return { total, elements: ids.length, columns: fields, ...page, ...about };
 }
 
-function sorted(fields: readonly string[], columns: readonly Cells[], sort: readonly string[]): Value[][] {
+function sorted(fields: readonly string[], columns: readonly Cells[], sort: readonly string[]): number[] {
   const keys = sort.map(parseSortKey);
   const sortColumns = keys.map(({ field }) => {
     const name = choose(field, { what: "column of this grouping", among: unique(fields), namesOf: (one) => [one] });
     return columns[fields.indexOf(name)] as Cells;
   });
-  const rows = transpose(columns.map(shownColumn), columns[0]?.length ?? 0);
-  return sortedRows(rows.length, keys, sortColumns).map((row) => rows[row] as Value[]);
+  return sortedRows(columns[0]?.length ?? 0, keys, sortColumns);
 }
 
 /** Refuses a sum that would mean nothing, and returns what must be said of one that is incomplete or mixed. */

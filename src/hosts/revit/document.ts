@@ -26,12 +26,13 @@ export interface Memory {
 const WIDE_IDS_FROM = 2024;
 
 /** What a query of this document leaves out. */
-function coverage({ links, closedWorksets }: State, id: string): string[] {
+function coverage({ links, closedWorksets, otherOptions }: State, id: string): string[] {
   const loaded = links.filter((link) => link.loaded).map((link) => `${link.name} is ${id}/${link.id}`);
   const unloaded = links.filter((link) => !link.loaded).map(({ name }) => name);
   const isLink = id.includes("/");
   return [
     closedWorksets.length > 0 && `What is on closed worksets is missing: ${listSome(closedWorksets, 5)}.`,
+    otherOptions.length > 0 && `Design options that are not primary are left out: ${listSome(otherOptions, 5)}.`,
     loaded.length > 0 && isLink && `Not included: ${count(loaded.length, "model")} linked into this one.`,
     loaded.length > 0 && !isLink && `Linked models are not included. Each is a document: ${listSome(loaded, 5)}.`,
     unloaded.length > 0 && `Not loaded, so they cannot be read: ${listSome(unloaded, 5)}.`,

@@ -466,6 +466,11 @@ export class ElementMulticategoryFilter {
     this.passes = ({ Category }) => ids.some((one) => Category?.Id.Equals(one));
   }
 }
+export class ElementDesignOptionFilter {
+  constructor({ key }, inverted) {
+    this.passes = ({ stored }) => (stored.option === key) !== inverted;
+  }
+}
 export class ElementClassFilter {
   constructor(Class) {
     this.passes = (one) => one instanceof Class;

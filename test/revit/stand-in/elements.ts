@@ -144,6 +144,9 @@ export class Element {
   get OwnerViewId() {
     return id(this.data.owner);
   }
+  get DemolishedPhaseId() {
+    return id(this.data.demolished);
+  }
   get Pinned() {
     return !!this.data.pinned;
   }
@@ -505,6 +508,7 @@ export class FamilyInstance extends Element {
     return [];
   }
   #roomAt(reach) {
+    if (this.data.demolished) throw fail("InvalidOperation", "The target instance does not exist in the given phase.");
     const [{ X, Y }, [x, y]] = [this.FacingOrientation, this.data.points[0]];
     return (
       this.document
@@ -696,6 +700,11 @@ export class RevitLinkInstance extends Element {
       BasisX: point(turned([1, 0, 0], angle)),
       BasisY: point(turned([0, 1, 0], angle)),
     });
+  }
+}
+export class DesignOption extends Element {
+  get IsPrimary() {
+    return !!this.data.primary;
   }
 }
 export class ImportInstance extends Element {

@@ -1,11 +1,12 @@
 // Moving, copying, re-levelling and deleting.
-import { groupBy } from "../../../../src/core/collections.ts";
+import { cached, groupBy } from "../../../../src/core/collections.ts";
 import { type Motion, movePoint } from "../../../../src/geometry/motion.ts";
 import { heading, leftOf, RADIANS } from "../../../../src/geometry/outline.ts";
 import { subtract, type Vector } from "../../../../src/geometry/transform.ts";
 import { FOOT } from "../../../../src/hosts/revit/port/units.ts";
 import { clr, type Db, db, direction, type Element, elementAt, idOf, idText, line, pointOf, xyz } from "../api.ts";
 import { put, writable } from "../parameters.ts";
+import { dependentsOf } from "../read/relations.ts";
 import { anchorOf, expectAt, FOOTINGS, heightOf, SAME_PLACE } from "./placing.ts";
 import { type Handlers, type Of, type Site, singly, unsupported } from "./site.ts";
 
@@ -154,6 +155,21 @@ const heightsOf = (element: Element): number[] => {
   return box ? [box.Min.Z * FOOT, box.Max.Z * FOOT] : [];
 };
 
+/** What Revit deletes by itself along with the plan's other deletions, pinned or not. */
+export const goingAlong = (site: Site): Set<string> =>
+  cached(site.memory, "going along", () => {
+    const doomed = site.changes.flatMap(({ kind, id }) => (kind === "delete" ? (site.existing(id) ?? []) : []));
+    return new Set(doomed.flatMap((element) => dependentsOf(element).filter((id) => id !== idOf(element))));
+  }) as Set<string>;
+
+/** A wrapper dies with its element, and one id that is gone would fail the whole call. */
+function remove(changes: readonly Of<"delete">[], site: Site): void {
+  for (const some of [changes.filter(({ id }) => !goingAlong(site).has(id)), changes]) {
+    const ids = some.flatMap(({ id }) => site.existing(id)?.Id ?? []);
+    if (ids.length > 0) site.document["Delete(ICollection<ElementId>)"](ids);
+  }
+}
+
 export const MOTIONS: Handlers<"transform" | "copy" | "set_level" | "delete" | "empty_categories"> = {
   transform: { review: ({ id }, site) => checkFree(site, id), run: transform },
   copy: { run: copy },
@@ -171,10 +187,8 @@ export const MOTIONS: Handlers<"transform" | "copy" | "set_level" | "delete" | "
   },
   delete: {
     needs: ["elements.delete", "delete"],
-    review: ({ id }, site) => checkFree(site, id),
-    // A wrapper dies with its element, and one id that is gone would fail the whole call.
-    run: (changes, site) =>
-      void site.document["Delete(ICollection<ElementId>)"](changes.flatMap(({ id }) => site.existing(id)?.Id ?? [])),
+    review: ({ id }, site) => (goingAlong(site).has(id) ? undefined : checkFree(site, id)),
+    run: remove,
   },
   empty_categories: { needs: ["revit.empty_categories", "unbounded"], run: singly(() => undefined) },
 };

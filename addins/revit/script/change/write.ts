@@ -10,10 +10,9 @@ import { db, idTexts, type RevitCall } from "../api.ts";
 import { editableAt, forgetState, type Target, type Touched } from "../documents.ts";
 import { cancelDialogs } from "../program/dialogs.ts";
 import { categorised } from "../read/project.ts";
-import { dependentsOf } from "../read/relations.ts";
 import { BUILDING } from "./building.ts";
 import { FAMILIES } from "./families.ts";
-import { MOTIONS } from "./motions.ts";
+import { goingAlong, MOTIONS } from "./motions.ts";
 import { PLATES } from "./plates.ts";
 import { SERVICES } from "./services.ts";
 import { type Handler, type Handlers, type Kind, Site, unsupported } from "./site.ts";
@@ -153,9 +152,7 @@ export async function write(request: Request & { label: string }, call: RevitCal
   }
   // What is deleted can no longer be asked what it was, so what must survive is noted first.
   const present = categorised(open).ToElementIds();
-  const doomed = new Set(
-    site.changes.flatMap(({ kind, id }) => (kind === "delete" ? dependentsOf(site.element(id as string)) : [])),
-  );
+  const doomed = goingAlong(site);
   const spared = (): Set<string> => new Set(idTexts(present).filter((id) => !doomed.has(id)));
 
   let touched: Touched | undefined;

@@ -1,6 +1,6 @@
 // Reads of many elements at once. Each loop runs in .NET.
 import { fold } from "../../../../src/core/names.ts";
-import type { Column } from "../../../bridge/script/clr.ts";
+import type { ClrError, Column } from "../../../bridge/script/clr.ts";
 import { allOf, clr, type Db, db, type Element, elementsAt, idColumn, idOf } from "../api.ts";
 import type { Open } from "../documents.ts";
 import { builtInParameters, type Nature, natureOf, parameterColumn, parametersOf } from "../parameters.ts";
@@ -10,6 +10,23 @@ type Id = number | string;
 
 const idsOfAll = (elements: Column<Element | Db<"Category">>): Column<Id> => idColumn(clr.each(elements, "Id"));
 const instances = (elements: Elements): Column<Db<"FamilyInstance">> => clr.only(elements, db("FamilyInstance"));
+
+/** Revit throws for an instance that has been demolished by the last phase, which is then in no room. */
+function roomsOf(elements: Elements, side: "Room" | "FromRoom" | "ToRoom"): Column<Id> {
+  try {
+    return idsOfAll(clr.each(instances(elements), side));
+  } catch {
+    const roomOf = (instance: Db<"FamilyInstance"> | null): Element | null => {
+      try {
+        return instance?.[side] ?? null;
+      } catch (error) {
+        if ((error as ClrError).clrType?.endsWith("InvalidOperationException")) return null;
+        throw error;
+      }
+    };
+    return idsOfAll(clr.column(clr.list(instances(elements)).map(roomOf)));
+  }
+}
 
 export const FACTS = {
   /** Null for an id that names nothing. */
@@ -23,11 +40,12 @@ export const FACTS = {
   family: (elements: Elements) => clr.each(clr.only(elements, db("ElementType")), "FamilyName"),
   host: (elements: Elements) => idsOfAll(clr.each(instances(elements), "Host")),
   parent: (elements: Elements) => idsOfAll(clr.each(instances(elements), "SuperComponent")),
-  room: (elements: Elements) => idsOfAll(clr.each(instances(elements), "Room")),
-  fromRoom: (elements: Elements) => idsOfAll(clr.each(instances(elements), "FromRoom")),
-  toRoom: (elements: Elements) => idsOfAll(clr.each(instances(elements), "ToRoom")),
+  room: (elements: Elements) => roomsOf(elements, "Room"),
+  fromRoom: (elements: Elements) => roomsOf(elements, "FromRoom"),
+  toRoom: (elements: Elements) => roomsOf(elements, "ToRoom"),
   group: (elements: Elements) => idColumn(clr.each(elements, "GroupId")),
   system: (elements: Elements) => idsOfAll(clr.each(clr.only(elements, db("MEPCurve")), "MEPSystem")),
+  demolished: (elements: Elements) => idColumn(clr.each(elements, "DemolishedPhaseId")),
   uniqueId: (elements: Elements) => clr.each(elements, "UniqueId"),
 };
 export type Fact = keyof typeof FACTS;

@@ -92,12 +92,17 @@ export const links = ({ document }: Open): LinkRow[] => [
   ),
 ];
 
+/** Of each set of design options, all but the primary one. Revit's own schedules leave them out too. */
+const alternatives = (document: Document): Db<"DesignOption">[] =>
+  allOf(document, "DesignOption").filter((option) => !option.IsPrimary);
+
 export interface State extends Heading {
   readonly revision: string;
   /** Where a linked model's own coordinates lie in its host's. */
   readonly frame: Frame;
   readonly links: readonly LinkRow[];
   readonly closedWorksets: readonly string[];
+  readonly otherOptions: readonly string[];
   /** Our newest undo entry, if nothing has come after it. */
   readonly undoable: string | null;
   readonly undone: Open["tracked"]["undone"];
@@ -113,6 +118,7 @@ export function state({ document, tracked, revision, link }: Open): State {
     frame: link ? frameOfTransform(link.GetTotalTransform()) : WORLD,
     links: revitLinks(document),
     closedWorksets: worksets.flatMap((workset) => (workset.IsOpen ? [] : workset.Name)),
+    otherOptions: alternatives(document).map(({ Name }) => Name),
     undoable: tracked.ours.at(-1) ?? null,
     undone: tracked.undone,
   };
@@ -142,8 +148,11 @@ export function categorised({ document, tracked }: Open): Db<"FilteredElementCol
   return collector(document).WherePasses(db("ElementMulticategoryFilter")["new(ICollection<ElementId>)"](ids));
 }
 
-export const instanceIds = (open: Open): Column<number | string> =>
-  idColumn(clr.column(categorised(open).WhereElementIsNotElementType().ToElementIds()));
+export function instanceIds(open: Open): Column<number | string> {
+  const all = categorised(open).WhereElementIsNotElementType();
+  for (const { Id } of alternatives(open.document)) all.WherePasses(db("ElementDesignOptionFilter").new(Id, true));
+  return idColumn(clr.column(all.ToElementIds()));
+}
 
 export const typeIds = (open: Open): Column<number | string> =>
   idColumn(clr.column(categorised(open).WhereElementIsElementType().ToElementIds()));

@@ -38,6 +38,7 @@ export function buildingPort(reader: Reader, widest: number): BuildingPort {
     parametric: true,
     async describe() {
       const { name, number, client } = await reader.known("about");
+      const gone = (await reader.facts(await elementsIn(reader), "demolished"))[0].filter(Boolean).length;
       return {
         project: name || null,
         project_number: number || null,
@@ -45,6 +46,9 @@ export function buildingPort(reader: Reader, widest: number): BuildingPort {
         path,
         worksharing: sharing,
         unsaved_changes: modified,
+        ...(gone > 0 && {
+          demolished: `${gone} of its elements are demolished in some phase, and are counted. See the field Phase Demolished.`,
+        }),
       };
     },
     levels: () => levelsOf(reader),

@@ -12,6 +12,9 @@ import { asId, type Held, type Reader } from "./reader.ts";
 /** Up to this many elements, each is asked for its own list. */
 const FEW = 50;
 
+/** In m. Parameters drive geometry, and a longer length without a unit is most likely in millimetres. */
+const LONGEST_BARE = 100;
+
 /** The usual English names, which work whatever language Revit speaks. */
 const ENGLISH: Readonly<Record<string, BuiltIn>> = {
   Mark: "ALL_MODEL_MARK",
@@ -28,6 +31,8 @@ const ENGLISH: Readonly<Record<string, BuiltIn>> = {
   "Head Height": "INSTANCE_HEAD_HEIGHT_PARAM",
   "Base Offset": "WALL_BASE_OFFSET",
   "Unconnected Height": "WALL_USER_HEIGHT_PARAM",
+  "Phase Created": "PHASE_CREATED",
+  "Phase Demolished": "PHASE_DEMOLISHED",
   Department: "ROOM_DEPARTMENT",
   Occupancy: "ROOM_OCCUPANCY",
   "Floor Finish": "ROOM_FINISH_FLOOR",
@@ -42,16 +47,33 @@ export const shownFigure = ({ value, nature: { scale = 1, offset = 0 } }: Held):
 
 type Parameter = Property & Pick<Held["nature"], "exactName">;
 
-function propertyOf(held: Held, name: string): Parameter {
-  const { key: dataType, kind, unit, exactName } = held.nature;
+/** A column of values, and the name that it goes by. */
+interface Slot {
+  readonly column: readonly (Held | undefined)[];
+  readonly nature: Held["nature"];
+  readonly name: string;
+  readonly readOnly?: string | undefined;
+}
+
+function propertyAt(row: number, { column, nature, name, readOnly }: Slot): Parameter {
+  const held = column[row] as Held;
+  const { key: dataType, kind, unit, exactName } = nature;
   if (kind === "reference") {
     const id = asId(held.value);
-    return { name, dataType, exactName, kind: "text", value: id && (held.name || id), aliases: id ? [id] : [] };
+    return {
+      name,
+      dataType,
+      exactName,
+      readOnly,
+      kind: "text",
+      value: id && (held.name || id),
+      aliases: id ? [id] : [],
+    };
   }
   let value: Property["value"] = held.value === "" ? null : held.value;
   if (value !== null && kind === "number") value = shownFigure(held);
   else if (value !== null && kind === "boolean") value = value !== 0;
-  return { name, dataType, exactName, kind, unit, value };
+  return { name, dataType, exactName, readOnly, kind, unit, value, most: unit === "m" ? LONGEST_BARE : undefined };
 }
 
 /** The other names under which a caller has asked for a parameter, by its key. */
@@ -93,23 +115,21 @@ async function samplesOf(reader: Reader, ids: readonly string[], few = FEW): Pro
 }
 
 /** Names that repeat on one element are told apart by their set, and cannot be written by that name. */
-function setsOf(found: readonly [Held, string][], inherited: boolean): PropertySet[] {
-  const sets: { name: string; inherited: boolean; properties: Property[] }[] = [];
-  for (const [held, name] of found) {
-    const { group, key, exactName } = held.nature;
-    const twins = found.filter(([, other]) => other === name);
-    const set = twins.length > 1 ? `${group} (${exactName ?? key})` : group;
-    let property = propertyOf(held, name);
-    if (inherited) property = { ...property, readOnly: SHARED_BY_TYPE };
-    else if (twins.length > 1) {
-      const exact = twins.flatMap(([{ nature }]) => nature.exactName ?? []).join(" or ");
-      property = { ...property, readOnly: `${twins.length} parameters have this name. Name one by its id: ${exact}` };
-    }
-    const own = sets.find((one) => one.name === set);
-    if (own) own.properties.push(property);
-    else sets.push({ name: set, inherited, properties: [property] });
-  }
-  return sets;
+function layoutOf(slots: readonly Slot[], inherited: boolean): [set: string, slots: Slot[]][] {
+  const byName = groupBy(slots, ({ name }) => name);
+  const placed = slots.map((slot) => {
+    const { group, key, exactName } = slot.nature;
+    const twins = byName.get(slot.name) ?? [];
+    const exact = twins.flatMap(({ nature }) => nature.exactName ?? []).join(" or ");
+    const repeated =
+      twins.length > 1 ? `${twins.length} parameters have this name. Name one by its id: ${exact}` : undefined;
+    return {
+      ...slot,
+      set: repeated ? `${group} (${exactName ?? key})` : group,
+      readOnly: inherited ? SHARED_BY_TYPE : repeated,
+    };
+  });
+  return [...groupBy(placed, ({ set }) => set)];
 }
 
 async function ownSets(
@@ -147,15 +167,26 @@ async function ownSets(
       rows.map((row) => ids[row] as string),
       wanted,
     );
-    for (const [place, row] of rows.entries()) {
-      const found: [Held, string][] = [];
-      for (const { [place]: held } of columns)
-        if (held && isWanted(held.nature.name)) found.push([held, held.nature.name]);
+    const slotsAt = (place: number): Slot[] => {
+      const present = columns.flatMap((column) => (column[place] ? { column, nature: column[place].nature } : []));
+      const slots = present.map((one) => ({ ...one, name: one.nature.name })).filter(({ name }) => isWanted(name));
       // A parameter that really has the name outranks one that has it only in English.
-      for (const { [place]: held } of aliases.size > 0 ? columns : [])
-        for (const alias of (held && aliases.get(held.nature.key)) ?? [])
-          if (!found.some(([, name]) => fold(name) === fold(alias))) found.push([held as Held, alias]);
-      all[row] = setsOf(found, inherited);
+      const isFree = (alias: string): boolean => !slots.some(({ name }) => fold(name) === fold(alias));
+      const aliased = present.flatMap((one) =>
+        (aliases.get(one.nature.key) ?? []).filter(isFree).map((name) => ({ ...one, name })),
+      );
+      return [...slots, ...aliased];
+    };
+    // Which parameters an element has decides its sets, and most have the same as the one before.
+    let layout: ReturnType<typeof layoutOf> = [];
+    for (const [place, row] of rows.entries()) {
+      if (place === 0 || columns.some((column) => !column[place] !== !column[place - 1]))
+        layout = layoutOf(slotsAt(place), inherited);
+      all[row] = layout.map(([name, slots]) => ({
+        name,
+        inherited,
+        properties: slots.map((slot) => propertyAt(place, slot)),
+      }));
     }
   }
   return all;
@@ -192,19 +223,22 @@ export function parametersAmong(
 ): Promise<(PropertyDefinition & { inherited: boolean; exactName: string | undefined })[]> {
   return reader.once(`parameters ${category}`, async () => {
     const samples = unique(await samplesOf(reader, await elementsIn(reader, category ? [category] : undefined), 0));
-    const all = (await propertySets(reader, samples)).flat().flatMap(({ name: set, inherited, properties }) =>
-      properties.map(({ name, kind, unit, dataType, readOnly, exactName }: Parameter) => ({
-        set,
-        name,
-        kind,
-        unit,
-        dataType,
-        readOnly,
-        exactName,
-        inherited,
-        rank: 1,
-      })),
-    );
+    const all = (await propertySets(reader, samples))
+      .flat()
+      .flatMap(({ name: set, inherited, properties }) =>
+        properties.map(({ name, kind, unit, most, dataType, readOnly, exactName }: Parameter) => ({
+          set,
+          name,
+          kind,
+          unit,
+          most,
+          dataType,
+          readOnly,
+          exactName,
+          inherited,
+          rank: 1,
+        })),
+      );
     return [...new Map(all.map((one) => [`${one.set}\n${one.name}`, one])).values()];
   });
 }

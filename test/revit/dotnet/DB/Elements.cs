@@ -201,6 +201,8 @@ public class FamilyInstance : Element
 
 public abstract class RevitLinkInstance : Element;
 
+public abstract class DesignOption : Element;
+
 public class CategorySet;
 
 public class ElementSet;
