@@ -23,7 +23,7 @@ import {
 import type { Open } from "../documents.ts";
 import { FACTS } from "./facts.ts";
 
-export const frameOfTransform = ({ Origin, BasisX, BasisY, BasisZ }: Db<"Transform">): Frame => ({
+const frameOfTransform = ({ Origin, BasisX, BasisY, BasisZ }: Db<"Transform">): Frame => ({
   origin: pointOf(Origin),
   x: vectorOf(BasisX),
   y: vectorOf(BasisY),

@@ -16,7 +16,7 @@ import {
 } from "../api.ts";
 import { isActive, type Open, windowOf } from "../documents.ts";
 
-export function viewAt({ document }: Open, id: string): Db<"View"> {
+function viewAt({ document }: Open, id: string): Db<"View"> {
   const view = as(elementAt(document, elementId(id)), "View");
   if (!view) throw new Refusal("not_found", `${id} is not a view.`);
   return view;
