@@ -59,7 +59,7 @@ function selectionOf({ category, ids, where }: Flags): Answer {
 
 /** Writes the file that `--out` names. */
 async function writeOut(
-  { services, flags }: Terminal,
+  { services, flags }: Pick<Terminal, "services" | "flags">,
   kind: string,
   extension: string,
   bytes: Buffer,
@@ -162,6 +162,26 @@ const COMMANDS: Record<Exclude<CommandName, "serve">, Command> = {
       script: script && (await source(terminal, script)),
       steps: plan && parseJson(await source(terminal, plan), "The steps"),
     });
+  },
+  install: async (terminal, [what]) => (await import("./setup.ts")).install(terminal, what, true),
+  uninstall: async (terminal, [what]) => (await import("./setup.ts")).install(terminal, what, false),
+  doctor: async (terminal) => (await import("./setup.ts")).doctor(terminal),
+  async selftest(terminal, [target]) {
+    const subject = required(target, "revit, archicad, civil3d or an empty document's id; or ifc, landxml or dxf");
+    const report = await (await import("./setup.ts")).selftest(terminal, subject);
+    const out = terminal.flags.out ?? `plumbline-selftest-${Date.now()}.json`;
+    const { file } = await writeOut(
+      { services: terminal.services, flags: { ...terminal.flags, out } },
+      "report",
+      ".json",
+      Buffer.from(`${JSON.stringify(report, null, 2)}\n`),
+    );
+    terminal.print({ totals: report.totals, stopped: report.stopped, passed: report.passed, report: file });
+    if (!report.passed) process.exitCode = 3;
+  },
+  async update(terminal) {
+    const { checkForUpdate } = await import("../install/update.ts");
+    terminal.print(await checkForUpdate(terminal.services.settings(), terminal.flags.feed as string | undefined));
   },
   async addins(terminal, operands) {
     const { askAddins } = await import("./addins.ts");

@@ -29,6 +29,13 @@ plumbline viewer FILE --out VIEWER.html
 plumbline batch FOLDER           Checks, a script or a plan on every model in it.
     --script CODE.ts  --plan STEPS.json  --out FOLDER  --report html,xlsx,bcf  --in-place
     --pattern "*.ifc"  --recursive  --workers 4  --revit ID  --overwrite
+plumbline install ASSISTANT      claude-desktop, claude-code, codex, cursor, vscode or gemini.
+plumbline install revit | civil3d | pyrevit
+    --machine  --year 2026  --trust  --from FOLDER  --dry-run
+plumbline uninstall NAME         Take either out again.
+plumbline doctor                 Find out why something does not connect.
+plumbline selftest PROGRAM       Test it in an empty project, and write a report. --out FILE.json
+plumbline update [--feed URL]    Ask whether there is a newer release.
 plumbline token [--rotate]       Print or replace the token for HTTP.
 plumbline addins [PROGRAM [TYPE]]
                                  Running add-ins, or a type in one program's API.

@@ -39,6 +39,7 @@ export interface Settings {
   /** Where Revit and Civil 3D are, if not on this computer. */
   readonly relay: string | undefined;
   readonly relayToken: string | undefined;
+  readonly updatesAllowed: boolean;
   readonly httpAllowed: boolean;
   readonly httpToken: string | undefined;
 }
@@ -163,6 +164,7 @@ function combine(
     archicadPorts: chosen.archicadPorts ?? "19723-19744",
     relay: chosen.relay,
     relayToken: environment.values.relayToken,
+    updatesAllowed: !unsound && policy.UpdateMode !== "off",
     httpAllowed: !unsound && policy.HttpEnabled !== false,
     httpToken: environment.values.httpToken,
   };

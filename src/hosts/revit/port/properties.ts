@@ -223,22 +223,20 @@ export function parametersAmong(
 ): Promise<(PropertyDefinition & { inherited: boolean; exactName: string | undefined })[]> {
   return reader.once(`parameters ${category}`, async () => {
     const samples = unique(await samplesOf(reader, await elementsIn(reader, category ? [category] : undefined), 0));
-    const all = (await propertySets(reader, samples))
-      .flat()
-      .flatMap(({ name: set, inherited, properties }) =>
-        properties.map(({ name, kind, unit, most, dataType, readOnly, exactName }: Parameter) => ({
-          set,
-          name,
-          kind,
-          unit,
-          most,
-          dataType,
-          readOnly,
-          exactName,
-          inherited,
-          rank: 1,
-        })),
-      );
+    const all = (await propertySets(reader, samples)).flat().flatMap(({ name: set, inherited, properties }) =>
+      properties.map(({ name, kind, unit, most, dataType, readOnly, exactName }: Parameter) => ({
+        set,
+        name,
+        kind,
+        unit,
+        most,
+        dataType,
+        readOnly,
+        exactName,
+        inherited,
+        rank: 1,
+      })),
+    );
     return [...new Map(all.map((one) => [`${one.set}\n${one.name}`, one])).values()];
   });
 }
