@@ -6,15 +6,20 @@ import { build } from "esbuild";
 
 const PAGE = "src/viewer/page";
 
-async function bundled(entry) {
+/** Adds the files that it reads to `inputs`. */
+async function bundled(entry, inputs) {
   const options = { bundle: true, minify: true, format: "iife", target: "es2022", write: false, logLevel: "warning" };
-  return (await build({ entryPoints: [join(PAGE, entry)], ...options })).outputFiles[0].text;
+  const { outputFiles, metafile } = await build({ entryPoints: [join(PAGE, entry)], metafile: true, ...options });
+  inputs.push(...Object.keys(metafile.inputs));
+  return outputFiles[0].text;
 }
 
+/** Gives the files that went into them. */
 export async function buildViewer(outdir) {
-  const style = await bundled("page.css");
+  const inputs = [];
+  const style = await bundled("page.css", inputs);
   for (const name of ["file", "app"]) {
-    const script = await bundled(`${name}.ts`);
+    const script = await bundled(`${name}.ts`, inputs);
     const hash = createHash("sha256").update(script).digest("base64");
     // No other script can run, and nothing can be fetched.
     const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:`;
@@ -26,4 +31,5 @@ export async function buildViewer(outdir) {
       .replace("</body>", () => `<script>${script}</script></body>`);
     writeFileSync(join(outdir, `viewer-${name}.html`), page);
   }
+  return inputs;
 }

@@ -1,8 +1,9 @@
 // Bundles the product. PLUMBLINE_DIST names another folder than dist, for the build and the tests alike.
-import { copyFileSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { buildViewer } from "./build-viewer.mjs";
+import { noticesOf, packagesIn } from "./third-party.mjs";
 
 /** Files that the bundle reads from beside itself. */
 const ASSETS = [
@@ -33,7 +34,7 @@ const outdir = process.env.PLUMBLINE_DIST ?? "dist";
 const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));
 
 rmSync(outdir, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: [
     { in: "src/cli/main.ts", out: "cli" },
     ...workers.map((file) => ({ in: join("src", file), out: basename(file, ".ts") })),
@@ -51,7 +52,10 @@ await build({
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
   plugins: [lean],
+  metafile: true,
   logLevel: "warning",
 });
 for (const asset of ASSETS) copyFileSync(asset, join(outdir, basename(asset)));
-await buildViewer(outdir);
+const packages = packagesIn([...Object.keys(metafile.inputs), ...ASSETS, ...(await buildViewer(outdir))]);
+writeFileSync(join(outdir, "THIRD-PARTY-NOTICES.txt"), noticesOf(packages));
+writeFileSync(join(outdir, "packages.json"), JSON.stringify(packages, ["name", "version", "license"]));
