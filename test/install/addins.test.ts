@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -91,7 +92,8 @@ describe.skipIf(process.platform === "win32")("on a stand-in for Windows", () =>
   });
 
   test("the real add-ins land where their own manifests and loaders look", (context) => {
-    if (!existsSync("out/addins/manifest.json") && !process.env.CI) context.skip("needs npm run build:addins");
+    if (!existsSync("out/bridge") && !process.env.CI) context.skip("needs the .NET 10 SDK");
+    execSync("npx tsx scripts/stage-addins.ts");
     const { run, APPDATA } = windows();
     put(join(APPDATA, "pyRevit/pyRevit_config.ini"));
     for (const name of ["revit", "civil3d", "pyrevit"]) expect(run("install", name).install).toBeDefined();

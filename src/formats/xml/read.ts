@@ -5,7 +5,7 @@ import { Refusal } from "../../core/refusal.ts";
 export type XmlAttributes = Readonly<Record<string, string | undefined>>;
 
 /** Element names come without their prefix, and text with its entities decoded. No DTD is read. */
-export interface XmlVisitor {
+interface XmlVisitor {
   /** Attributes are parsed only if they are asked for, which must be before this returns. */
   open(name: string, attributes: () => XmlAttributes): void;
   /** An element's text may come in several pieces. */
@@ -25,7 +25,7 @@ const MAX_DEPTH = 200;
 const local = (name: string): string => name.slice(name.indexOf(":") + 1);
 
 /** Walks a document in whatever encoding it declares, without building a tree. */
-export function readXml(bytes: Buffer, visitor: XmlVisitor): void {
+function readXml(bytes: Buffer, visitor: XmlVisitor): void {
   const refuse = (error: Error, where: () => { line: number }): never => {
     throw new Refusal("invalid_file", `It is not well-formed XML: ${error.message}, at line ${where().line + 1}.`);
   };
