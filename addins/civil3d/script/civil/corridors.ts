@@ -1,0 +1,195 @@
+import { Refusal } from "../../../../src/core/refusal.ts";
+import type { Point } from "../../../../src/geometry/outline.ts";
+import { type Aecc, civil, clr, handleOf, idCollection, idsIn, point3, xyz } from "../api.ts";
+import { type Site, sideDatabase } from "../site.ts";
+import { attempt, headOf, nameAt } from "./objects.ts";
+import { styleId } from "./styles.ts";
+
+type Corridor = Aecc<"DatabaseServices.Corridor">;
+type Region = Aecc<"DatabaseServices.BaselineRegion">;
+type Target = Aecc<"DatabaseServices.SubassemblyTargetInfo">;
+
+/** A region, by its places from 0. */
+export interface RegionAt {
+  readonly baseline: number;
+  readonly region: number;
+}
+
+const regionsOf = (corridor: Corridor, baseline: number): Aecc<"DatabaseServices.BaselineRegionCollection"> =>
+  corridor.Baselines["get_Item(Int32)"](baseline).BaselineRegions;
+const regionOf = (corridor: Corridor, { baseline, region }: RegionAt): Region => regionsOf(corridor, baseline)["get_Item(Int32)"](region);
+const editable = (site: Site, handle: string): Corridor => site.open(handle, civil("Corridor"), "ForWrite");
+
+export const corridors = (site: Site) =>
+  idsIn(site.civil.CorridorCollection).map((id) => {
+    const corridor = site.open(id, civil("Corridor"));
+    return { ...headOf(corridor), extra: { baselines: corridor.Baselines.Count, out_of_date: corridor.IsOutOfDate } };
+  });
+
+export const assemblies = (site: Site) =>
+  idsIn(site.civil.AssemblyCollection).map((id) => {
+    const assembly = site.open(id, civil("Assembly"));
+    const parts = clr.list(assembly.Groups).flatMap((group) => idsIn(group.GetSubassemblyIds()).map((part) => `${group.Name}: ${nameAt(site, part)}`));
+    return { ...headOf(assembly), extra: { assembly_type: String(assembly.Type), subassemblies: parts } };
+  });
+
+/** The option throws with fewer than two targets, and the side on any but an offset target. */
+function targetOf(target: Target, index: number) {
+  const handles = idsIn(target.TargetIds).map(handleOf);
+  const sided = target.TargetType === "Offset" && "UseSameSideTarget" in target;
+  return {
+    index,
+    subassembly: target.SubassemblyName,
+    name: target.DisplayName,
+    type: String(target.TargetType),
+    handles,
+    target_to_option: handles.length > 1 ? String(target.TargetToOption) : null,
+    use_same_side_target: sided ? (target.UseSameSideTarget ?? null) : null,
+  };
+}
+
+function regionFacts(site: Site, region: Region) {
+  const setting = region.AppliedAssemblySetting;
+  return {
+    name: region.Name,
+    assembly: nameAt(site, region.AssemblyId),
+    start: region.StartStation,
+    end: region.EndStation,
+    frequencies: [setting.FrequencyAlongTangents, setting.FrequencyAlongCurves, setting.FrequencyAlongSpirals, setting.FrequencyAlongProfileCurves],
+    offset_baselines: region.OffsetBaselines.Count,
+    overridden_stations: clr.list(region.GetOverriddenStations()).length,
+    targets: clr.list(region.GetTargets()).map(targetOf),
+  };
+}
+
+export function corridor(site: Site, { handle }: { handle: string }) {
+  const found = site.open(handle, civil("Corridor"));
+  return {
+    out_of_date: found.IsOutOfDate,
+    baselines: clr.list(found.Baselines).map((baseline) => ({
+      name: baseline.Name,
+      // One that follows a feature line has neither.
+      alignment: attempt(() => handleOf(baseline.AlignmentId)) ?? null,
+      profile: attempt(() => nameAt(site, baseline.ProfileId)) ?? null,
+      regions: clr.list(baseline.BaselineRegions).map((region) => regionFacts(site, region)),
+    })),
+    surfaces: clr.list(found.CorridorSurfaces).map((surface) => ({
+      name: surface.Name,
+      id: attempt(() => handleOf(surface.SurfaceId)) ?? null,
+      link_codes: clr.list(surface.LinkCodes()),
+      feature_line_codes: clr.list(surface.FeatureLineCodes()),
+    })),
+    point_codes: clr.list(found.GetPointCodes()),
+    link_codes: clr.list(found.GetLinkCodes()),
+    shape_codes: clr.list(found.GetShapeCodes()),
+  };
+}
+
+export interface Built extends RegionAt {
+  readonly handle: string;
+  readonly from: number;
+  readonly to: number;
+  readonly most: number;
+  /** Whether to give each link and point too, beside the areas of the shapes. */
+  readonly whole: boolean;
+}
+
+const MOST_VERTICES = 100_000;
+
+/** Geometry exists only at the stations that were built. */
+export function applied(site: Site, { handle, from, to, most, whole, ...at }: Built) {
+  const { AppliedAssemblies: all } = regionOf(site.open(handle, civil("Corridor")), at);
+  const stations = clr.list(all.Stations()).filter((station) => station > from - 1e-6 && station < to + 1e-6);
+  if (stations.length > most) throw new Refusal("too_large", `It has ${stations.length} stations there, and max_stations is ${most}.`);
+  let vertices = 0;
+  const placesOf = (link: Aecc<"DatabaseServices.CalculatedLink">) => {
+    const places = clr.list(link.CalculatedPoints).map(({ XYZ }) => xyz(XYZ));
+    vertices += places.length;
+    if (vertices > MOST_VERTICES) throw new Refusal("too_large", `It has more than ${MOST_VERTICES} vertices there. Ask for fewer stations.`);
+    return places;
+  };
+  return stations.map((station) => {
+    const built = all.GetItemAt(station);
+    return {
+      station,
+      shapes: clr.list(built.Shapes).map((shape) => ({ codes: clr.list(shape.CorridorCodes), area: shape.Area, points: whole ? clr.list(shape.CalculatedLinks).flatMap(placesOf) : [] })),
+      links: whole ? clr.list(built.Links).map((link) => ({ codes: clr.list(link.CorridorCodes), points: placesOf(link) })) : [],
+      points: whole ? clr.list(built.Points).map((point) => ({ codes: clr.list(point.CorridorCodes), points: [xyz(point.XYZ)] })) : [],
+    };
+  });
+}
+
+export interface NewAssembly {
+  readonly name: string;
+  readonly insert: Point;
+  readonly type?: Aecc<"DatabaseServices.Assembly">["Type"];
+  readonly source?: { readonly file: string; readonly assembly: string };
+}
+
+export function createAssembly(site: Site, made: string, { name, insert, type = "Other", source }: NewAssembly): void {
+  const [all, at] = [site.civil.AssemblyCollection, point3(insert)];
+  site.made(made, source ? all["ImportAssembly(String,Database,String,Point3d)"](name, sideDatabase(source.file), source.assembly, at) : all.Add(name, type, at));
+}
+
+export interface NewRegion {
+  readonly baseline: number;
+  readonly name: string;
+  readonly assembly: string;
+  readonly start: number;
+  readonly end: number;
+  readonly frequency?: number | undefined;
+}
+
+function addRegion(site: Site, corridor: Corridor, { baseline, name, assembly, start, end, frequency }: NewRegion): void {
+  const region = regionsOf(corridor, baseline)["Add(String,ObjectId,Double,Double)"](name, site.id(assembly), start, end);
+  if (frequency === undefined) return;
+  Object.assign(region.AppliedAssemblySetting, { FrequencyAlongTangents: frequency, FrequencyAlongCurves: frequency, FrequencyAlongSpirals: frequency, FrequencyAlongProfileCurves: frequency });
+}
+
+export interface NewTarget {
+  readonly index: number;
+  readonly handles: readonly string[];
+  readonly option?: Target["TargetToOption"] | undefined;
+  readonly sameSide?: boolean | undefined;
+}
+
+function setTargets(site: Site, region: Region, targets: readonly NewTarget[]): void {
+  const all = region.GetTargets();
+  for (const { index, handles, option, sameSide } of targets) {
+    const target = all.get_Item(index);
+    target.TargetIds = idCollection(handles.map((handle) => site.id(handle)));
+    if (option !== undefined) target.TargetToOption = option;
+    if (sameSide !== undefined) target.UseSameSideTarget = sameSide;
+  }
+  region.SetTargets(all);
+}
+
+/** One of these, and then perhaps a rebuild. */
+export interface CorridorEdit {
+  readonly create?: { readonly name: string; readonly baseline: string; readonly alignment: string; readonly profile: string };
+  readonly add?: NewRegion;
+  readonly targets?: RegionAt & { readonly set: readonly NewTarget[] };
+  readonly split?: RegionAt & { readonly station: number; readonly name: string };
+  readonly merge?: RegionAt & { readonly last: number };
+  readonly surface?: { readonly name: string; readonly style?: string | undefined; readonly links: readonly string[]; readonly lines: readonly string[]; readonly breaklines: boolean };
+  readonly rebuild: boolean;
+}
+
+export function editCorridor(site: Site, handle: string, { create, add, targets, split, merge, surface, rebuild }: CorridorEdit): void {
+  if (create) {
+    const adding = site.civil.CorridorCollection["Add(String,String,ObjectId,ObjectId)"];
+    site.made(handle, adding(create.name, create.baseline, site.id(create.alignment), site.id(create.profile)));
+  }
+  const corridor = editable(site, handle);
+  if (add) addRegion(site, corridor, add);
+  if (targets) setTargets(site, regionOf(corridor, targets), targets.set);
+  if (split) regionOf(corridor, split).Split(split.station).Name = split.name;
+  if (merge) regionOf(corridor, merge).Merge(regionOf(corridor, merge), regionOf(corridor, { ...merge, region: merge.last }));
+  if (surface) {
+    const all = corridor.CorridorSurfaces;
+    const made = surface.style === undefined ? all.Add(surface.name) : all.Add(surface.name, styleId(site, "surface", surface.style));
+    for (const code of surface.links) made.AddLinkCode(code, surface.breaklines);
+    for (const code of surface.lines) made.AddFeatureLineCode(code);
+  }
+  if (rebuild) corridor.Rebuild();
+}

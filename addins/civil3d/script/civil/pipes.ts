@@ -1,0 +1,172 @@
+// Gravity and pressure networks. Civil 3D's pipes lie along their centre lines.
+import { Refusal } from "../../../../src/core/refusal.ts";
+import type { Point } from "../../../../src/geometry/outline.ts";
+import type { Vector } from "../../../../src/geometry/transform.ts";
+import { type Aecc, acad, aecc, as, civil, clr, handleOf, type Id, idsIn, point3, xyz } from "../api.ts";
+import type { Site } from "../site.ts";
+import { adopt, attempt, finite, handleIn, headOf, type Look } from "./objects.ts";
+import { styleId } from "./styles.ts";
+
+type Network = Aecc<"DatabaseServices.Network">;
+
+const allNetworks = (site: Site): Network[] => idsIn(site.civil.GetPipeNetworkIds()).map((id) => site.open(id, civil("Network")));
+
+export const networks = (site: Site) =>
+  allNetworks(site).map((network) => ({ ...headOf(network), surface: handleIn(network.ReferenceSurfaceId), parts_list: attempt(() => network.PartsListName) }));
+
+function partOf(part: Aecc<"DatabaseServices.Part">) {
+  const sizes = { family: attempt(() => part.PartFamilyName), size: attempt(() => part.PartSizeName), thickness: finite(attempt(() => part.WallThickness)) };
+  return { ...headOf(part), ...sizes, network: handleOf(part.NetworkId) };
+}
+
+/** A null structure only marks a loose end, or a joint. */
+export function structures(site: Site) {
+  const all = allNetworks(site).flatMap((network) => idsIn(network.GetStructureIds()).map((id) => site.open(id, civil("Structure"))));
+  return all.map((one) => ({
+    ...partOf(one),
+    at: xyz(one.Location),
+    marker: one.PartType === "StructNull",
+    rim: finite(attempt(() => one.RimElevation)),
+    // With no pipe, its sump is reported at its rim.
+    sump: one.ConnectedPipesCount > 0 ? finite(attempt(() => one.SumpElevation)) : undefined,
+    sumpDepth: finite(attempt(() => one.SumpDepth)),
+    diameter: finite(attempt(() => one.InnerDiameterOrWidth)),
+  }));
+}
+
+export function pipes(site: Site) {
+  const all = allNetworks(site).flatMap((network) => idsIn(network.GetPipeIds()).map((id) => site.open(id, civil("Pipe"))));
+  return all.map((one) => {
+    const arc = one.SubEntityType === "Curved" ? one.Curve2d : undefined;
+    return {
+      ...partOf(one),
+      diameter: one.InnerHeight,
+      ends: [xyz(one.StartPoint), xyz(one.EndPoint)],
+      structures: [handleIn(one.StartStructureId), handleIn(one.EndStructureId)],
+      turn: arc ? Math.abs(arc.EndAngle - arc.StartAngle) * (arc.IsClockWise ? -1 : 1) : 0,
+      reversed: one.FlowDirection === "EndToStart",
+    };
+  });
+}
+
+function sizesIn(site: Site, list: Id, domain: "Pipe" | "Structure") {
+  return idsIn(site.open(list, civil("Styles.PartsList")).GetPartFamilyIdsByDomain(domain)).flatMap((id) => {
+    const family = site.open(id, civil("Styles.PartFamily"));
+    const sizes = Array.from({ length: family.PartSizeCount }, (_, at) => site.open(family["get_Item(Int32)"](at), civil("Styles.PartSize")));
+    return family.PartType === "StructNull" ? [] : sizes.map((size) => ({ family, size }));
+  });
+}
+
+/** Sizes are text with the catalogue's own unit, which need not be the drawing's. */
+export function catalogue(site: Site, { list, domain }: { list: string; domain: "Pipe" | "Structure" }) {
+  return sizesIn(site, styleId(site, "parts_list", list), domain).map(({ family, size }) => {
+    const measure = (context: "PipeInnerDiameter" | "PipeInnerHeight" | "StructInnerDiameter" | "WallThickness"): string | undefined =>
+      attempt(() => {
+        const field = size.SizeDataRecord["GetDataFieldBy(PartContextType)"](context);
+        return field ? `${field.Value} ${field.Units}` : undefined;
+      });
+    const diameter = domain === "Pipe" ? (measure("PipeInnerDiameter") ?? measure("PipeInnerHeight")) : measure("StructInnerDiameter");
+    return { family: family.Description, size: size.Name, diameter, thickness: measure("WallThickness") };
+  });
+}
+
+interface NewPart {
+  readonly name: string;
+  readonly network: string;
+  readonly family: string;
+  readonly size: string;
+}
+
+function chosen(site: Site, { network: handle, family, size }: NewPart, domain: "Pipe" | "Structure"): [Network, Id, Id] {
+  const network = site.open(handle, civil("Network"), "ForWrite");
+  const found = sizesIn(site, network.PartsListId, domain).find((one) => one.family.Description === family && one.size.Name === size);
+  if (found) return [network, found.family.ObjectId, found.size.ObjectId];
+  throw new Refusal("not_found", `The network's parts list has no ${size}.`);
+}
+
+export interface NewNetwork extends Look {
+  readonly surface?: string | undefined;
+}
+
+export function createNetwork(site: Site, made: string, args: NewNetwork & { parts_list: string }): void {
+  const [id] = civil("Network")["Create(CivilDocument,ref String)"](site.civil, args.name);
+  const network = site.open(id, civil("Network"), "ForWrite");
+  network.PartsListId = styleId(site, "parts_list", args.parts_list);
+  if (args.surface !== undefined) network.ReferenceSurfaceId = site.id(args.surface);
+  adopt(site, made, id, args);
+}
+
+export interface NewStructure extends NewPart {
+  readonly at: Point;
+  readonly rim: number;
+  readonly sumpDepth: number;
+  /** In radians. */
+  readonly rotation: number;
+}
+
+export function addStructure(site: Site, made: string, args: NewStructure): void {
+  const [network, family, size] = chosen(site, args, "Structure");
+  const [, id] = network.AddStructure(family, size, point3([...args.at, args.rim]), args.rotation, false);
+  const settings = { Name: args.name, AutomaticRimSurfaceAdjustment: false, RimElevation: args.rim, SumpDepth: args.sumpDepth };
+  Object.assign(site.open(id, civil("Structure"), "ForWrite"), settings);
+  site.made(made, id);
+}
+
+export interface NewPipe extends NewPart {
+  /** On its centre line. */
+  readonly ends: readonly [Vector, Vector];
+  readonly from: string;
+  readonly to: string;
+}
+
+export function addPipe(site: Site, made: string, args: NewPipe): void {
+  const [network, family, size] = chosen(site, args, "Pipe");
+  const [, id] = network.AddLinePipe(family, size, acad("Geometry.LineSegment3d").new(point3(args.ends[0]), point3(args.ends[1])), false);
+  const pipe = site.open(id, civil("Pipe"), "ForWrite");
+  // Left to its slope, a pipe that was laid uphill by mistake would seem to fall the other way.
+  Object.assign(pipe, { Name: args.name, FlowDirectionMethod: "StartToEnd" });
+  pipe.ConnectToStructure("Start", site.id(args.from), true);
+  pipe.ConnectToStructure("End", site.id(args.to), true);
+  site.made(made, id);
+}
+
+/** Connecting a pipe does not move the sump. */
+export function setSump(site: Site, handle: string, { sump }: { sump: number }): void {
+  site.open(handle, civil("Structure"), "ForWrite").SumpElevation = sump;
+}
+
+export function pressureNetworks(site: Site) {
+  const ids = aecc("ApplicationServices.CivilDocumentPressurePipesExtension").GetPressurePipeNetworkIds(site.civil);
+  return idsIn(ids).map((id) => {
+    const network = site.open(id, civil("PressurePipeNetwork"));
+    const [pipes, fittings, appurtenances] = [network.GetPipeIds(), network.GetFittingIds(), network.GetAppurtenanceIds()].map((all) => idsIn(all).length);
+    return { ...headOf(network), surface: attempt(() => network.ReferenceSurfaceName) || null, pipes, fittings, appurtenances };
+  });
+}
+
+export function pressureParts(site: Site, { handle }: { handle: string }) {
+  const network = site.open(handle, civil("PressurePipeNetwork"));
+  const kinds = { pipe: network.GetPipeIds(), fitting: network.GetFittingIds(), appurtenance: network.GetAppurtenanceIds() };
+  return Object.entries(kinds).flatMap(([kind, ids]) =>
+    idsIn(ids).map((id) => {
+      const part = site.open(id, civil("PressurePart"));
+      const pipe = as(part, civil("PressurePipe"));
+      const ports = Array.from({ length: part.ConnectionCount }, (_, at) => clr.own(part.GetConnectionAt(at)));
+      return {
+        id: handleOf(id),
+        kind,
+        name: part.Name,
+        description: attempt(() => part.PartDescription) ?? null,
+        diameter: pipe?.InnerDiameter ?? null,
+        length: pipe?.Length3DCenterToCenter ?? null,
+        ports: ports.map((port) => ({ at: xyz(port.Position), connected_to: port.Open ? null : (handleIn(port.ConnectedId) ?? null) })),
+      };
+    }),
+  );
+}
+
+export function createPressureNetwork(site: Site, made: string, args: NewNetwork): void {
+  const id = civil("PressurePipeNetwork").Create(site.database, args.name);
+  if (args.surface !== undefined) site.open(id, civil("PressurePipeNetwork"), "ForWrite").ReferenceSurfaceId = site.id(args.surface);
+  adopt(site, made, id, args);
+}

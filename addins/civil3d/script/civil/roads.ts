@@ -1,0 +1,145 @@
+// Alignments and profiles.
+import type { Point } from "../../../../src/geometry/outline.ts";
+import type { Pvi } from "../../../../src/geometry/road/grade-line.ts";
+import { type Aecc, as, civil, clr, db, handleOf, type Id, idsIn, point2, point3, vector3, xy } from "../api.ts";
+import type { Site } from "../site.ts";
+import { adopt, headOf, headsOf, type Look, layerId, siteId } from "./objects.ts";
+import { styleId } from "./styles.ts";
+
+type Alignment = Aecc<"DatabaseServices.Alignment">;
+
+const each = <T>(count: number, at: (place: number) => T): T[] => Array.from({ length: count }, (_, place) => at(place));
+const curvatureOf = (radius: number): number => (radius > 0 ? 1 / radius : 0);
+
+/** A spiral's own Direction can throw, so the server finds its side from its PI. */
+function elementOf(part: Aecc<"DatabaseServices.AlignmentSubEntity">) {
+  const [arc, spiral] = [as(part, civil("AlignmentSubEntityArc")), as(part, civil("AlignmentSubEntitySpiral"))];
+  return {
+    start: xy(part.StartPoint),
+    end: xy(part.EndPoint),
+    length: part.Length,
+    turn: arc ? (part.Length / arc.Radius) * (arc.Clockwise ? -1 : 1) : 0,
+    spiral: spiral && { pi: xy(spiral.SPIPoint), from: curvatureOf(spiral.RadiusIn), to: curvatureOf(spiral.RadiusOut), type: String(spiral.SpiralDefinition) },
+  };
+}
+
+export const allAlignments = (site: Site): Alignment[] => idsIn(site.civil.GetAlignmentIds()).map((id) => site.open(id, civil("Alignment")));
+
+export function alignments(site: Site) {
+  return allAlignments(site).map((alignment) => {
+    const { Entities: entities } = alignment;
+    const wholes = each(entities.Count, (place) => entities.GetEntityByOrder(place));
+    return {
+      ...headOf(alignment),
+      start: alignment.StartingStation,
+      length: alignment.Length,
+      elements: wholes.flatMap((whole) => each(whole.SubEntityCount, (place) => elementOf(whole.get_Item(place)))),
+      equations: clr.list(alignment.StationEquations).map((one) => ({ at: one.RawStationBack, ahead: one.StationAhead, decreasing: one.EquationType === "Decreasing" })),
+      sample_line_groups: idsIn(alignment.GetSampleLineGroupIds()).map(handleOf),
+    };
+  });
+}
+
+function pviOf(pvi: Aecc<"DatabaseServices.ProfilePVI">): Pvi {
+  const at = { station: ("RawStation" in pvi ? pvi.RawStation : undefined) ?? pvi.Station, elevation: pvi.Elevation };
+  if (!/Circular|Parabola/.test(pvi.PVIType)) return at;
+  const curve = pvi.VerticalCurve;
+  const radius = as(curve, civil("ProfileCircular"))?.Radius;
+  return radius ? { ...at, radius } : { ...at, parabola: [at.station - curve.StartStation, curve.EndStation - at.station] };
+}
+
+/** Ground is read by its straights, since its PVIs do not show where it has a gap. They are four numbers each. */
+export function profiles(site: Site) {
+  return allAlignments(site).flatMap((alignment) =>
+    idsIn(alignment.GetProfileIds()).map((id) => {
+      const profile = site.open(id, civil("Profile"));
+      const ground = profile.ProfileType === "EG";
+      const straights = ground ? clr.list(clr.pluck(profile.Entities, ["StartStation", "StartElevation", "EndStation", "EndElevation"])) : undefined;
+      return { ...headOf(profile), alignment: handleOf(alignment.ObjectId), straights, pvis: ground ? [] : clr.list(profile.PVIs).map(pviOf) };
+    }),
+  );
+}
+
+export const profileViews = (site: Site) =>
+  allAlignments(site).flatMap((alignment) => headsOf(site, alignment.GetProfileViewIds()).map((view) => ({ ...view, extra: { alignment: alignment.Name } })));
+
+/** `through` is an arc's middle, or a spiral's PI. */
+export interface NewElement {
+  readonly start: Point;
+  readonly end: Point;
+  readonly direction: Point;
+  readonly through?: Point | undefined;
+  readonly spiral?: { readonly radius: number; readonly length: number; readonly entering: boolean; readonly clockwise: boolean } | undefined;
+}
+
+export interface NewAlignment extends Look {
+  readonly start: number;
+  readonly elements: readonly NewElement[];
+  readonly parallel?: { readonly parent: string; readonly offset: number; readonly from: number; readonly to: number } | undefined;
+  readonly erase?: string | undefined;
+}
+
+/** Every element is fixed by its own points, so that no default radius of the drawing comes into it. */
+function addElement({ Entities: all }: Alignment, previous: number, { start, end, direction, through, spiral }: NewElement): number {
+  const [from, to] = [point3(start), point3(end)];
+  if (!through) return (previous > 0 ? all.AddFixedLine(previous, from, to) : all["AddFixedLine(Point3d,Point3d)"](from, to)).EntityId;
+  if (spiral) {
+    const { radius, length, entering, clockwise } = spiral;
+    return all["AddFixedSpiral(Int32,Point3d,Point3d,Double,Double,SpiralCurveType,Boolean,SpiralType)"](previous, from, point3(through), radius, length, entering ? "InCurve" : "OutCurve", clockwise, "Clothoid").EntityId;
+  }
+  if (previous > 0) return all["AddFixedCurve(Int32,Point3d,Point3d,Point3d)"](previous, from, point3(through), to).EntityId;
+  return all["AddFixedCurve(Point3d,Vector3d,Point3d)"](from, vector3([...direction, 0]), to).EntityId;
+}
+
+export function createAlignment(site: Site, made: string, args: NewAlignment): void {
+  const [{ name, parallel }, type, style] = [args, civil("Alignment"), styleId(site, "alignment", args.style)];
+  if (parallel) {
+    const { parent, offset, from, to } = parallel;
+    site.made(made, type["CreateOffsetAlignment(String,ObjectId,Double,ObjectId,Double,Double)"](name, site.id(parent), offset, style, from, to));
+    return;
+  }
+  const labels = styleId(site, "alignment_label_set", args.label_set);
+  const id = type["Create(CivilDocument,String,ObjectId,ObjectId,ObjectId,ObjectId)"](site.civil, name, siteId(site, args), layerId(site, args), style, labels);
+  site.made(made, id);
+  const alignment = site.open(id, type, "ForWrite");
+  args.elements.reduce((previous, element) => addElement(alignment, previous, element), 0);
+  if (args.start !== 0) alignment.ReferencePointStation = args.start;
+  if (args.erase !== undefined) site.open(args.erase, db("Entity"), "ForWrite").Erase();
+}
+
+export interface NewProfile extends Look {
+  readonly alignment: string;
+  readonly pvis: readonly Pvi[];
+  readonly sampled?: { readonly surface: string; readonly offset: number } | undefined;
+}
+
+export function createProfile(site: Site, made: string, args: NewProfile): void {
+  const [{ name, pvis, sampled }, type, alignment] = [args, civil("Profile"), site.id(args.alignment)];
+  const look: [Id, Id, Id] = [layerId(site, args), styleId(site, "profile", args.style), styleId(site, "profile_label_set", args.label_set)];
+  if (sampled) {
+    const { StartingStation, EndingStation } = site.open(alignment, civil("Alignment"));
+    const create = type["CreateFromSurface(String,ObjectId,ObjectId,ObjectId,ObjectId,ObjectId,Double,Double,Double)"];
+    site.made(made, create(name, alignment, site.id(sampled.surface), ...look, sampled.offset, StartingStation, EndingStation));
+    return;
+  }
+  const profile = site.open(type.CreateByLayout(name, alignment, ...look), type, "ForWrite");
+  site.made(made, profile.ObjectId);
+  const corners = pvis.map(({ station, elevation }) => point2([station, elevation]));
+  for (const [at, corner] of corners.slice(1).entries()) profile.Entities["AddFixedTangent(Point2d,Point2d)"](corners[at] as typeof corner, corner);
+  for (const [at, { parabola, radius }] of pvis.entries()) {
+    if (parabola) profile.Entities.AddFreeSymmetricParabolaByPVIAndCurveLength(profile.PVIs["get_Item(Int32)"](at), parabola[0] + parabola[1]);
+    if (radius) profile.Entities.AddFreeCircularCurveByPVIAndRadius(profile.PVIs["get_Item(Int32)"](at), radius);
+  }
+}
+
+export interface NewView extends Look {
+  readonly alignment: string;
+  readonly insert: Point;
+  readonly band_set?: string | undefined;
+}
+
+export function createProfileView(site: Site, made: string, args: NewView): void {
+  const create = civil("ProfileView")["Create(ObjectId,Point3d,String,ObjectId,ObjectId)"];
+  const id = create(site.id(args.alignment), point3(args.insert), args.name, styleId(site, "band_set", args.band_set), styleId(site, "profile_view", args.style));
+  adopt(site, made, id, args);
+}

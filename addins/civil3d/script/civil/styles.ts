@@ -1,0 +1,107 @@
+import { Refusal } from "../../../../src/core/refusal.ts";
+import type { Color } from "../../../../src/geometry/drawn/shape.ts";
+import { type Aecc, civil, handleOf, type Id, idsIn } from "../api.ts";
+import { colorOf, toColor } from "../drafting/appearance.ts";
+import type { Site } from "../site.ts";
+
+type Root = Aecc<"DatabaseServices.Styles.StylesRoot">;
+
+/** Each is reached only when it is asked for: some collections of styles hang when they are touched. */
+const COLLECTIONS = {
+  surface: (root: Root) => root.SurfaceStyles,
+  alignment: (root: Root) => root.AlignmentStyles,
+  profile: (root: Root) => root.ProfileStyles,
+  profile_view: (root: Root) => root.ProfileViewStyles,
+  feature_line: (root: Root) => root.FeatureLineStyles,
+  corridor: (root: Root) => root.CorridorStyles,
+  pipe: (root: Root) => root.PipeStyles,
+  structure: (root: Root) => root.StructureStyles,
+  point: (root: Root) => root.PointStyles,
+  parcel: (root: Root) => root.ParcelStyles,
+  assembly: (root: Root) => root.AssemblyStyles,
+  sample_line: (root: Root) => root.SampleLineStyles,
+  section: (root: Root) => root.SectionStyles,
+  section_view: (root: Root) => root.SectionViewStyles,
+  grading: (root: Root) => root.GradingStyles,
+  code_set: (root: Root) => root.CodeSetStyles,
+  marker: (root: Root) => root.MarkerStyles,
+  link: (root: Root) => root.LinkStyles,
+  shape: (root: Root) => root.ShapeStyles,
+  slope_pattern: (root: Root) => root.SlopePatternStyles,
+  view_frame: (root: Root) => root.ViewFrameStyles,
+  match_line: (root: Root) => root.MatchLineStyles,
+  label_surface_contour: (root: Root) => root.LabelStyles.SurfaceLabelStyles.ContourLabelStyles,
+  label_surface_spot_elevation: (root: Root) => root.LabelStyles.SurfaceLabelStyles.SpotElevationLabelStyles,
+  label_surface_slope: (root: Root) => root.LabelStyles.SurfaceLabelStyles.SlopeLabelStyles,
+  label_surface_watershed: (root: Root) => root.LabelStyles.SurfaceLabelStyles.WatershedLabelStyles,
+  label_general_note: (root: Root) => root.LabelStyles.GeneralNoteLabelStyles,
+  label_general_line: (root: Root) => root.LabelStyles.GeneralLineLabelStyles,
+  label_general_curve: (root: Root) => root.LabelStyles.GeneralCurveLabelStyles,
+  alignment_label_set: (root: Root) => root.LabelSetStyles.AlignmentLabelSetStyles,
+  profile_label_set: (root: Root) => root.LabelSetStyles.ProfileLabelSetStyles,
+  band_set: (root: Root) => root.ProfileViewBandSetStyles,
+  parts_list: (root: Root) => root.PartsListSet,
+};
+
+export type StyleKind = keyof typeof COLLECTIONS;
+
+export function styles(site: Site, { kind }: { kind: StyleKind }) {
+  return idsIn(COLLECTIONS[kind](site.civil.Styles)).map((id) => ({ id: handleOf(id), name: site.open(id, civil("Styles.StyleBase")).Name }));
+}
+
+/** With no name, the first, of which the plan has warned. */
+export function styleId(site: Site, kind: StyleKind, name: string | undefined): Id {
+  const found = styles(site, { kind }).find((style) => name === undefined || style.name === name);
+  if (found) return site.id(found.id);
+  throw new Refusal("not_found", `The drawing has no ${kind.replaceAll("_", " ")} style${name ? ` called "${name}"` : ""}.`);
+}
+
+export const COMPONENTS = {
+  points: "Points",
+  triangles: "Triangles",
+  border: "Boundary",
+  major_contour: "MajorContour",
+  minor_contour: "MinorContour",
+  user_contours: "UserContours",
+  gridded: "Gridded",
+  directions: "Directions",
+  elevations: "Elevations",
+  slopes: "Slopes",
+  slope_arrows: "SlopeArrows",
+  watersheds: "Watersheds",
+} as const;
+export type Component = keyof typeof COMPONENTS;
+
+type SurfaceStyle = Aecc<"DatabaseServices.Styles.SurfaceStyle">;
+
+const displayOf = (style: SurfaceStyle, view: "plan" | "model", component: Component) =>
+  view === "plan" ? style.GetDisplayStylePlan(COMPONENTS[component]) : style.GetDisplayStyleModel(COMPONENTS[component]);
+
+/** `plan.triangles` and the like: visibility, colour and layer. */
+export function displayFacts(style: SurfaceStyle): Record<string, [boolean, Color, string]> {
+  const facts = (["plan", "model"] as const).flatMap((view) =>
+    (Object.keys(COMPONENTS) as Component[]).map((component) => {
+      const { Visible, Color: color, Layer } = displayOf(style, view, component);
+      return [`${view}.${component}`, [Visible, colorOf(color), Layer]];
+    }),
+  );
+  return Object.fromEntries(facts);
+}
+
+export interface Display {
+  readonly view: "plan" | "model";
+  readonly component: Component;
+  readonly visible?: boolean | undefined;
+  readonly color?: Color | undefined;
+  readonly layer?: string | undefined;
+}
+
+export function setDisplay(site: Site, handle: string, displays: readonly Display[]): void {
+  const style = site.open(handle, civil("Styles.SurfaceStyle"), "ForWrite");
+  for (const { view, component, visible, color, layer } of displays) {
+    const display = displayOf(style, view, component);
+    if (visible !== undefined) display.Visible = visible;
+    if (color !== undefined) display.Color = toColor(color);
+    if (layer !== undefined) display.Layer = layer;
+  }
+}
