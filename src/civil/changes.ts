@@ -1,7 +1,6 @@
 // The kinds of change to a civil model. Each carries its result, which is all that a file needs, and beside that what
 // a program needs to reach the result by its own commands.
 import type { Change } from "../core/write/change.ts";
-import type { Path } from "../geometry/road/path.ts";
 import type { SiteObject } from "../geometry/site.ts";
 import type { Boundary } from "../geometry/terrain/build.ts";
 import type { Tin } from "../geometry/terrain/tin.ts";
@@ -36,13 +35,16 @@ export interface Intents {
     readonly breaklines: readonly (readonly Vector[])[];
     readonly boundaries: readonly Boundary[];
     readonly maxEdge: number | undefined;
+    /** Whether breaklines cross. */
+    readonly crosses?: boolean;
   };
   /** Each is an id, or the triangles of a surface in another document. */
   paste_surfaces: { readonly sources: readonly (string | Tin)[] };
   rename: object;
 
   create_feature_line: Native;
-  set_feature_line: { readonly before: Path };
+  /** `surface` when it is to get a point at every edge of that. */
+  set_feature_line: { readonly surface: string | undefined };
   create_alignment: Native & {
     /** For a program that can keep it parallel to its parent. */
     readonly parallel?: {
@@ -71,9 +73,6 @@ export type Kind = keyof Intents;
 export type CivilChange<K extends Kind = Kind> = Change<Intents[K] & { readonly result: Result }> & {
   readonly kind: K;
 };
-
-/** A host's table of handlers. */
-export type Handlers<Output, Context> = { readonly [K in Kind]: (change: CivilChange<K>, context: Context) => Output };
 
 /** Undefined for a change of another port. */
 export const resultOf = ({ args }: Change): Result | undefined => (args as { result?: Result } | null)?.result;

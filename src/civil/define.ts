@@ -17,7 +17,7 @@ import { spread } from "./planning.ts";
 import { unitsOf } from "./port.ts";
 import { type Site, siteOf } from "./site.ts";
 
-interface Declaration<Input extends z.ZodType> {
+export interface Declaration<Input extends z.ZodType> {
   readonly name: string;
   readonly description: string;
   readonly input: Input;
@@ -25,7 +25,7 @@ interface Declaration<Input extends z.ZodType> {
 }
 
 /** With its figures rounded, and null for any that cannot be known. */
-export function shown<T>(value: T): T {
+function shown<T>(value: T): T {
   if (typeof value === "number")
     return (Number.isFinite(value) ? (Math.abs(value) < 1e-9 ? 0 : rounded(value)) : null) as T;
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;

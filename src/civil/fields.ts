@@ -21,7 +21,7 @@ function figure<Key extends keyof SurfaceFigures>(
   show: (value: SurfaceFigures[Key]) => Value | undefined = (value) => value,
 ): Read<Surface> {
   return async (surface, site) => {
-    if (surface.between) return undefined;
+    if (surface.between || surface.opaque) return undefined;
     const value = surface.figures?.[key] ?? (await site.tinOf(surface)).figures[key];
     return show(value as SurfaceFigures[Key]);
   };
@@ -62,7 +62,7 @@ const inNetwork: Fields<SiteObjects["pipe" | "structure"]> = {
 const elevations = (paths: readonly Path[]): number[] => paths.flatMap(({ points }) => points.map(([, , z]) => z));
 
 const ofPaths: Fields<{ paths: readonly Path[] }> = {
-  length: [({ paths }) => sum(paths.map(lengthOf)), "length"],
+  length: [({ paths }) => (paths.length > 0 ? sum(paths.map(lengthOf)) : undefined), "length"],
   // Several closed paths are an outline and its holes, or separate pieces, by the way that each runs.
   area: [
     ({ paths }) => (paths.length > 0 && paths.every(isClosed) ? Math.abs(sum(paths.map(areaOf))) : undefined),
@@ -125,7 +125,7 @@ const FIELDS: { readonly [C in Category]?: Fields<SiteObjects[C]> } = {
     min_elevation: [({ paths }) => elevations(paths).reduce((a, b) => Math.min(a, b), Infinity), "position"],
     max_elevation: [({ paths }) => elevations(paths).reduce((a, b) => Math.max(a, b), -Infinity), "position"],
   },
-  parcel: ofPaths,
+  parcel: { ...ofPaths, area: [(parcel, site) => parcel.area ?? ofPaths.area?.[0](parcel, site), "area"] },
   pipe_network: {
     type: [({ type }) => type],
     surface: [({ surface }, site) => site.nameOf("surface", surface)],

@@ -65,7 +65,7 @@ export const siteShape = { site: native };
 export const labelShape = { label_set: native };
 export const rebuildShape = { rebuild: z.boolean().optional().describe("Accepted; the result is always rebuilt.") };
 
-export const POINT_FORMATS = ["PNEZD", "PENZD", "PNEZ", "PENZ", "NEZD", "ENZD", "NEZ", "ENZ"] as const;
+const POINT_FORMATS = ["PNEZD", "PENZD", "PNEZ", "PENZ", "NEZD", "ENZD", "NEZ", "ENZ"] as const;
 export const pointFormat = z.preprocess(
   (input) => (typeof input === "string" ? input.toUpperCase() : input),
   z.enum(POINT_FORMATS),

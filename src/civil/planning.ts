@@ -19,6 +19,8 @@ export interface Planned<K extends Kind> {
   readonly after: SiteObject;
   /** What to read back, beside its name and whatever layer and style it is given. */
   readonly fields: readonly string[];
+  /** Set when the program works the figures out in its own way. */
+  readonly loose?: boolean;
   readonly affects?: readonly string[] | undefined;
 }
 
@@ -28,8 +30,9 @@ export async function changeOf<K extends Kind>(
 ): Promise<Change> {
   const given = before ? [] : ["name", ...(["layer", "style", "description"] as const).filter((field) => after[field])];
   // What an earlier step expects of this object is stated again, since this one may alter it.
-  const fields = unique([...given, ...site.expectedOf(after.id), ...rest.fields]);
-  const marginOf = (field: string): number => (site.port.computes && field.includes("@") ? COMPUTED : STORED);
+  const again = site.expectedOf(after.id).filter((field) => fieldOf(after, field));
+  const fields = unique([...given, ...again, ...rest.fields]);
+  const marginOf = (field: string): number => (rest.loose || (site.port.computes && field.includes("@")) ? COMPUTED : STORED);
   const placed = fields.filter((field) => ["position", "length"].includes(fieldOf(after, field)?.[1] ?? ""));
   return {
     kind,

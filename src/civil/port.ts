@@ -59,6 +59,6 @@ export const CATEGORIES = [
 
 export const unitsOf = ({ unit }: Pick<CivilPort, "unit">): { length: string; area: string; volume: string } => ({
   length: unit,
-  area: `${unit}2`,
-  volume: `${unit}3`,
+  area: `${unit}²`,
+  volume: `${unit}³`,
 });

@@ -32,7 +32,7 @@ export async function terrainsOf(
   names: readonly string[] | undefined,
 ): Promise<(Surface & { tin: Tin })[]> {
   if (names) return Promise.all(names.map((name) => site.terrain(name)));
-  const plain = (await site.list("surface")).filter(({ between }) => !between);
+  const plain = (await site.list("surface")).filter(({ between, opaque }) => !between && !opaque);
   const all = await Promise.all(plain.map(async (surface) => ({ ...surface, tin: await site.tinOf(surface) })));
   return all.filter(({ tin }) => tin.size > 0);
 }

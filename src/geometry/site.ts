@@ -29,6 +29,8 @@ export interface Surface extends Named<"surface"> {
   readonly tin?: Tin | undefined;
   /** As the host gives them, so that a list needs no triangles. */
   readonly figures?: Partial<SurfaceFigures> | undefined;
+  /** Set when the host cannot give its triangles. */
+  readonly opaque?: boolean;
   readonly lines?: SurfaceLines | undefined;
   /** Set for a volume surface, which is the difference of two others. */
   readonly between?: { readonly base: string; readonly comparison: string } | undefined;
@@ -76,6 +78,8 @@ export interface FeatureLine extends Named<"feature_line"> {
 }
 
 export interface Parcel extends Named<"parcel"> {
+  /** From a host that does not give its outline. */
+  readonly area?: number | undefined;
   readonly paths: readonly Path[];
 }
 

@@ -28,3 +28,12 @@ export const DISTINCT: readonly Colour[] = [
 
 /** From low to high. */
 export const GRADED: readonly Colour[] = ["#fdf0a6", "#bfe28a", "#74cbb0", "#5aabd6", "#7b86d0", "#a566b8"];
+
+/** So many colours, evenly spread through these. */
+export function ramp(stops: readonly Colour[], steps: number): Colour[] {
+  return Array.from({ length: steps }, (_, step) => {
+    const along = steps === 1 ? 0.5 : (step / (steps - 1)) * (stops.length - 1);
+    const low = Math.min(Math.floor(along), stops.length - 2);
+    return mix(stops[low] as Colour, stops[low + 1] as Colour, along - low);
+  });
+}

@@ -139,8 +139,13 @@ const setElevations = civilWrite({
     const before = await site.find("feature_line", selected(args));
     const path = await pathOf(site, before.id);
     const after = { ...before, paths: [await elevated(path, args, site)] };
-    const fields = [...LINE_FIELDS, ...((after.paths[0] as Path).points.length <= 30 ? ["vertices"] : [])];
-    const change = await changeOf(site, { kind: "set_feature_line", intent: { before: path }, before, after, fields });
+    const dense = args.mode === "from_surface" && args.insert_intermediate;
+    const intent = { surface: dense ? (await site.find("surface", args.surface as string)).id : undefined };
+    // A program puts points along an arc where it likes.
+    const loose = dense && site.port.computes;
+    const whole = (after.paths[0] as Path).points.length <= 30 ? ["vertices"] : [];
+    const fields = loose ? ["closed", "min_elevation", "max_elevation"] : [...LINE_FIELDS, ...whole];
+    const change = await changeOf(site, { kind: "set_feature_line", intent, before, after, fields, loose });
     return { summary: `set the elevations of the feature line ${before.name}`, changes: [change] };
   },
 });
@@ -246,7 +251,7 @@ const grade = civilWrite({
     const against = args.volume_against === undefined ? ground : await site.terrain(args.volume_against);
     const volumes = against && (await compared(against, { category: "surface", id: newId, name, tin: made.tin }, call));
     const told = volumes
-      ? `: cut ${figureText(volumes.cut)}, fill ${figureText(volumes.fill)} ${site.unit}3 against ${against.name}`
+      ? `: cut ${figureText(volumes.cut)}, fill ${figureText(volumes.fill)} ${site.unit}³ against ${against.name}`
       : "";
     return { summary: `grade the surface ${name}${told}`, changes, warnings: doubtsOf(ground) };
   },

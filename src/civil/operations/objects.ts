@@ -163,7 +163,7 @@ export async function deletions(site: Site, objects: readonly SiteObject[]): Pro
     return {
       kind: "delete",
       id,
-      args: { result, category },
+      args: { result },
       before: { category },
       expected: { exists: false },
       affects: result.put.map((one) => one.id),

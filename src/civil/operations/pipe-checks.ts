@@ -51,7 +51,7 @@ interface Cover {
 }
 
 /** To the outside of the crown, at every triangle edge that the pipe passes under. Undefined when it cannot be measured. */
-export function coverOf({ path, diameter = NaN, thickness = 0 }: Pipe, ground: Tin): Cover | undefined {
+function coverOf({ path, diameter = NaN, thickness = 0 }: Pipe, ground: Tin): Cover | undefined {
   if (Number.isNaN(path.points.flat().reduce((sum, part) => sum + part, diameter))) return undefined;
   const invert = straightened(path, SAG);
   const marks = marksOf(invert.map(planOf));

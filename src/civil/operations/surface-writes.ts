@@ -21,13 +21,13 @@ import { compared } from "./earthworks.ts";
 const CHECKED_POINTS = 5;
 
 /** What proves that a surface is as planned: its figures, or where the host makes its own triangles, some of its points. */
-export function proofOf({ port }: Site, tin: Tin, places: readonly Vector[]): string[] {
+function proofOf({ port }: Site, tin: Tin, places: readonly Vector[]): string[] {
   if (!port.computes) return ["points", "triangles", "area", "bounds", "mean_elevation"];
   const on = spread(places, 50).filter(([x, y]) => tin.triangleAt(x, y) >= 0);
   return spread(on, CHECKED_POINTS).map(([x, y]) => `elevation@${x},${y}`);
 }
 
-export const cornersOf = (tin: Tin): Vector[] =>
+const cornersOf = (tin: Tin): Vector[] =>
   Array.from({ length: Math.min(tin.size, 50) }, (_, at) =>
     tin.pointAt(tin.triangles[Math.floor((at * tin.size) / Math.min(tin.size, 50)) * 3] as number),
   );
@@ -64,7 +64,7 @@ const createVolume = civilWrite({
     if (base.id === comparison.id) throw new Refusal("invalid_input", "base and comparison are the same surface.");
     const { cut, fill } = await compared(base, comparison, call);
     return {
-      summary: `create the volume surface ${name} from ${base.name} to ${comparison.name} (cut ${figureText(cut)}, fill ${figureText(fill)} ${site.unit}3)`,
+      summary: `create the volume surface ${name} from ${base.name} to ${comparison.name} (cut ${figureText(cut)}, fill ${figureText(fill)} ${site.unit}³)`,
       changes: [
         await newSurface(site, {
           id: newId,
@@ -267,7 +267,7 @@ const addData = civilWrite({
       changes: [
         await changeOf(site, {
           kind: "add_surface_data",
-          intent,
+ intent: { ...intent, crosses: made.crossings.length > 0 },
           before,
           after: { ...before, tin, figures: undefined, lines },
           fields,
@@ -304,6 +304,13 @@ const paste = civilWrite({
     );
     if (!args.source_document && sources.some(({ id }) => id === before.id))
       throw new Refusal("invalid_input", `"${before.name}" cannot be pasted into itself.`);
+    const holdsTarget = async (id: string): Promise<boolean> => {
+      const inner = [(await site.byId("surface")).get(id)?.extra?.pasted_ids ?? []].flat().map(String);
+      return inner.includes(before.id) || (await Promise.all(inner.map(holdsTarget))).includes(true);
+    };
+    for (const { id, name } of args.source_document ? [] : sources) {
+      if (await holdsTarget(id)) throw new Refusal("invalid_input", `"${before.name}" is pasted into "${name}", so that would be a cycle.`);
+    }
     const { pasted } = await import("../../geometry/terrain/imprint.ts");
     const tin = sources.reduce((target, source) => pasted(target, source.tin), await site.tinOf(before));
     const fields = proofOf(site, tin, cornersOf((sources.at(-1) as (typeof sources)[number]).tin));

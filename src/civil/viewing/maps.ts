@@ -5,7 +5,7 @@ import type { CivilViewRequest } from "../../core/view-input.ts";
 import { type Box, boxAround, boxOf } from "../../geometry/box.ts";
 import { borderOf } from "../../geometry/terrain/edges.ts";
 import { planOf } from "../../geometry/terrain/tin.ts";
-import { type Colour, DISTINCT, mix } from "../../render/colour.ts";
+import { type Colour, DISTINCT, ramp } from "../../render/colour.ts";
 import { contourLabels, elevationField, type Field, paintRelief } from "../../render/relief.ts";
 import { Sheet } from "../../render/sheet.ts";
 import { path } from "../../render/svg.ts";
@@ -23,14 +23,6 @@ const CUTS: readonly Colour[] = ["#b2182b", "#fddbc7"];
 const FILLS: readonly Colour[] = ["#d1e5f0", "#2166ac"];
 /** Finding the border of a larger surface would take longer than the picture. */
 const MOST_OUTLINED = 300_000;
-
-function ramp(stops: readonly Colour[], steps: number): Colour[] {
-  return Array.from({ length: steps }, (_, step) => {
-    const along = steps === 1 ? 0.5 : (step / (steps - 1)) * (stops.length - 1);
-    const low = Math.min(Math.floor(along), stops.length - 2);
-    return mix(stops[low] as Colour, stops[low + 1] as Colour, along - low);
-  });
-}
 
 function sheetFor({ region, width = WIDTH }: CivilViewRequest, extent: Box): Sheet {
   const [minX, minY, maxX, maxY] = (region ?? [extent[0], extent[1], extent[3], extent[4]]) as [

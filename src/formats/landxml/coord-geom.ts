@@ -4,12 +4,12 @@ import { parallelOf } from "../../geometry/road/layout.ts";
 import type { Path } from "../../geometry/road/path.ts";
 import { Route } from "../../geometry/road/route.ts";
 import {
-  aimedAt,
+  AGREES,
   arcBetween,
   arcFrom,
   bearing,
   endOf,
-  isTransition,
+  fittedSpiral,
   type Segment,
   turnBetween,
 } from "../../geometry/road/segment.ts";
@@ -32,8 +32,6 @@ export interface Figure {
   readonly faults: readonly string[];
 }
 
-/** In drawing units. Real exporters' own figures agree ten times better than this. */
-export const AGREES = 0.01;
 const TURN = 2 * Math.PI;
 
 /** The file has northing first. */
@@ -83,18 +81,8 @@ function spiralOf(node: Node, start: Point, end: Point, pi: Vector | undefined):
   const type = node.get("spiType") ?? "clothoid";
   const curvature = (attribute: string): number =>
     (node.get("rot") === "cw" ? -1 : 1) / Math.abs(node.figure(attribute) || Infinity);
-  const length = node.figure("length") ?? 0;
-  if (length <= 0) return distance(start, end) < AGREES ? arcBetween(start, start) : "a spiral has no length";
-  const shape = { length, startCurvature: curvature("radiusStart"), endCurvature: curvature("radiusEnd") };
-  // A type that is not known here is followed as a clothoid, if that reaches its end and starts towards its PI.
-  const segment = aimedAt(
-    { at: start, direction: 0, ...shape, transition: isTransition(type) ? type : "clothoid" },
-    end,
-  );
-  const askew =
-    pi && !isTransition(type) ? Math.abs(turnBetween(segment.direction, bearing(start, planOf(pi)))) * length : 0;
-  const miss = Math.max(distance(endOf(segment).at, end), askew);
-  return miss < AGREES ? segment : `a spiral of type ${type} misses its stated end by ${miss.toFixed(3)}`;
+  const shape = { length: node.figure("length") ?? 0, startCurvature: curvature("radiusStart"), endCurvature: curvature("radiusEnd") };
+  return fittedSpiral({ start, end, pi: pi && planOf(pi), type, ...shape });
 }
 
 function stretchesOf(node: Node, referred: Referred): Stretch[] | string {

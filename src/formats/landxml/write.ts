@@ -1,8 +1,8 @@
 // The markup of each kind of object, as the LandXML 1.2 schema wants it. Numbers keep every digit.
-import { meeting, type Point } from "../../geometry/outline.ts";
+import { type Point } from "../../geometry/outline.ts";
 import { GradeLine, runsOf } from "../../geometry/road/grade-line.ts";
 import { type Path, stretchesOf } from "../../geometry/road/path.ts";
-import { beside, endOf, type Pose, type Segment } from "../../geometry/road/segment.ts";
+import { beside, endOf, piOf, type Segment } from "../../geometry/road/segment.ts";
 import type {
   Alignment,
   CogoPoint,
@@ -121,11 +121,8 @@ function elementMarkup(segment: Segment, start: Point | Vector, end: Point | Vec
   const [from, to] = [tag("Start", {}, coordinates(start)), tag("End", {}, coordinates(end))];
   const rot = startCurvature + endCurvature < 0 ? "cw" : "ccw";
   if (transition) {
-    const ahead = ({ direction }: Pose): Point => [Math.cos(direction), Math.sin(direction)];
-    const pi =
-      meeting(segment.at, ahead(segment), endOf(segment).at, ahead(endOf(segment))) ?? beside(segment, 0, length / 2);
     const radii = { radiusStart: radiusOf(startCurvature), radiusEnd: radiusOf(endCurvature) };
-    return tag("Spiral", { length, ...radii, rot, spiType: transition }, from, tag("PI", {}, coordinates(pi)), to);
+    return tag("Spiral", { length, ...radii, rot, spiType: transition }, from, tag("PI", {}, coordinates(piOf(segment))), to);
   }
   if (startCurvature === 0) return tag("Line", { length }, from, to);
   const centre = tag("Center", {}, coordinates(beside(segment, -1 / startCurvature)));

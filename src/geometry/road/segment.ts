@@ -1,5 +1,5 @@
 // Lines, arcs and spirals in plan. Directions are radians anticlockwise from east, and a left turn has positive curvature.
-import { distance, minus, type Point } from "../outline.ts";
+import { distance, meeting, minus, type Point } from "../outline.ts";
 
 /** How far the curvature has gone from its start to its end, summed from the start to the share t of the length. */
 const TURNS = {
@@ -12,7 +12,7 @@ const TURNS = {
 };
 
 export type Transition = keyof typeof TURNS;
-export const isTransition = (name: string): name is Transition => Object.hasOwn(TURNS, name);
+const isTransition = (name: string): name is Transition => Object.hasOwn(TURNS, name);
 
 export interface Pose {
   readonly at: Point;
@@ -118,7 +118,32 @@ export const endOf = (segment: Segment): Pose => ({
 });
 
 /** The same segment, turned about its start so that it ends in line with this point. */
-export function aimedAt(segment: Segment, end: Point): Segment {
+function aimedAt(segment: Segment, end: Point): Segment {
   const reached = endOf({ ...segment, at: [0, 0], direction: 0 }).at;
   return { ...segment, direction: bearing([0, 0], minus(end, segment.at)) - bearing([0, 0], reached) };
+}
+
+/** In drawing units. Real exporters' own figures agree ten times better than this. */
+export const AGREES = 0.01;
+
+export interface StatedSpiral extends Pick<Segment, "length" | "startCurvature" | "endCurvature"> {
+  readonly start: Point;
+  readonly end: Point;
+  readonly pi: Point | undefined;
+  readonly type: string;
+}
+
+/** The spiral, or why it cannot be followed. A type that is not known is taken as a clothoid, if that meets its points. */
+export function fittedSpiral({ start, end, pi, type, ...shape }: StatedSpiral): Segment | string {
+  if (shape.length <= 0) return distance(start, end) < AGREES ? arcBetween(start, start) : "a spiral has no length";
+  const segment = aimedAt({ at: start, direction: 0, ...shape, transition: isTransition(type) ? type : "clothoid" }, end);
+  const askew = pi && !isTransition(type) ? Math.abs(turnBetween(segment.direction, bearing(start, pi))) * shape.length : 0;
+  const miss = Math.max(distance(endOf(segment).at, end), askew);
+  return miss < AGREES ? segment : `a spiral of type ${type} misses its stated end by ${miss.toFixed(3)}`;
+}
+
+/** Where the tangents at a segment's ends meet. */
+export function piOf(segment: Segment): Point {
+  const ahead = ({ direction }: Pose): Point => [Math.cos(direction), Math.sin(direction)];
+  return meeting(segment.at, ahead(segment), endOf(segment).at, ahead(endOf(segment))) ?? beside(segment, 0, segment.length / 2);
 }

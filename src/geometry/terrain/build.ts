@@ -1,13 +1,13 @@
 // Adding points, breaklines and boundaries to a surface, which may be empty.
 import { Refusal } from "../../core/refusal.ts";
 import { boxOf } from "../box.ts";
-import type { Ring } from "../outline.ts";
+import { type Ring, signedArea } from "../outline.ts";
 import type { Vector } from "../transform.ts";
 import { passages } from "./along.ts";
-import { nextEdge, twinsOf } from "./edges.ts";
-import { closedLine, imprinted } from "./imprint.ts";
+import { borderOf, chains, closedLine, nextEdge, twinsOf } from "./edges.ts";
+import { imprinted } from "./imprint.ts";
 import { insideOf } from "./region.ts";
-import { type Facet, Tin } from "./tin.ts";
+import { type Facet, planOf, Tin } from "./tin.ts";
 import { type Crossing, type Link, linksOf, triangulate } from "./triangulate.ts";
 import { joinedIndices, Vertices } from "./vertices.ts";
 
@@ -197,4 +197,17 @@ export function built(old: Tin, had: SurfaceLines, data: SurfaceData): Built {
     return later(facet, triangle, shown);
   });
   return { ...made, tin };
+}
+
+/** The data from which any Delaunay triangulator builds this same surface. */
+export function dataOf(surface: Tin): SurfaceData & { readonly points: Float64Array } {
+  const tin = surface.compacted();
+  const placed = (line: readonly number[]): Vector[] => line.map((point) => tin.pointAt(point));
+  const rings = borderOf(tin).map((loop) => placed(loop.slice(0, -1)).map(planOf));
+  const largestFirst = rings.sort((a, b) => Math.abs(signedArea(b)) - Math.abs(signedArea(a)));
+  return {
+    points: tin.points,
+    breaklines: chains(chosenEdges(tin, tin.triangles, new Set())).map(placed),
+    boundaries: largestFirst.map((ring, place) => ({ kind: place === 0 ? "outer" : signedArea(ring) > 0 ? "show" : "hide", ring, trims: true })),
+  };
 }

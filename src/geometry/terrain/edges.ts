@@ -49,3 +49,5 @@ export function borderOf(tin: Tin): number[][] {
   });
   return chains(links);
 }
+
+export const closedLine = <T>(ring: readonly T[]): T[] => [...ring, ...ring.slice(0, 1)];

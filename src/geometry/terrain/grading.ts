@@ -17,7 +17,7 @@ import { straightened } from "../road/path.ts";
 import type { Vector } from "../transform.ts";
 import { groundAlong } from "./along.ts";
 import { built } from "./build.ts";
-import { closedLine } from "./imprint.ts";
+import { closedLine } from "./edges.ts";
 import { insideOf } from "./region.ts";
 import { planOf, Tin } from "./tin.ts";
 

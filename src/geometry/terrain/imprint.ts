@@ -2,13 +2,11 @@
 import type { Point, Ring } from "../outline.ts";
 import type { Vector } from "../transform.ts";
 import { passages } from "./along.ts";
-import { borderOf, nextEdge } from "./edges.ts";
+import { borderOf, closedLine, nextEdge } from "./edges.ts";
 import { insideOf } from "./region.ts";
 import { NEAR, planOf, Tin } from "./tin.ts";
 import { type Link, linksOf, triangulate } from "./triangulate.ts";
 import { Vertices, welded } from "./vertices.ts";
-
-export const closedLine = <T>(ring: readonly T[]): T[] => [...ring, ...ring.slice(0, 1)];
 
 /** The same surface, with edges along these lines. A line of one point adds only that. Only the triangles under them are remade. */
 export function imprinted(tin: Tin, lines: readonly (readonly Point[])[]): Tin {

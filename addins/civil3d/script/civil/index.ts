@@ -17,7 +17,11 @@ import { addData, createSurface, paste, setAnalysis, setStyle, surfaces, triangl
 
 const sites = (site: Site) => headsOf(site, site.civil.GetSiteIds());
 
+/** For what is neither an entity nor a civil object, such as a style. */
+const present = (site: Site, { handles }: { handles: string[] }): boolean[] => handles.map((handle) => !!site.find(handle));
+
 export const CIVIL_READS = {
+  present,
   surfaces, triangles, featureLines, parcels, sites, alignments, profiles, profileViews, networks, structures, pipes, catalogue, pressureNetworks, pressureParts, points, pointGroups, corridors, corridor, applied, assemblies, styles,
 } satisfies Reads;
 

@@ -56,7 +56,7 @@ export function styleId(site: Site, kind: StyleKind, name: string | undefined): 
   throw new Refusal("not_found", `The drawing has no ${kind.replaceAll("_", " ")} style${name ? ` called "${name}"` : ""}.`);
 }
 
-export const COMPONENTS = {
+const COMPONENTS = {
   points: "Points",
   triangles: "Triangles",
   border: "Boundary",
@@ -77,12 +77,12 @@ type SurfaceStyle = Aecc<"DatabaseServices.Styles.SurfaceStyle">;
 const displayOf = (style: SurfaceStyle, view: "plan" | "model", component: Component) =>
   view === "plan" ? style.GetDisplayStylePlan(COMPONENTS[component]) : style.GetDisplayStyleModel(COMPONENTS[component]);
 
-/** `plan.triangles` and the like: visibility, colour and layer. */
-export function displayFacts(style: SurfaceStyle): Record<string, [boolean, Color, string]> {
+/** `plan.triangles.visible` and the like. */
+export function displayFacts(style: SurfaceStyle): Record<string, boolean | Color> {
   const facts = (["plan", "model"] as const).flatMap((view) =>
-    (Object.keys(COMPONENTS) as Component[]).map((component) => {
-      const { Visible, Color: color, Layer } = displayOf(style, view, component);
-      return [`${view}.${component}`, [Visible, colorOf(color), Layer]];
+    (Object.keys(COMPONENTS) as Component[]).flatMap((component) => {
+      const { Visible: visible, Color: color, Layer: layer } = displayOf(style, view, component);
+      return Object.entries({ visible, color: colorOf(color), layer }).map(([key, value]) => [`${view}.${component}.${key}`, value]);
     }),
   );
   return Object.fromEntries(facts);

@@ -1,6 +1,6 @@
 import type { Mesh } from "../../../geometry/mesh.ts";
 import { built } from "../../../geometry/terrain/build.ts";
-import { closedLine } from "../../../geometry/terrain/imprint.ts";
+import { closedLine } from "../../../geometry/terrain/edges.ts";
 import { planOf, Tin } from "../../../geometry/terrain/tin.ts";
 import type { Vector } from "../../../geometry/transform.ts";
 import type { TypeDetails, Xyz } from "./inventory.ts";

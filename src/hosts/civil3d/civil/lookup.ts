@@ -1,0 +1,17 @@
+import type { StyleKind } from "../../../../addins/civil3d/script/civil/styles.ts";
+import { choose } from "../../../core/names.ts";
+import type { LiveDrawing } from "../drawing.ts";
+
+export interface Style {
+  readonly id: string;
+  readonly name: string;
+}
+
+export const stylesOf = (live: LiveDrawing, kind: StyleKind): Promise<Style[]> => live.remembered(`civil styles ${kind}`, () => live.read("styles", { kind }));
+
+export const kindName = (kind: StyleKind): string => `${kind.replaceAll("_", " ")}${/_(set|list)$/.test(kind) ? "" : " style"}`;
+
+/** `planned` are those that earlier steps make. */
+export async function styleNamed(live: LiveDrawing, kind: StyleKind, name: string, planned: readonly Style[] = []): Promise<Style> {
+  return choose(name, { what: kindName(kind), among: [...(await stylesOf(live, kind)), ...planned], namesOf: (style) => [style.name] });
+}

@@ -1,0 +1,97 @@
+// Parts lists, and pressure networks.
+import { z } from "zod";
+import { listShape, table } from "../../../civil/define.ts";
+import { newName } from "../../../civil/input.ts";
+import { choose, fold } from "../../../core/names.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { find } from "../../../drafting/lookup.ts";
+import type { DraftingPort } from "../../../drafting/port.ts";
+import type { LiveDrawing } from "../drawing.ts";
+import { type LivePlanning, liveRead, liveWrite, nativeChange, nativeFacts } from "./declare.ts";
+import { stylesOf } from "./lookup.ts";
+import { partsIn } from "./port.ts";
+
+const catalog = liveRead({
+  name: "pipes.catalog",
+  description: "The families and sizes of pipes and structures in Civil 3D's parts lists, with inner diameters in drawing units.",
+  input: z.strictObject({ parts_list: z.string().optional().describe("Left out: all."), ...listShape }),
+  example: {},
+  async run(args, _, context) {
+    const lists = args.parts_list === undefined ? (await stylesOf(context.live, "parts_list")).map(({ name }) => name) : [args.parts_list];
+    const rows = [];
+    for (const list of lists) {
+      for (const domain of ["pipe", "structure"] as const) {
+        const parts = await partsIn(context.live, list, domain);
+        rows.push(...parts.map(({ family, size, diameter = null, thickness = null }) => [list, domain, family, size, diameter, thickness]));
+      }
+    }
+    return { parts_lists: lists, ...table(args, context, ["parts_list", "domain", "family", "size", "diameter", "thickness"], rows) };
+  },
+});
+
+const networksOf = (live: LiveDrawing) => live.remembered("civil pressure", () => live.read("pressureNetworks"));
+
+const networkNamed = async (live: LiveDrawing, name: string) =>
+  choose(name, { what: "pressure network", among: await networksOf(live), namesOf: (network) => [network.name, network.id] });
+
+const list = liveRead({
+  name: "pipes.pressure_list",
+  description: "Pressure networks, and how many parts each has.",
+  input: z.strictObject(listShape),
+  example: {},
+  async run(args, _, context) {
+    const columns = ["id", "name", "layer", "surface", "pipes", "fittings", "appurtenances"] as const;
+    return table(args, context, columns, await networksOf(context.live), (network) => columns.map((column) => network[column]));
+  },
+});
+
+const get = liveRead({
+  name: "pipes.pressure_get",
+  description: "A pressure network's pipes, fittings and appurtenances, and what each port is connected to.",
+  input: z.strictObject({ network: z.string(), ...listShape }),
+  example: { network: "Water" },
+  async run(args, _, context) {
+    const { id, name } = await networkNamed(context.live, args.network);
+    const parts = await context.live.read("pressureParts", { handle: id });
+    const columns = ["id", "kind", "name", "description", "diameter", "length", "ports"] as const;
+    const open = parts.flatMap(({ ports }) => ports).filter(({ connected_to }) => connected_to === null).length;
+    return { id, name, open_ports: open, ...table(args, context, columns, parts, (part) => columns.map((column) => part[column])) };
+  },
+});
+
+async function claim({ live, earlier }: LivePlanning, name: string, own?: string): Promise<void> {
+  const planned = earlier.flatMap(({ expected }) => expected["c3d.name"]?.toString() ?? []);
+  const taken = [...(await networksOf(live)).flatMap((one) => (one.id === own ? [] : one.name)), ...planned];
+  if (taken.some((one) => fold(one) === fold(name))) throw new Refusal("already_exists", `A pressure network is already called "${name}".`);
+}
+
+const create = liveWrite({
+  name: "pipes.pressure_create_network",
+  description: "A new, empty pressure network.",
+  input: z.strictObject({ new_name: newName, surface: z.string().optional(), layer: z.string().optional() }),
+  example: { new_name: "Water", surface: "FG" },
+  async plan({ new_name: name, ...args }, site, context) {
+    await claim(context, name);
+    const surface = args.surface === undefined ? undefined : await site.find("surface", args.surface);
+    const layer = args.layer === undefined ? undefined : (await find(context.model.ports.drafting as DraftingPort, "layer", args.layer)).name;
+    const expected = nativeFacts({ name, surface: surface?.name ?? null, ...(layer && { layer }) });
+    return { summary: `create the pressure network ${name}`, changes: [nativeChange("create_pressure_network", context.newId, { name, layer, surface: surface?.id }, { creates: true, expected })] };
+  },
+});
+
+const rename = liveWrite({
+  name: "pipes.pressure_rename",
+  description: "Renames a pressure network.",
+  input: z.strictObject({ network: z.string(), new_name: newName }),
+  example: { network: "Water", new_name: "Potable" },
+  async plan({ network, new_name: name }, _, context) {
+    const old = await networkNamed(context.live, network);
+    await claim(context, name, old.id);
+    return {
+      summary: `rename the pressure network ${old.name} to ${name}`,
+      changes: [nativeChange("rename", old.id, { name }, { before: nativeFacts({ name: old.name }), expected: nativeFacts({ name }) })],
+    };
+  },
+});
+
+export const pipeOperations = [catalog, list, get, create, rename];
