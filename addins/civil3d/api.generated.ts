@@ -515,17 +515,244 @@ export interface Autodesk_AutoCAD_Geometry_Vector2d {
 export interface Autodesk_Civil_ApplicationServices_CivilDocument extends Disposable {
   readonly "~Autodesk.Civil.ApplicationServices.CivilDocument": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly AssemblyCollection: Autodesk_Civil_DatabaseServices_AssemblyCollection;
+  readonly CorridorCollection: Autodesk_Civil_DatabaseServices_CorridorCollection;
+  readonly PointGroups: Autodesk_Civil_DatabaseServices_PointGroupCollection;
+  readonly CogoPoints: Autodesk_Civil_DatabaseServices_CogoPointCollection;
   readonly Styles: Autodesk_Civil_DatabaseServices_Styles_StylesRoot;
   readonly Settings: Autodesk_Civil_Settings_SettingsRoot;
+  "GetAlignmentIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetSiteIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetSurfaceIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetPipeNetworkIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+}
+export interface Autodesk_Civil_DatabaseServices_AssemblyCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AssemblyCollection": true;
+  "Add"(assemblyName_: string, type_: Autodesk_Civil_DatabaseServices_AssemblyType, location_: Autodesk_AutoCAD_Geometry_Point3d, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, codeSetStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add"(assemblyName_: string, type_: Autodesk_Civil_DatabaseServices_AssemblyType, location_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(String,AssemblyType,Point3d,ObjectId,ObjectId)"(assemblyName_: string, type_: Autodesk_Civil_DatabaseServices_AssemblyType, location_: Autodesk_AutoCAD_Geometry_Point3d, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, codeSetStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(String,AssemblyType,Point3d)"(assemblyName_: string, type_: Autodesk_Civil_DatabaseServices_AssemblyType, location_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "ImportAssembly"(assemblyName_: string, sourceDatabase_: Autodesk_AutoCAD_DatabaseServices_Database, sourceAssemblyName_: string, location_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "ImportAssembly"(assemblyName_: string, atcFilePath_: string, itemId_: string, location_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "ImportAssembly(String,Database,String,Point3d)"(assemblyName_: string, sourceDatabase_: Autodesk_AutoCAD_DatabaseServices_Database | null, sourceAssemblyName_: string, location_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "ImportAssembly(String,String,String,Point3d)"(assemblyName_: string, atcFilePath_: string, itemId_: string, location_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+}
+export type Autodesk_Civil_DatabaseServices_AssemblyType = "UndividedCrownedRoad" | "UndividedPlanarRoad" | "DividedCrownedRoad" | "DividedPlanarRoad" | "Other" | "Railway";
+export interface Autodesk_Civil_DatabaseServices_CorridorCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CorridorCollection": true;
+  "Add"(corridorName_: string, baselineName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, profileId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, baselineRegionName_: string, assemblyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add"(corridorName_: string, baselineName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, profileId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add"(corridorName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(String,String,ObjectId,ObjectId,String,ObjectId)"(corridorName_: string, baselineName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, profileId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, baselineRegionName_: string, assemblyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(String,String,ObjectId,ObjectId)"(corridorName_: string, baselineName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, profileId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(String)"(corridorName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(String,String,ObjectId,String,ObjectId)"?(corridorName_: string, baselineName_: string, featureLineId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, baselineRegionName_: string, assemblyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(String,String,ObjectId)"?(corridorName_: string, baselineName_: string, featureLineId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+}
+export interface Autodesk_Civil_DatabaseServices_PointGroupCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId> {
+  readonly "~Autodesk.Civil.DatabaseServices.PointGroupCollection": true;
+  "Add"(name_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Remove"(pointGroupId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): void;
+  "Remove"(name_: string): void;
+  "Remove(ObjectId)"(pointGroupId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): void;
+  "Remove(String)"(name_: string): void;
+  "UpdateAllPointGroups"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_CogoPointCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId> {
+  readonly "~Autodesk.Civil.DatabaseServices.CogoPointCollection": true;
+  "GetPointByPointNumber"(pointNumber_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add"(locations_: Autodesk_AutoCAD_Geometry_Point3dCollection, desc_: string, useDescriptionKey_: boolean, matchOnParams_: boolean, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Add"(locations_: Autodesk_AutoCAD_Geometry_Point3dCollection, desc_: string, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Add"(locations_: Autodesk_AutoCAD_Geometry_Point3dCollection, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Add"(location_: Autodesk_AutoCAD_Geometry_Point3d, desc_: string, useDescriptionKey_: boolean, matchOnParams_: boolean, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add"(location_: Autodesk_AutoCAD_Geometry_Point3d, desc_: string, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add"(location_: Autodesk_AutoCAD_Geometry_Point3d, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(Point3dCollection,String,Boolean,Boolean,Boolean)"(locations_: Autodesk_AutoCAD_Geometry_Point3dCollection | null, desc_: string, useDescriptionKey_: boolean, matchOnParams_: boolean, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Add(Point3dCollection,String,Boolean)"(locations_: Autodesk_AutoCAD_Geometry_Point3dCollection | null, desc_: string, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Add(Point3dCollection,Boolean)"(locations_: Autodesk_AutoCAD_Geometry_Point3dCollection | null, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Add(Point3d,String,Boolean,Boolean,Boolean)"(location_: Autodesk_AutoCAD_Geometry_Point3d, desc_: string, useDescriptionKey_: boolean, matchOnParams_: boolean, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(Point3d,String,Boolean)"(location_: Autodesk_AutoCAD_Geometry_Point3d, desc_: string, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Add(Point3d,Boolean)"(location_: Autodesk_AutoCAD_Geometry_Point3d, useNextPointNumSetting_: boolean): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Remove"(pointId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): void;
+  "Remove"(pointNumber_: number): void;
+  "Remove(ObjectId)"(pointId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): void;
+  "Remove(UInt32)"(pointNumber_: number): void;
 }
 export interface Autodesk_Civil_DatabaseServices_Styles_StylesRoot extends Disposable {
   readonly "~Autodesk.Civil.DatabaseServices.Styles.StylesRoot": true;
   readonly "~Autodesk.Civil.TreeOidWrapper": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly CorridorStyles: Autodesk_Civil_DatabaseServices_Styles_CorridorStyleCollection;
+  readonly AssemblyStyles: Autodesk_Civil_DatabaseServices_Styles_AssemblyStyleCollection;
+  readonly CodeSetStyles: Autodesk_Civil_DatabaseServices_Styles_CodeSetStyleCollection;
+  readonly ShapeStyles: Autodesk_Civil_DatabaseServices_Styles_ShapeStyleCollection;
+  readonly LinkStyles: Autodesk_Civil_DatabaseServices_Styles_LinkStyleCollection;
+  readonly PartsListSet: Autodesk_Civil_DatabaseServices_Styles_PartsListCollection;
+  readonly StructureStyles: Autodesk_Civil_DatabaseServices_Styles_StructureStyleCollection;
+  readonly PipeStyles: Autodesk_Civil_DatabaseServices_Styles_PipeStyleCollection;
+  readonly SlopePatternStyles: Autodesk_Civil_DatabaseServices_Styles_SlopePatternStyleCollection;
+  readonly ProfileViewBandSetStyles: Autodesk_Civil_DatabaseServices_Styles_ProfileViewBandSetStyleCollection;
+  readonly ProfileViewStyles: Autodesk_Civil_DatabaseServices_Styles_ProfileViewStyleCollection;
+  readonly ProfileStyles: Autodesk_Civil_DatabaseServices_Styles_ProfileStyleCollection;
+  readonly ViewFrameStyles: Autodesk_Civil_DatabaseServices_Styles_ViewFrameStyleCollection;
+  readonly MatchLineStyles: Autodesk_Civil_DatabaseServices_Styles_MatchLineStyleCollection;
+  readonly GradingStyles: Autodesk_Civil_DatabaseServices_Styles_GradingStyleCollection;
+  readonly FeatureLineStyles: Autodesk_Civil_DatabaseServices_Styles_FeatureLineStyleCollection;
+  readonly SurfaceStyles: Autodesk_Civil_DatabaseServices_Styles_SurfaceStyleCollection;
+  readonly SectionViewStyles: Autodesk_Civil_DatabaseServices_Styles_SectionViewStyleCollection;
+  readonly SectionStyles: Autodesk_Civil_DatabaseServices_Styles_SectionStyleCollection;
+  readonly SampleLineStyles: Autodesk_Civil_DatabaseServices_Styles_SampleLineStyleCollection;
+  readonly PointStyles: Autodesk_Civil_DatabaseServices_Styles_PointStyleCollection;
+  readonly ParcelStyles: Autodesk_Civil_DatabaseServices_Styles_ParcelStyleCollection;
+  readonly AlignmentStyles: Autodesk_Civil_DatabaseServices_Styles_AlignmentStyleCollection;
   readonly MarkerStyles: Autodesk_Civil_DatabaseServices_Styles_MarkerStyleCollection;
+  readonly LabelSetStyles: Autodesk_Civil_DatabaseServices_Styles_LabelSetStylesRoot;
   readonly LabelStyles: Autodesk_Civil_DatabaseServices_Styles_LabelStylesRoot;
 }
 export interface Autodesk_Civil_TreeOidWrapper extends Disposable {
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_CorridorStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.CorridorStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_StyleCollectionBase extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_AssemblyStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.AssemblyStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_CodeSetStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.CodeSetStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_ShapeStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.ShapeStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_LinkStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.LinkStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PartsListCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.PartsListCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_StructureStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StructureStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PipeStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.PipeStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_SlopePatternStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.SlopePatternStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_ProfileViewBandSetStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.ProfileViewBandSetStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_ProfileViewStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.ProfileViewStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_ProfileStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.ProfileStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_ViewFrameStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.ViewFrameStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_MatchLineStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.MatchLineStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_GradingStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.GradingStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_FeatureLineStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.FeatureLineStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_SurfaceStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.SurfaceStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_SectionViewStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.SectionViewStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_SectionStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.SectionStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_SampleLineStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.SampleLineStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PointStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.PointStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_ParcelStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.ParcelStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_AlignmentStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.AlignmentStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
   readonly "~Autodesk.Civil.TreeOidWrapper": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
 }
@@ -535,7 +762,21 @@ export interface Autodesk_Civil_DatabaseServices_Styles_MarkerStyleCollection ex
   readonly "~Autodesk.Civil.TreeOidWrapper": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
 }
-export interface Autodesk_Civil_DatabaseServices_Styles_StyleCollectionBase extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+export interface Autodesk_Civil_DatabaseServices_Styles_LabelSetStylesRoot extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.LabelSetStylesRoot": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly ProfileLabelSetStyles: Autodesk_Civil_DatabaseServices_Styles_ProfileLabelSetStyleCollection;
+  readonly AlignmentLabelSetStyles: Autodesk_Civil_DatabaseServices_Styles_AlignmentLabelSetStyleCollection;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_ProfileLabelSetStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.ProfileLabelSetStyleCollection": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
+  readonly "~Autodesk.Civil.TreeOidWrapper": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_AlignmentLabelSetStyleCollection extends Collection<Autodesk_AutoCAD_DatabaseServices_ObjectId>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.AlignmentLabelSetStyleCollection": true;
   readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleCollectionBase": true;
   readonly "~Autodesk.Civil.TreeOidWrapper": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
@@ -591,6 +832,7 @@ export interface Autodesk_Civil_DatabaseServices_Styles_LabelStylesSurfaceRoot e
   readonly "~Autodesk.Civil.DatabaseServices.Styles.LabelStylesNode": true;
   readonly "~Autodesk.Civil.TreeOidWrapper": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly WatershedLabelStyles: Autodesk_Civil_DatabaseServices_Styles_LabelStyleCollection;
   readonly SpotElevationLabelStyles: Autodesk_Civil_DatabaseServices_Styles_LabelStyleCollection;
   readonly SlopeLabelStyles: Autodesk_Civil_DatabaseServices_Styles_LabelStyleCollection;
   readonly ContourLabelStyles: Autodesk_Civil_DatabaseServices_Styles_LabelStyleCollection;
@@ -638,11 +880,17 @@ export interface Autodesk_Civil_DatabaseServices_Corridor extends Disposable {
   readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
   readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  StyleName: string;
   readonly IsOutOfDate: boolean;
+  readonly CorridorSurfaces: Autodesk_Civil_DatabaseServices_CorridorSurfaceCollection;
+  readonly Baselines: Autodesk_Civil_DatabaseServices_BaselineCollection;
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -654,6 +902,10 @@ export interface Autodesk_Civil_DatabaseServices_Corridor extends Disposable {
   readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
   OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
   readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Rebuild"(): void;
+  "GetPointCodes"(): Collection<string>;
+  "GetLinkCodes"(): Collection<string>;
+  "GetShapeCodes"(): Collection<string>;
   "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
   "RecordGraphicsModified"(setModified_: boolean): void;
   "CreateExtensionDictionary"(): void;
@@ -676,7 +928,11 @@ export interface Autodesk_Civil_DatabaseServices_Entity extends Disposable {
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -706,6 +962,8 @@ export interface Autodesk_Aec_DatabaseServices_Entity extends Disposable {
   readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
   readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -734,6 +992,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Curve extends Disposable {
   readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
   readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -755,6 +1015,155 @@ export interface Autodesk_AutoCAD_DatabaseServices_Curve extends Disposable {
   "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
   "Dispose"(): void;
 }
+export interface Autodesk_Civil_DatabaseServices_CorridorSurfaceCollection extends Collection<Autodesk_Civil_DatabaseServices_CorridorSurface>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CorridorSurfaceCollection": true;
+  "Add"(corridorSurfaceName_: string): Autodesk_Civil_DatabaseServices_CorridorSurface;
+  "Add"(corridorSurfaceName_: string, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_Civil_DatabaseServices_CorridorSurface;
+  "Add(String)"(corridorSurfaceName_: string): Autodesk_Civil_DatabaseServices_CorridorSurface;
+  "Add(String,ObjectId)"(corridorSurfaceName_: string, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_Civil_DatabaseServices_CorridorSurface;
+}
+export interface Autodesk_Civil_DatabaseServices_CorridorSurface extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CorridorSurface": true;
+  Name: string;
+  readonly SurfaceId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "LinkCodes"(): Collection<string>;
+  "FeatureLineCodes"(): Collection<string>;
+  "AddLinkCode"(codeName_: string, addAsBreakLine_: boolean): void;
+  "AddFeatureLineCode"(codeName_: string): void;
+}
+export interface Autodesk_Civil_DatabaseServices_BaselineCollection extends Collection<Autodesk_Civil_DatabaseServices_Baseline>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.BaselineCollection": true;
+  readonly Count: number;
+  "get_Item"(baselineGUID_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Civil_DatabaseServices_Baseline;
+  "get_Item"(baselineName_: string): Autodesk_Civil_DatabaseServices_Baseline;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_Baseline;
+  "get_Item(Guid)"(baselineGUID_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Civil_DatabaseServices_Baseline;
+  "get_Item(String)"(baselineName_: string): Autodesk_Civil_DatabaseServices_Baseline;
+  "get_Item(Int32)"(index_: number): Autodesk_Civil_DatabaseServices_Baseline;
+}
+export interface Autodesk_Civil_DatabaseServices_Baseline extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Baseline": true;
+  readonly "~Autodesk.Civil.DatabaseServices.BaseBaseline": true;
+  readonly BaselineRegions: Autodesk_Civil_DatabaseServices_BaselineRegionCollection;
+  Name: string;
+  readonly ProfileId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly AlignmentId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+}
+export interface Autodesk_Civil_DatabaseServices_BaseBaseline extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.BaseBaseline": true;
+}
+export interface Autodesk_Civil_DatabaseServices_BaselineRegionCollection extends Collection<Autodesk_Civil_DatabaseServices_BaselineRegion>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.BaselineRegionCollection": true;
+  "get_Item"(regionGUID_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "get_Item"(regionName_: string): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "get_Item(Guid)"(regionGUID_: (Opaque<"System.Guid"> & { ToString(): string })): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "get_Item(String)"(regionName_: string): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "get_Item(Int32)"(index_: number): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "Add"(regionName_: string, assemblyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, startStation_: number, endStation_: number): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "Add"(regionName_: string, assemblyName_: string, startStation_: number, endStation_: number): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "Add"(regionName_: string, assemblyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "Add"(regionName_: string, assemblyName_: string): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "Add(String,ObjectId,Double,Double)"(regionName_: string, assemblyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, startStation_: number, endStation_: number): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "Add(String,String,Double,Double)"(regionName_: string, assemblyName_: string, startStation_: number, endStation_: number): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "Add(String,ObjectId)"(regionName_: string, assemblyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "Add(String,String)"(regionName_: string, assemblyName_: string): Autodesk_Civil_DatabaseServices_BaselineRegion;
+}
+export interface Autodesk_Civil_DatabaseServices_BaselineRegion extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.BaselineRegion": true;
+  readonly AppliedAssemblySetting: Autodesk_Civil_DatabaseServices_AppliedAssemblySetting;
+  AssemblyId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  EndStation: number;
+  StartStation: number;
+  readonly AppliedAssemblies: Autodesk_Civil_DatabaseServices_AppliedAssemblyCollection;
+  readonly OffsetBaselines: Autodesk_Civil_DatabaseServices_OffsetBaselineCollection;
+  Name: string;
+  "GetTargets"(): Autodesk_Civil_DatabaseServices_SubassemblyTargetInfoCollection;
+  "SetTargets"(updatedTargets_: Autodesk_Civil_DatabaseServices_SubassemblyTargetInfoCollection | null): void;
+  "Split"(splitStation_: number): Autodesk_Civil_DatabaseServices_BaselineRegion;
+  "GetOverriddenStations"(): Collection<Autodesk_Civil_DatabaseServices_OverriddenStationInfo>;
+  "Merge"(firstRegion_: Autodesk_Civil_DatabaseServices_BaselineRegion | null, lastRegion_: Autodesk_Civil_DatabaseServices_BaselineRegion | null): void;
+}
+export interface Autodesk_Civil_DatabaseServices_AppliedAssemblySetting {
+  readonly "~Autodesk.Civil.DatabaseServices.AppliedAssemblySetting": true;
+  FrequencyAlongProfileCurves: number;
+  FrequencyAlongSpirals: number;
+  FrequencyAlongCurves: number;
+  FrequencyAlongTangents: number;
+}
+export interface Autodesk_Civil_DatabaseServices_AppliedAssemblyCollection extends Collection<Autodesk_Civil_DatabaseServices_AppliedAssembly>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AppliedAssemblyCollection": true;
+  "GetItemAt"(station_: number): Autodesk_Civil_DatabaseServices_AppliedAssembly;
+  "Stations"(): Collection<number>;
+}
+export interface Autodesk_Civil_DatabaseServices_AppliedAssembly extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AppliedAssembly": true;
+  readonly Shapes: Autodesk_Civil_DatabaseServices_CalculatedShapeCollection;
+  readonly Links: Autodesk_Civil_DatabaseServices_CalculatedLinkCollection;
+  readonly Points: Autodesk_Civil_DatabaseServices_CalculatedPointCollection;
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedShapeCollection extends Collection<Autodesk_Civil_DatabaseServices_CalculatedShape>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedShapeCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedShape extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedShape": true;
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedSubentity": true;
+  readonly Area: number;
+  readonly CalculatedLinks: Autodesk_Civil_DatabaseServices_CalculatedLinkCollection;
+  readonly CorridorCodes: Autodesk_Civil_DatabaseServices_CorridorCodeCollection;
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedSubentity extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedSubentity": true;
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedLinkCollection extends Collection<Autodesk_Civil_DatabaseServices_CalculatedLink>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedLinkCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedLink extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedLink": true;
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedSubentity": true;
+  readonly CalculatedPoints: Autodesk_Civil_DatabaseServices_CalculatedPointCollection;
+  readonly CorridorCodes: Autodesk_Civil_DatabaseServices_CorridorCodeCollection;
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedPointCollection extends Collection<Autodesk_Civil_DatabaseServices_CalculatedPoint>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedPointCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedPoint extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedPoint": true;
+  readonly "~Autodesk.Civil.DatabaseServices.CalculatedSubentity": true;
+  readonly XYZ: Autodesk_AutoCAD_Geometry_Point3d;
+  readonly CorridorCodes: Autodesk_Civil_DatabaseServices_CorridorCodeCollection;
+}
+export interface Autodesk_Civil_DatabaseServices_CorridorCodeCollection extends Collection<string>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CorridorCodeCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_OffsetBaselineCollection extends Collection<Autodesk_Civil_DatabaseServices_OffsetBaseline>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.OffsetBaselineCollection": true;
+  readonly Count: number;
+}
+export interface Autodesk_Civil_DatabaseServices_OffsetBaseline extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.OffsetBaseline": true;
+  readonly "~Autodesk.Civil.DatabaseServices.BaseBaseline": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SubassemblyTargetInfoCollection extends Collection<Autodesk_Civil_DatabaseServices_SubassemblyTargetInfo>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SubassemblyTargetInfoCollection": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_SubassemblyTargetInfo;
+}
+export interface Autodesk_Civil_DatabaseServices_SubassemblyTargetInfo extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SubassemblyTargetInfo": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  TargetToOption: Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption | (string & {});
+  readonly TargetType: Autodesk_Civil_DatabaseServices_SubassemblyLogicalNameType | (string & {});
+  TargetIds: Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  readonly DisplayName: string;
+  readonly SubassemblyName: string;
+  UseSameSideTarget?: boolean;
+}
+export type Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption = "Nearest" | "Farthest" | "Flattest" | "Steepest";
+export type Autodesk_Civil_DatabaseServices_SubassemblyLogicalNameType = "Offset";
+export interface Autodesk_Civil_DatabaseServices_OverriddenStationInfo {
+  readonly "~Autodesk.Civil.DatabaseServices.OverriddenStationInfo": true;
+}
 export interface Autodesk_Civil_DatabaseServices_Surface extends Disposable {
   readonly "~Autodesk.Civil.DatabaseServices.Surface": true;
   readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
@@ -765,11 +1174,156 @@ export interface Autodesk_Civil_DatabaseServices_Surface extends Disposable {
   readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
   readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  StyleId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
   readonly IsOutOfDate: boolean;
+  readonly BuildOptions: Autodesk_Civil_DatabaseServices_SurfaceBuildOptions;
+  readonly Operations: Autodesk_Civil_DatabaseServices_SurfaceOperationCollection;
+  readonly BoundariesDefinition: Autodesk_Civil_DatabaseServices_SurfaceDefinitionBoundaries;
+  readonly Analysis: Autodesk_Civil_DatabaseServices_SurfaceAnalysis;
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetGeneralProperties"(): Autodesk_Civil_DatabaseServices_GeneralSurfaceProperties;
+  "FindElevationAtXY"(x_: number, y_: number): number;
+  "Rebuild"(): void;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceBuildOptions {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceBuildOptions": true;
+  CrossingBreaklinesElevationOption: Autodesk_Civil_CrossingBreaklinesElevationType | (string & {});
+  MaximumTriangleLength: number;
+  UseMaximumTriangleLength: boolean;
+}
+export type Autodesk_Civil_CrossingBreaklinesElevationType = "UseLast";
+export interface Autodesk_Civil_DatabaseServices_SurfaceOperationCollection {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperationCollection": true;
+  readonly Count: number;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_SurfaceOperation;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceOperation extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperation": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceDefinitionBoundaries {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceDefinitionBoundaries": true;
+  "AddBoundaries"(points_: Autodesk_AutoCAD_Geometry_Point3dCollection, midOrdinateDistance_: number, boundaryType_: Autodesk_Civil_SurfaceBoundaryType, useNonDestructiveBreakline_: boolean): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBoundary;
+  "AddBoundaries"(points_: Autodesk_AutoCAD_Geometry_Point2dCollection, midOrdinateDistance_: number, boundaryType_: Autodesk_Civil_SurfaceBoundaryType, useNonDestructiveBreakline_: boolean): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBoundary;
+  "AddBoundaries"(boundaryEntities_: Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection, midOrdinateDistance_: number, boundaryType_: Autodesk_Civil_SurfaceBoundaryType, useNonDestructiveBreakline_: boolean): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBoundary;
+  "AddBoundaries(Point3dCollection,Double,SurfaceBoundaryType,Boolean)"(points_: Autodesk_AutoCAD_Geometry_Point3dCollection | null, midOrdinateDistance_: number, boundaryType_: Autodesk_Civil_SurfaceBoundaryType, useNonDestructiveBreakline_: boolean): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBoundary;
+  "AddBoundaries(Point2dCollection,Double,SurfaceBoundaryType,Boolean)"(points_: Autodesk_AutoCAD_Geometry_Point2dCollection | null, midOrdinateDistance_: number, boundaryType_: Autodesk_Civil_SurfaceBoundaryType, useNonDestructiveBreakline_: boolean): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBoundary;
+  "AddBoundaries(ObjectIdCollection,Double,SurfaceBoundaryType,Boolean)"(boundaryEntities_: Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection | null, midOrdinateDistance_: number, boundaryType_: Autodesk_Civil_SurfaceBoundaryType, useNonDestructiveBreakline_: boolean): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBoundary;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceOperationAddBoundary extends Collection<Autodesk_Civil_DatabaseServices_SurfaceBoundary>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperationAddBoundary": true;
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperation": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceBoundary {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceBoundary": true;
+}
+export type Autodesk_Civil_SurfaceBoundaryType = "Show" | "Hide" | "Outer" | "DataClip";
+export interface Autodesk_AutoCAD_Geometry_Point2dCollection extends Collection<unknown> {
+  readonly "~Autodesk.AutoCAD.Geometry.Point2dCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceAnalysis extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceAnalysis": true;
+  "GetElevationData"(): Collection<Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData>;
+  "SetElevationData"(analysisData_: readonly (Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData)[] | Collection<Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData>): void;
+  "GetSlopeData"(): Collection<Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData>;
+  "SetSlopeData"(analysisData_: readonly (Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData)[] | Collection<Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData>): void;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceAnalysisElevationData": true;
+  Scheme: Autodesk_AutoCAD_Colors_Color;
+  MaximumElevation: number;
+  MinimumElevation: number;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceAnalysisSlopeData": true;
+  Scheme: Autodesk_AutoCAD_Colors_Color;
+  MaximumSlope: number;
+  MinimumSlope: number;
+}
+export interface Autodesk_Civil_DatabaseServices_GeneralSurfaceProperties {
+  readonly "~Autodesk.Civil.DatabaseServices.GeneralSurfaceProperties": true;
+  readonly MaximumElevation: number;
+  readonly MinimumElevation: number;
+  readonly MaximumCoordinateY: number;
+  readonly MaximumCoordinateX: number;
+  readonly MinimumCoordinateY: number;
+  readonly MinimumCoordinateX: number;
+  readonly NumberOfPoints: number;
+}
+export type Autodesk_AutoCAD_DatabaseServices_Poly3dType = "SimplePoly";
+export interface Autodesk_AutoCAD_DatabaseServices_Polyline extends Disposable {
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Polyline": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly NumberOfVertices: number;
+  Normal: Autodesk_AutoCAD_Geometry_Vector3d;
+  Elevation: number;
+  Closed: boolean;
+  readonly Area: number;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "AddVertexAt"(index_: number, pt_: Autodesk_AutoCAD_Geometry_Point2d, bulge_: number, startWidth_: number, endWidth_: number): void;
+  "GetPoint2dAt"(index_: number): Autodesk_AutoCAD_Geometry_Point2d;
+  "GetBulgeAt"(index_: number): number;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_AutoCAD_DatabaseServices_Polyline3d extends Collection<unknown>, Disposable {
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Polyline3d": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  Closed: boolean;
+  readonly Area: number;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -790,6 +1344,1655 @@ export interface Autodesk_Civil_DatabaseServices_Surface extends Disposable {
   "Erase(Boolean)"(erasing_: boolean): void;
   "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
   "Dispose"(): void;
+}
+export interface Autodesk_AutoCAD_Geometry_CircularArc2d extends Disposable {
+  readonly "~Autodesk.AutoCAD.Geometry.CircularArc2d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Curve2d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly IsClockWise: boolean;
+  readonly EndAngle: number;
+  readonly StartAngle: number;
+  "GetSamplePoints"(numSample_: number): Collection<Autodesk_AutoCAD_Geometry_Point2d>;
+  "GetSamplePoints"(fromParameter_: number, toParameter_: number, approxEps_: number): Collection<Autodesk_AutoCAD_Geometry_PointOnCurve2d>;
+  "GetSamplePoints(Int32)"(numSample_: number): Collection<Autodesk_AutoCAD_Geometry_Point2d>;
+  "GetSamplePoints(Double,Double,Double)"(fromParameter_: number, toParameter_: number, approxEps_: number): Collection<Autodesk_AutoCAD_Geometry_PointOnCurve2d>;
+}
+export interface Autodesk_AutoCAD_Geometry_Curve2d extends Disposable {
+  readonly "~Autodesk.AutoCAD.Geometry.Curve2d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  "GetSamplePoints"(numSample_: number): Collection<Autodesk_AutoCAD_Geometry_Point2d>;
+  "GetSamplePoints"(fromParameter_: number, toParameter_: number, approxEps_: number): Collection<Autodesk_AutoCAD_Geometry_PointOnCurve2d>;
+  "GetSamplePoints(Int32)"(numSample_: number): Collection<Autodesk_AutoCAD_Geometry_Point2d>;
+  "GetSamplePoints(Double,Double,Double)"(fromParameter_: number, toParameter_: number, approxEps_: number): Collection<Autodesk_AutoCAD_Geometry_PointOnCurve2d>;
+}
+export interface Autodesk_AutoCAD_Geometry_Entity2d extends Disposable {
+  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_AutoCAD_Geometry_PointOnCurve2d extends Disposable {
+  readonly "~Autodesk.AutoCAD.Geometry.PointOnCurve2d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.PointEntity2d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_AutoCAD_Geometry_PointEntity2d extends Disposable {
+  readonly "~Autodesk.AutoCAD.Geometry.PointEntity2d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_AutoCAD_Geometry_LineSegment3d extends Disposable {
+  readonly "~Autodesk.AutoCAD.Geometry.LineSegment3d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.LinearEntity3d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Curve3d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Entity3d": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_AutoCAD_Geometry_LinearEntity3d extends Disposable {
+  readonly "~Autodesk.AutoCAD.Geometry.LinearEntity3d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Curve3d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Entity3d": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_AutoCAD_Geometry_Curve3d extends Disposable {
+  readonly "~Autodesk.AutoCAD.Geometry.Curve3d": true;
+  readonly "~Autodesk.AutoCAD.Geometry.Entity3d": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_ApplicationServices_CivilDocumentPressurePipesExtension {
+  readonly "~Autodesk.Civil.ApplicationServices.CivilDocumentPressurePipesExtension": true;
+}
+export type Autodesk_Civil_DataShortcuts_DataShortcutEntityType = "Alignment" | "PipeNetwork" | "PressurePipeNetwork" | "Corridor" | "Profile" | "SampleLineGroup" | "ViewFrameGroup" | "Surface";
+export interface Autodesk_Civil_DataShortcuts_DataShortcuts extends Disposable {
+  readonly "~Autodesk.Civil.DataShortcuts.DataShortcuts": true;
+}
+export interface Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager extends Disposable {
+  readonly "~Autodesk.Civil.DataShortcuts.DataShortcuts+DataShortcutManager": true;
+  "SetSelectItemAtIndex"(index_: number, isSelected_: boolean): boolean;
+  "GetExportableItemsCount"(): number;
+  "GetExportableItemAt"(index_: number): Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_ExportableItem;
+  "GetPublishedItemsCount"(): number;
+  "GetPublishedItemAt"(index_: number): Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_PublishedItem;
+  "CreateReference"(index_: number, hostDrawing_: Autodesk_AutoCAD_DatabaseServices_Database | null): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_ExportableItem {
+  readonly "~Autodesk.Civil.DataShortcuts.DataShortcuts+DataShortcutManager+ExportableItem": true;
+  readonly IsExported: boolean;
+  readonly DSEntityType: Autodesk_Civil_DataShortcuts_DataShortcutEntityType | (string & {});
+  readonly Name: string;
+  readonly Index: number;
+}
+export interface Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_PublishedItem {
+  readonly "~Autodesk.Civil.DataShortcuts.DataShortcuts+DataShortcutManager+PublishedItem": true;
+  Name: string;
+  SourceFileName: string;
+  DSEntityType: Autodesk_Civil_DataShortcuts_DataShortcutEntityType | (string & {});
+  IsBroken: boolean;
+}
+export interface Autodesk_Civil_DatabaseServices_Alignment extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Alignment": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Feature": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  StyleName: string;
+  ReferencePointStation: number;
+  readonly Length: number;
+  readonly EndingStation: number;
+  readonly StartingStation: number;
+  readonly StationEquations: Autodesk_Civil_DatabaseServices_StationEquationCollection;
+  readonly Entities: Autodesk_Civil_DatabaseServices_AlignmentEntityCollection;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetProfileIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetProfileViewIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetSampleLineGroupIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "CreateOffsetAlignment"(offsetDistance_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Feature extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Feature": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_StationEquationCollection extends Collection<Autodesk_Civil_DatabaseServices_StationEquation>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.StationEquationCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_StationEquation extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.StationEquation": true;
+  EquationType: Autodesk_Civil_DatabaseServices_StationEquationType | (string & {});
+  StationAhead: number;
+  RawStationBack: number;
+}
+export type Autodesk_Civil_DatabaseServices_StationEquationType = "Decreasing";
+export interface Autodesk_Civil_DatabaseServices_AlignmentEntityCollection extends Collection<Autodesk_Civil_DatabaseServices_AlignmentEntity>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntityCollection": true;
+  readonly Count: number;
+  "GetEntityByOrder"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentEntity;
+  "AddFixedLine"(previousEntityId_: number, distance_: number): Autodesk_Civil_DatabaseServices_AlignmentLine;
+  "AddFixedLine"(startPoint_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentLine;
+  "AddFixedLine"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentLine;
+  "AddFixedLine(Int32,Double)"(previousEntityId_: number, distance_: number): Autodesk_Civil_DatabaseServices_AlignmentLine;
+  "AddFixedLine(Point3d,Point3d)"(startPoint_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentLine;
+  "AddFixedLine(Int32,Point3d,Point3d)"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentLine;
+  "AddFixedCurve"(previousEntityId_: number, passThroughPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve"(passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, directionAtPassThroughPoint1_: Autodesk_AutoCAD_Geometry_Vector3d, radius_: number, isClockwise_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve"(previousEntityId_: number, passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, passThroughPoint2_: Autodesk_AutoCAD_Geometry_Point3d, radius_: number, isClockwise_: boolean, isGreaterThan180_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve"(passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, passThroughPoint2_: Autodesk_AutoCAD_Geometry_Point3d, radius_: number, isClockwise_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve"(passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, passThroughPoint2_: Autodesk_AutoCAD_Geometry_Point3d, directionAtPassThroughPoint2_: Autodesk_AutoCAD_Geometry_Vector3d): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve"(passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, directionAtPassThroughPoint1_: Autodesk_AutoCAD_Geometry_Vector3d, passThroughPoint2_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve"(centerPoint_: Autodesk_AutoCAD_Geometry_Point3d, passThroughPoint_: Autodesk_AutoCAD_Geometry_Point3d, isClockwise_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve"(centerPoint_: Autodesk_AutoCAD_Geometry_Point3d, radius_: number, isClockwise_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, middlePoint_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Int32,Point3d)"(previousEntityId_: number, passThroughPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Point3d,Vector3d,Double,Boolean)"(passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, directionAtPassThroughPoint1_: Autodesk_AutoCAD_Geometry_Vector3d, radius_: number, isClockwise_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Int32,Point3d,Point3d,Double,Boolean,Boolean)"(previousEntityId_: number, passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, passThroughPoint2_: Autodesk_AutoCAD_Geometry_Point3d, radius_: number, isClockwise_: boolean, isGreaterThan180_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Point3d,Point3d,Double,Boolean)"(passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, passThroughPoint2_: Autodesk_AutoCAD_Geometry_Point3d, radius_: number, isClockwise_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Point3d,Point3d,Vector3d)"(passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, passThroughPoint2_: Autodesk_AutoCAD_Geometry_Point3d, directionAtPassThroughPoint2_: Autodesk_AutoCAD_Geometry_Vector3d): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Point3d,Vector3d,Point3d)"(passThroughPoint1_: Autodesk_AutoCAD_Geometry_Point3d, directionAtPassThroughPoint1_: Autodesk_AutoCAD_Geometry_Vector3d, passThroughPoint2_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Point3d,Point3d,Boolean)"(centerPoint_: Autodesk_AutoCAD_Geometry_Point3d, passThroughPoint_: Autodesk_AutoCAD_Geometry_Point3d, isClockwise_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Point3d,Double,Boolean)"(centerPoint_: Autodesk_AutoCAD_Geometry_Point3d, radius_: number, isClockwise_: boolean): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedCurve(Int32,Point3d,Point3d,Point3d)"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, middlePoint_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_AlignmentArc;
+  "AddFixedSpiral"(previousEntityId_: number, startRadius_: number, endRadius_: number, length_: number, spiralDefinition_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral"(previousEntityId_: number, radius_: number, length_: number, spiralCurveType_: Autodesk_Civil_DatabaseServices_SpiralCurveType, spiralDefinition_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, spiralPI_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d, definitionType_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, spiralPI_: Autodesk_AutoCAD_Geometry_Point3d, startRadius_: number, endRadius_: number, length_: number, isClockwise_: boolean, spiralDefinition_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, spiralPI_: Autodesk_AutoCAD_Geometry_Point3d, radius_: number, length_: number, spiralCurveType_: Autodesk_Civil_DatabaseServices_SpiralCurveType, isClockwise_: boolean, spiralDefinition_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral(Int32,Double,Double,Double,SpiralType)"(previousEntityId_: number, startRadius_: number, endRadius_: number, length_: number, spiralDefinition_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral(Int32,Double,Double,SpiralCurveType,SpiralType)"(previousEntityId_: number, radius_: number, length_: number, spiralCurveType_: Autodesk_Civil_DatabaseServices_SpiralCurveType, spiralDefinition_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral(Int32,Point3d,Point3d,Point3d,SpiralType)"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, spiralPI_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d, definitionType_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral(Int32,Point3d,Point3d,Double,Double,Double,Boolean,SpiralType)"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, spiralPI_: Autodesk_AutoCAD_Geometry_Point3d, startRadius_: number, endRadius_: number, length_: number, isClockwise_: boolean, spiralDefinition_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+  "AddFixedSpiral(Int32,Point3d,Point3d,Double,Double,SpiralCurveType,Boolean,SpiralType)"(previousEntityId_: number, startPoint_: Autodesk_AutoCAD_Geometry_Point3d, spiralPI_: Autodesk_AutoCAD_Geometry_Point3d, radius_: number, length_: number, spiralCurveType_: Autodesk_Civil_DatabaseServices_SpiralCurveType, isClockwise_: boolean, spiralDefinition_: Autodesk_Civil_SpiralType): Autodesk_Civil_DatabaseServices_AlignmentSpiral;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentEntity extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly EntityId: number;
+  readonly SubEntityCount: number;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntity extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntity": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly EndPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  readonly StartPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  Length: number;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentLine extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentLine": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentCurve": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly EntityId: number;
+  readonly SubEntityCount: number;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentCurve extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentCurve": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly EntityId: number;
+  readonly SubEntityCount: number;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentArc extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentArc": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentCurve": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly EntityId: number;
+  readonly SubEntityCount: number;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentSpiral extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSpiral": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentCurve": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly EntityId: number;
+  readonly SubEntityCount: number;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
+}
+export type Autodesk_Civil_SpiralType = "Clothoid";
+export type Autodesk_Civil_DatabaseServices_SpiralCurveType = "InCurve" | "OutCurve";
+export type Autodesk_Civil_DatabaseServices_AlignmentType = never;
+export interface Autodesk_Civil_DatabaseServices_CorridorFeatureLine extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CorridorFeatureLine": true;
+}
+export interface Autodesk_Civil_DatabaseServices_PolylineOptions {
+  readonly "~Autodesk.Civil.DatabaseServices.PolylineOptions": true;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntityArc": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntity": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly Clockwise: boolean;
+  Radius: number;
+  readonly EndPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  readonly StartPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  Length: number;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntitySpiral extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntitySpiral": true;
+  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntity": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly SpiralDefinition: Autodesk_Civil_SpiralType | (string & {});
+  readonly SPIPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  readonly RadiusOut: number;
+  readonly RadiusIn: number;
+  readonly EndPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  readonly StartPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  Length: number;
+}
+export interface Autodesk_Civil_DatabaseServices_Assembly extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Assembly": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly Groups: Autodesk_Civil_DatabaseServices_AssemblyGroupCollection;
+  Type: Autodesk_Civil_DatabaseServices_AssemblyType | (string & {});
+  StyleName: string;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_GeoEntity extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_AssemblyGroupCollection extends Collection<Autodesk_Civil_DatabaseServices_AssemblyGroup> {
+  readonly "~Autodesk.Civil.DatabaseServices.AssemblyGroupCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_AssemblyGroup {
+  readonly "~Autodesk.Civil.DatabaseServices.AssemblyGroup": true;
+  Name: string;
+  "GetSubassemblyIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+}
+export interface Autodesk_Civil_DatabaseServices_CogoPoint extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.CogoPoint": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  Elevation: number;
+  Northing: number;
+  Easting: number;
+  IsLocked: boolean;
+  readonly FullDescription: string;
+  RawDescription: string;
+  PointNumber: number;
+  PointName: string;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Renumber"(newPointNumber_: number, resolveType_: Autodesk_Civil_DatabaseServices_PointNumberResolveType): number;
+  "Renumber"(newPointNumber_: number): number;
+  "Renumber(UInt32,PointNumberResolveType)"(newPointNumber_: number, resolveType_: Autodesk_Civil_DatabaseServices_PointNumberResolveType): number;
+  "Renumber(UInt32)"(newPointNumber_: number): number;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export type Autodesk_Civil_DatabaseServices_PointNumberResolveType = never;
+export type Autodesk_Civil_DatabaseServices_ConnectorPositionType = "Start" | "End";
+export interface Autodesk_Civil_DatabaseServices_DBObject extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  Description: string;
+  Name: string;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export type Autodesk_Civil_DatabaseServices_DomainType = "Pipe" | "Structure";
+export interface Autodesk_Civil_DatabaseServices_FeatureLine extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.FeatureLine": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Feature": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly PointsCount: number;
+  StyleName: string;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetPoints"(type_: Autodesk_Civil_FeatureLinePointType): Autodesk_AutoCAD_Geometry_Point3dCollection;
+  "GetBulge"(index_: number): number;
+  "SetPointElevation"(index_: number, elevation_: number): void;
+  "AssignElevationsFromSurface"(surfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, bIncIntermediate_: boolean): void;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export type Autodesk_Civil_FeatureLinePointType = "PIPoint" | "AllPoints";
+export type Autodesk_Civil_DatabaseServices_FlowDirectionMethodType = "StartToEnd";
+export type Autodesk_Civil_DatabaseServices_FlowDirectionType = "EndToStart";
+export interface Autodesk_Civil_DatabaseServices_Network extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Network": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  PartsListName: string;
+  PartsListId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  ReferenceSurfaceId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetPipeIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetStructureIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "AddLinePipe"(pipeFamilyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, pipeSizeId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, line_: Autodesk_AutoCAD_Geometry_LineSegment3d | null, applyRules_: boolean): [void, Autodesk_AutoCAD_DatabaseServices_ObjectId];
+  "AddStructure"(structureFamilyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, structureSizeId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, location_: Autodesk_AutoCAD_Geometry_Point3d, rotation_: number, applyRules_: boolean): [void, Autodesk_AutoCAD_DatabaseServices_ObjectId];
+  "AddStructure"(structureId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): void;
+  "AddStructure(ObjectId,ObjectId,Point3d,Double,ref ObjectId,Boolean)"(structureFamilyId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, structureSizeId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, location_: Autodesk_AutoCAD_Geometry_Point3d, rotation_: number, applyRules_: boolean): [void, Autodesk_AutoCAD_DatabaseServices_ObjectId];
+  "AddStructure(ObjectId)"(structureId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): void;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Parcel extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Parcel": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  Number: number;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Part extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Part": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly PartFamilyName: string;
+  readonly NetworkId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly WallThickness: number;
+  readonly PartSizeName: string;
+  Name: string;
+  readonly PartType: Autodesk_Civil_DatabaseServices_PartType | (string & {});
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export type Autodesk_Civil_DatabaseServices_PartType = "StructNull";
+export type Autodesk_Civil_DatabaseServices_PartContextType = "WallThickness" | "PipeInnerDiameter" | "PipeInnerHeight" | "StructInnerDiameter";
+export interface Autodesk_Civil_DatabaseServices_PartDataField {
+  readonly "~Autodesk.Civil.DatabaseServices.PartDataField": true;
+  readonly Units: string;
+  Value: unknown;
+}
+export interface Autodesk_Civil_DatabaseServices_PartDataRecord extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.PartDataRecord": true;
+  "GetDataFieldBy"(context_: Autodesk_Civil_DatabaseServices_PartContextType, index_: number): Autodesk_Civil_DatabaseServices_PartDataField;
+  "GetDataFieldBy(String)"(name_: string): Autodesk_Civil_DatabaseServices_PartDataField;
+  "GetDataFieldBy(PartContextType)"(context_: Autodesk_Civil_DatabaseServices_PartContextType): Autodesk_Civil_DatabaseServices_PartDataField;
+  "GetDataFieldBy(PartContextType,Int32)"(context_: Autodesk_Civil_DatabaseServices_PartContextType, index_: number): Autodesk_Civil_DatabaseServices_PartDataField;
+}
+export interface Autodesk_Civil_DatabaseServices_Pipe extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Pipe": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Part": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly Curve2d: Autodesk_AutoCAD_Geometry_CircularArc2d;
+  readonly SubEntityType: Autodesk_Civil_DatabaseServices_PipeSubEntityType | (string & {});
+  readonly InnerHeight: number;
+  readonly EndStructureId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly StartStructureId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  FlowDirectionMethod: Autodesk_Civil_DatabaseServices_FlowDirectionMethodType | (string & {});
+  readonly FlowDirection: Autodesk_Civil_DatabaseServices_FlowDirectionType | (string & {});
+  StartPoint: Autodesk_AutoCAD_Geometry_Point3d;
+  EndPoint: Autodesk_AutoCAD_Geometry_Point3d;
+  readonly PartFamilyName: string;
+  readonly NetworkId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly WallThickness: number;
+  readonly PartSizeName: string;
+  Name: string;
+  readonly PartType: Autodesk_Civil_DatabaseServices_PartType | (string & {});
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "ConnectToStructure"(sourcePosition_: Autodesk_Civil_DatabaseServices_ConnectorPositionType, destinationStructureId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, force_: boolean): void;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export type Autodesk_Civil_DatabaseServices_PipeSubEntityType = "Curved";
+export interface Autodesk_Civil_DatabaseServices_PointGroup extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.PointGroup": true;
+  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly IsOutOfDate: boolean;
+  readonly IsAllPointsGroup: boolean;
+  Description: string;
+  Name: string;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Update"(): void;
+  "GetPointNumbers"(): Collection<number>;
+  "SetQuery"(query_: Autodesk_Civil_DatabaseServices_PointGroupQuery | null): void;
+  "GetQuery"(): Autodesk_Civil_DatabaseServices_PointGroupQuery;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_PointGroupQuery {
+  readonly "~Autodesk.Civil.DatabaseServices.PointGroupQuery": true;
+}
+export interface Autodesk_Civil_DatabaseServices_PressurePart extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.PressurePart": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly ConnectionCount: number;
+  PartDescription: string;
+  Name: string;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetConnectionAt"(index_: number): Autodesk_Civil_DatabaseServices_PressurePartConnection;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_PressurePartConnection extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.PressurePartConnection": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly ConnectedId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly Open: boolean;
+  readonly Position: Autodesk_AutoCAD_Geometry_Point3d;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_PressurePipe extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.PressurePipe": true;
+  readonly "~Autodesk.Civil.DatabaseServices.PressurePart": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  StyleName: string;
+  readonly InnerDiameter: number;
+  readonly Length3DCenterToCenter: number;
+  readonly ConnectionCount: number;
+  PartDescription: string;
+  Name: string;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  Description: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetConnectionAt"(index_: number): Autodesk_Civil_DatabaseServices_PressurePartConnection;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_PressurePipeNetwork extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.PressurePipeNetwork": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  ReferenceSurfaceName: string;
+  ReferenceSurfaceId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetPipeIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetFittingIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetAppurtenanceIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Profile extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Profile": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Feature": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly Entities: Autodesk_Civil_DatabaseServices_ProfileEntityCollection;
+  readonly PVIs: Autodesk_Civil_DatabaseServices_ProfilePVICollection;
+  readonly ProfileType: Autodesk_Civil_DatabaseServices_ProfileType | (string & {});
+  StyleName: string;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "ElevationAt"(station_: number): number;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileEntityCollection extends Collection<Autodesk_Civil_DatabaseServices_ProfileEntity>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileEntityCollection": true;
+  "AddFixedTangent"(startPoint_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_ProfileTangent;
+  "AddFixedTangent"(startPoint_: Autodesk_AutoCAD_Geometry_Point2d, endPoint_: Autodesk_AutoCAD_Geometry_Point2d): Autodesk_Civil_DatabaseServices_ProfileTangent;
+  "AddFixedTangent(Point3d,Point3d)"(startPoint_: Autodesk_AutoCAD_Geometry_Point3d, endPoint_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_ProfileTangent;
+  "AddFixedTangent(Point2d,Point2d)"(startPoint_: Autodesk_AutoCAD_Geometry_Point2d, endPoint_: Autodesk_AutoCAD_Geometry_Point2d): Autodesk_Civil_DatabaseServices_ProfileTangent;
+  "AddFreeSymmetricParabolaByPVIAndCurveLength"(attachProfilePVI_: Autodesk_Civil_DatabaseServices_ProfilePVI | null, curveLength_: number): Autodesk_Civil_DatabaseServices_ProfileParabolaSymmetric;
+  "AddFreeCircularCurveByPVIAndRadius"(attachProfilePVI_: Autodesk_Civil_DatabaseServices_ProfilePVI | null, radius_: number): Autodesk_Civil_DatabaseServices_ProfileCircular;
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileEntity extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileEntity": true;
+  readonly EndElevation: number;
+  readonly EndStation: number;
+  readonly StartElevation: number;
+  readonly StartStation: number;
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileTangent extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileTangent": true;
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileEntity": true;
+  readonly EndElevation: number;
+  readonly EndStation: number;
+  readonly StartElevation: number;
+  readonly StartStation: number;
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileParabolaSymmetric extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileParabolaSymmetric": true;
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileEntity": true;
+  readonly EndElevation: number;
+  readonly EndStation: number;
+  readonly StartElevation: number;
+  readonly StartStation: number;
+}
+export interface Autodesk_Civil_DatabaseServices_ProfilePVI extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.ProfilePVI": true;
+  Elevation: number;
+  Station: number;
+  readonly PVIType: Autodesk_Civil_DatabaseServices_ProfileEntityType | (string & {});
+  readonly VerticalCurve: Autodesk_Civil_DatabaseServices_ProfileEntity;
+  RawStation?: number;
+}
+export type Autodesk_Civil_DatabaseServices_ProfileEntityType = never;
+export interface Autodesk_Civil_DatabaseServices_ProfileCircular extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileCircular": true;
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileEntity": true;
+  Radius: number;
+  readonly EndElevation: number;
+  readonly EndStation: number;
+  readonly StartElevation: number;
+  readonly StartStation: number;
+}
+export interface Autodesk_Civil_DatabaseServices_ProfilePVICollection extends Collection<Autodesk_Civil_DatabaseServices_ProfilePVI>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.ProfilePVICollection": true;
+  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_ProfilePVI;
+}
+export type Autodesk_Civil_DatabaseServices_ProfileType = "EG";
+export interface Autodesk_Civil_DatabaseServices_ProfileView extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.ProfileView": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Graph": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  StyleName: string;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Graph extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Graph": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions {
+  readonly "~Autodesk.Civil.DatabaseServices.StackedProfileViewsCreationOptions": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions {
+  readonly "~Autodesk.Civil.DatabaseServices.SplitProfileViewCreationOptions": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SampleLine extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SampleLine": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly Vertices: Autodesk_Civil_DatabaseServices_SampleLineVertexCollection;
+  Station: number;
+  StyleName: string;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetSectionIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_SampleLineVertexCollection extends Collection<Autodesk_Civil_DatabaseServices_SampleLineVertex>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SampleLineVertexCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SampleLineVertex extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SampleLineVertex": true;
+  Location: Autodesk_AutoCAD_Geometry_Point3d;
+}
+export interface Autodesk_Civil_DatabaseServices_SampleLineGroup extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SampleLineGroup": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly SectionViewGroups: Autodesk_Civil_DatabaseServices_SectionViewGroupCollection;
+  readonly ParentAlignmentId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetSampleLineIds"(station_: number, tolerance_: number): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetSampleLineIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetSampleLineIds(Double,Double)"(station_: number, tolerance_: number): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetSampleLineIds()"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetSectionSources"(): Autodesk_Civil_DatabaseServices_SectionSourceCollection;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionViewGroupCollection extends Collection<Autodesk_Civil_DatabaseServices_SectionViewGroup> {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionViewGroupCollection": true;
+  readonly Count: number;
+  "Add"(insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, startStation_: number, endStation_: number, rangeOptions_: Autodesk_Civil_DatabaseServices_SectionViewGroupCreationRangeOptions, placementOptions_: Autodesk_Civil_DatabaseServices_SectionViewGroupCreationPlacementOptions, sectionDisplayOptions_: Autodesk_Civil_DatabaseServices_SectionDisplayOptionCollection, sectionViewStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, sectionViewBandSetStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_Civil_DatabaseServices_SectionViewGroup;
+  "Add"(insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, startStation_: number, endStation_: number, rangeOptions_: Autodesk_Civil_DatabaseServices_SectionViewGroupCreationRangeOptions, placementOptions_: Autodesk_Civil_DatabaseServices_SectionViewGroupCreationPlacementOptions): Autodesk_Civil_DatabaseServices_SectionViewGroup;
+  "Add"(insertPosition_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_SectionViewGroup;
+  "Add(Point3d,Double,Double,SectionViewGroupCreationRangeOptions,SectionViewGroupCreationPlacementOptions,SectionDisplayOptionCollection,ObjectId,ObjectId)"(insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, startStation_: number, endStation_: number, rangeOptions_: Autodesk_Civil_DatabaseServices_SectionViewGroupCreationRangeOptions | null, placementOptions_: Autodesk_Civil_DatabaseServices_SectionViewGroupCreationPlacementOptions | null, sectionDisplayOptions_: Autodesk_Civil_DatabaseServices_SectionDisplayOptionCollection | null, sectionViewStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, sectionViewBandSetStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_Civil_DatabaseServices_SectionViewGroup;
+  "Add(Point3d,Double,Double,SectionViewGroupCreationRangeOptions,SectionViewGroupCreationPlacementOptions)"(insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, startStation_: number, endStation_: number, rangeOptions_: Autodesk_Civil_DatabaseServices_SectionViewGroupCreationRangeOptions | null, placementOptions_: Autodesk_Civil_DatabaseServices_SectionViewGroupCreationPlacementOptions | null): Autodesk_Civil_DatabaseServices_SectionViewGroup;
+  "Add(Point3d)"(insertPosition_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_Civil_DatabaseServices_SectionViewGroup;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionViewGroup {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionViewGroup": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionViewGroupCreationRangeOptions extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionViewGroupCreationRangeOptions": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionViewGroupCreationPlacementOptions {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionViewGroupCreationPlacementOptions": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionDisplayOptionCollection extends Collection<Autodesk_Civil_DatabaseServices_SectionDisplayOption>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionDisplayOptionCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionDisplayOption extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionDisplayOption": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GraphDisplayOption": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_GraphDisplayOption extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.GraphDisplayOption": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionSourceCollection extends Collection<Autodesk_Civil_DatabaseServices_SectionSource> {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionSourceCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionSource {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionSource": true;
+  IsSampled: boolean;
+  UpdateMode: Autodesk_Civil_DatabaseServices_SectionUpdateType | (string & {});
+  readonly SourceId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+}
+export type Autodesk_Civil_DatabaseServices_SectionUpdateType = "Dynamic";
+export interface Autodesk_Civil_DatabaseServices_Section extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Section": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  StyleName: string;
+  readonly SectionPoints: Autodesk_Civil_DatabaseServices_SectionPointCollection;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionPointCollection extends Collection<Autodesk_Civil_DatabaseServices_SectionPoint>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionPointCollection": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionPoint extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SectionPoint": true;
+}
+export interface Autodesk_Civil_DatabaseServices_Site extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Site": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetParcelIds"(): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_StandardPointGroupQuery {
+  readonly "~Autodesk.Civil.DatabaseServices.StandardPointGroupQuery": true;
+  readonly "~Autodesk.Civil.DatabaseServices.PointGroupQuery": true;
+  IncludeFullDescriptions: string;
+  IncludeRawDescriptions: string;
+  IncludeNames: string;
+  ExcludeNumbers: string;
+  IncludeNumbers: string;
+}
+export interface Autodesk_Civil_DatabaseServices_Structure extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Structure": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Part": true;
+  readonly "~Autodesk.Civil.DatabaseServices.GeoEntity": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  Location: Autodesk_AutoCAD_Geometry_Point3d;
+  RimElevation: number;
+  SumpDepth: number;
+  AutomaticRimSurfaceAdjustment: boolean;
+  SumpElevation: number;
+  readonly InnerDiameterOrWidth: number;
+  readonly ConnectedPipesCount: number;
+  readonly PartFamilyName: string;
+  readonly NetworkId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly WallThickness: number;
+  readonly PartSizeName: string;
+  Name: string;
+  readonly PartType: Autodesk_Civil_DatabaseServices_PartType | (string & {});
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_DisplayStyle extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.DisplayStyle": true;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Layer: string;
+  Visible: boolean;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PartFamily extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.PartFamily": true;
+  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly PartSizeCount: number;
+  readonly PartType: Autodesk_Civil_DatabaseServices_PartType | (string & {});
+  Description: string;
+  Name: string;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "get_Item"(description_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "get_Item"(index_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "get_Item(String)"(description_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "get_Item(Int32)"(index_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PartSize extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.PartSize": true;
+  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  SizeDataRecord: Autodesk_Civil_DatabaseServices_PartDataRecord;
+  Description: string;
+  Name: string;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PartsList extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.PartsList": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleBase": true;
+  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  Name: string;
+  Description: string;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetPartFamilyIdsByDomain"(domain_: Autodesk_Civil_DatabaseServices_DomainType): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "CopyAsSibling"(styleName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_StyleBase extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleBase": true;
+  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  Name: string;
+  Description: string;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CopyAsSibling"(styleName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export type Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType = "Points" | "Triangles" | "Boundary" | "MajorContour" | "MinorContour" | "UserContours" | "Gridded" | "Directions" | "Elevations" | "Slopes" | "SlopeArrows" | "Watersheds";
+export interface Autodesk_Civil_DatabaseServices_Styles_SurfaceStyle extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.SurfaceStyle": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleBase": true;
+  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  Name: string;
+  Description: string;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetDisplayStylePlan"(type_: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType): Autodesk_Civil_DatabaseServices_Styles_DisplayStyle;
+  "GetDisplayStyleModel"(type_: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType): Autodesk_Civil_DatabaseServices_Styles_DisplayStyle;
+  "CopyAsSibling"(styleName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceDefinitionBreaklines {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceDefinitionBreaklines": true;
+  "AddStandardBreaklines"(points_: Autodesk_AutoCAD_Geometry_Point3dCollection, midOrdinateDistance_: number, maximumDistance_: number, weedingDistance_: number, weedingAngle_: number): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBreakline;
+  "AddStandardBreaklines"(points_: Autodesk_AutoCAD_Geometry_Point2dCollection, midOrdinateDistance_: number, maximumDistance_: number, weedingDistance_: number, weedingAngle_: number): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBreakline;
+  "AddStandardBreaklines"(breaklineEntities_: Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection, midOrdinateDistance_: number, maximumDistance_: number, weedingDistance_: number, weedingAngle_: number): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBreakline;
+  "AddStandardBreaklines(Point3dCollection,Double,Double,Double,Double)"(points_: Autodesk_AutoCAD_Geometry_Point3dCollection | null, midOrdinateDistance_: number, maximumDistance_: number, weedingDistance_: number, weedingAngle_: number): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBreakline;
+  "AddStandardBreaklines(Point2dCollection,Double,Double,Double,Double)"(points_: Autodesk_AutoCAD_Geometry_Point2dCollection | null, midOrdinateDistance_: number, maximumDistance_: number, weedingDistance_: number, weedingAngle_: number): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBreakline;
+  "AddStandardBreaklines(ObjectIdCollection,Double,Double,Double,Double)"(breaklineEntities_: Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection | null, midOrdinateDistance_: number, maximumDistance_: number, weedingDistance_: number, weedingAngle_: number): Autodesk_Civil_DatabaseServices_SurfaceOperationAddBreakline;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceOperationAddBreakline extends Collection<Autodesk_Civil_DatabaseServices_SurfaceBreakline>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperationAddBreakline": true;
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperation": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceBreakline {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceBreakline": true;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceOperationPasteSurface extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperationPasteSurface": true;
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperation": true;
+  readonly SurfaceId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+}
+export interface Autodesk_Civil_DatabaseServices_TerrainSurfaceProperties {
+  readonly "~Autodesk.Civil.DatabaseServices.TerrainSurfaceProperties": true;
+  readonly MeanGradeOrSlope: number;
+  readonly SurfaceArea3D: number;
+  readonly SurfaceArea2D: number;
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurface extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.TinSurface": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Surface": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly BreaklinesDefinition: Autodesk_Civil_DatabaseServices_SurfaceDefinitionBreaklines;
+  StyleId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly IsOutOfDate: boolean;
+  readonly BuildOptions: Autodesk_Civil_DatabaseServices_SurfaceBuildOptions;
+  readonly Operations: Autodesk_Civil_DatabaseServices_SurfaceOperationCollection;
+  readonly BoundariesDefinition: Autodesk_Civil_DatabaseServices_SurfaceDefinitionBoundaries;
+  readonly Analysis: Autodesk_Civil_DatabaseServices_SurfaceAnalysis;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetTinProperties"(): Autodesk_Civil_DatabaseServices_TinSurfaceProperties;
+  "GetTerrainProperties"(): Autodesk_Civil_DatabaseServices_TerrainSurfaceProperties;
+  "GetTriangles"(includeInvisible_: boolean): Autodesk_Civil_DatabaseServices_TinSurfaceTriangleCollection;
+  "AddVertices"(locations_: Autodesk_AutoCAD_Geometry_Point2dCollection): Autodesk_Civil_DatabaseServices_SurfaceOperationAddTinMultipleVertices;
+  "AddVertices"(locations_: Autodesk_AutoCAD_Geometry_Point3dCollection): Autodesk_Civil_DatabaseServices_SurfaceOperationAddTinMultipleVertices;
+  "AddVertices(Point2dCollection)"(locations_: Autodesk_AutoCAD_Geometry_Point2dCollection | null): Autodesk_Civil_DatabaseServices_SurfaceOperationAddTinMultipleVertices;
+  "AddVertices(Point3dCollection)"(locations_: Autodesk_AutoCAD_Geometry_Point3dCollection | null): Autodesk_Civil_DatabaseServices_SurfaceOperationAddTinMultipleVertices;
+  "PasteSurface"(surfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_Civil_DatabaseServices_SurfaceOperationPasteSurface;
+  "GetGeneralProperties"(): Autodesk_Civil_DatabaseServices_GeneralSurfaceProperties;
+  "FindElevationAtXY"(x_: number, y_: number): number;
+  "Rebuild"(): void;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceProperties {
+  readonly "~Autodesk.Civil.DatabaseServices.TinSurfaceProperties": true;
+  readonly NumberOfTriangles: number;
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceTriangleCollection extends Collection<Autodesk_Civil_DatabaseServices_TinSurfaceTriangle>, Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.TinSurfaceTriangleCollection": true;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceTriangle extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.TinSurfaceTriangle": true;
+  readonly "~Autodesk.Civil.DatabaseServices.TinSurfaceObject": true;
+  readonly Vertex3: Autodesk_Civil_DatabaseServices_TinSurfaceVertex;
+  readonly Vertex2: Autodesk_Civil_DatabaseServices_TinSurfaceVertex;
+  readonly Vertex1: Autodesk_Civil_DatabaseServices_TinSurfaceVertex;
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceObject extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.TinSurfaceObject": true;
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceVertex extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.TinSurfaceVertex": true;
+  readonly "~Autodesk.Civil.DatabaseServices.TinSurfaceObject": true;
+  readonly Location: Autodesk_AutoCAD_Geometry_Point3d;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceOperationAddTinMultipleVertices extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperationAddTinMultipleVertices": true;
+  readonly "~Autodesk.Civil.DatabaseServices.SurfaceOperation": true;
+}
+export interface Autodesk_Civil_DatabaseServices_TinVolumeSurface extends Disposable {
+  readonly "~Autodesk.Civil.DatabaseServices.TinVolumeSurface": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Surface": true;
+  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
+  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
+  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
+  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
+  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
+  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  StyleId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly IsOutOfDate: boolean;
+  readonly BuildOptions: Autodesk_Civil_DatabaseServices_SurfaceBuildOptions;
+  readonly Operations: Autodesk_Civil_DatabaseServices_SurfaceOperationCollection;
+  readonly BoundariesDefinition: Autodesk_Civil_DatabaseServices_SurfaceDefinitionBoundaries;
+  readonly Analysis: Autodesk_Civil_DatabaseServices_SurfaceAnalysis;
+  readonly IsReferenceStale: boolean;
+  readonly IsReferenceValid: boolean;
+  readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
+  Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
+  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
+  Visible: boolean;
+  LinetypeScale: number;
+  Linetype: string;
+  Layer: string;
+  Transparency: Autodesk_AutoCAD_Colors_Transparency;
+  Color: Autodesk_AutoCAD_Colors_Color;
+  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
+  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "GetVolumeProperties"(): Autodesk_Civil_DatabaseServices_VolumeSurfaceProperties;
+  "GetGeneralProperties"(): Autodesk_Civil_DatabaseServices_GeneralSurfaceProperties;
+  "FindElevationAtXY"(x_: number, y_: number): number;
+  "Rebuild"(): void;
+  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
+  "RecordGraphicsModified"(setModified_: boolean): void;
+  "CreateExtensionDictionary"(): void;
+  "Erase"(): void;
+  "Erase"(erasing_: boolean): void;
+  "Erase()"(): void;
+  "Erase(Boolean)"(erasing_: boolean): void;
+  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
+  "Dispose"(): void;
+}
+export interface Autodesk_Civil_DatabaseServices_VolumeSurfaceProperties {
+  readonly "~Autodesk.Civil.DatabaseServices.VolumeSurfaceProperties": true;
+  readonly ComparisonSurface: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  readonly BaseSurface: Autodesk_AutoCAD_DatabaseServices_ObjectId;
 }
 export interface Autodesk_AutoCAD_DatabaseServices_AlignedDimension extends Disposable {
   readonly "~Autodesk.AutoCAD.DatabaseServices.AlignedDimension": true;
@@ -877,6 +3080,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Arc extends Disposable {
   StartAngle: number;
   Radius: number;
   Center: Autodesk_AutoCAD_Geometry_Point3d;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -1159,6 +3364,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Circle extends Disposable {
   Normal: Autodesk_AutoCAD_Geometry_Vector3d;
   Radius: number;
   Center: Autodesk_AutoCAD_Geometry_Point3d;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -1317,6 +3524,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Ellipse extends Disposable {
   readonly MinorAxis: Autodesk_AutoCAD_Geometry_Vector3d;
   readonly MajorAxis: Autodesk_AutoCAD_Geometry_Vector3d;
   Center: Autodesk_AutoCAD_Geometry_Point3d;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -1427,9 +3636,6 @@ export interface Autodesk_AutoCAD_DatabaseServices_BulgeVertexCollection {
   readonly "~Autodesk.AutoCAD.DatabaseServices.BulgeVertexCollection": true;
 }
 export type Autodesk_AutoCAD_DatabaseServices_HatchLoopTypes = "External" | "Polyline" | "Textbox" | `${"External" | "Polyline" | "Textbox"}, ${string}`;
-export interface Autodesk_AutoCAD_Geometry_Point2dCollection extends Collection<unknown> {
-  readonly "~Autodesk.AutoCAD.Geometry.Point2dCollection": true;
-}
 export interface Autodesk_AutoCAD_Geometry_DoubleCollection extends Collection<unknown> {
   readonly "~Autodesk.AutoCAD.Geometry.DoubleCollection": true;
 }
@@ -1579,6 +3785,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Leader extends Disposable {
   readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
   readonly NumVertices: number;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -1611,6 +3819,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Line extends Disposable {
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
   EndPoint: Autodesk_AutoCAD_Geometry_Point3d;
   StartPoint: Autodesk_AutoCAD_Geometry_Point3d;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -1906,43 +4116,6 @@ export interface Autodesk_AutoCAD_DatabaseServices_Point3AngularDimension extend
   "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
   "Dispose"(): void;
 }
-export type Autodesk_AutoCAD_DatabaseServices_Poly3dType = "SimplePoly";
-export interface Autodesk_AutoCAD_DatabaseServices_Polyline extends Disposable {
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Polyline": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
-  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
-  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  readonly NumberOfVertices: number;
-  Normal: Autodesk_AutoCAD_Geometry_Vector3d;
-  Elevation: number;
-  Closed: boolean;
-  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
-  Visible: boolean;
-  LinetypeScale: number;
-  Linetype: string;
-  Layer: string;
-  Transparency: Autodesk_AutoCAD_Colors_Transparency;
-  Color: Autodesk_AutoCAD_Colors_Color;
-  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
-  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  "AddVertexAt"(index_: number, pt_: Autodesk_AutoCAD_Geometry_Point2d, bulge_: number, startWidth_: number, endWidth_: number): void;
-  "GetPoint2dAt"(index_: number): Autodesk_AutoCAD_Geometry_Point2d;
-  "GetBulgeAt"(index_: number): number;
-  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
-  "RecordGraphicsModified"(setModified_: boolean): void;
-  "CreateExtensionDictionary"(): void;
-  "Erase"(): void;
-  "Erase"(erasing_: boolean): void;
-  "Erase()"(): void;
-  "Erase(Boolean)"(erasing_: boolean): void;
-  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
-  "Dispose"(): void;
-}
 export interface Autodesk_AutoCAD_DatabaseServices_Polyline2d extends Collection<unknown>, Disposable {
   readonly "~Autodesk.AutoCAD.DatabaseServices.Polyline2d": true;
   readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
@@ -1954,36 +4127,7 @@ export interface Autodesk_AutoCAD_DatabaseServices_Polyline2d extends Collection
   Elevation: number;
   Normal: Autodesk_AutoCAD_Geometry_Vector3d;
   Closed: boolean;
-  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
-  Visible: boolean;
-  LinetypeScale: number;
-  Linetype: string;
-  Layer: string;
-  Transparency: Autodesk_AutoCAD_Colors_Transparency;
-  Color: Autodesk_AutoCAD_Colors_Color;
-  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
-  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
-  "RecordGraphicsModified"(setModified_: boolean): void;
-  "CreateExtensionDictionary"(): void;
-  "Erase"(): void;
-  "Erase"(erasing_: boolean): void;
-  "Erase()"(): void;
-  "Erase(Boolean)"(erasing_: boolean): void;
-  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
-  "Dispose"(): void;
-}
-export interface Autodesk_AutoCAD_DatabaseServices_Polyline3d extends Collection<unknown>, Disposable {
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Polyline3d": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
-  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
-  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  Closed: boolean;
+  readonly Area: number;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2113,6 +4257,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Ray extends Disposable {
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
   UnitDir: Autodesk_AutoCAD_Geometry_Vector3d;
   BasePoint: Autodesk_AutoCAD_Geometry_Point3d;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2233,6 +4379,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Spline extends Disposable {
   readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
   NurbsData: Autodesk_AutoCAD_DatabaseServices_NurbsData;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2458,6 +4606,8 @@ export interface Autodesk_AutoCAD_DatabaseServices_Xline extends Disposable {
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
   UnitDir: Autodesk_AutoCAD_Geometry_Vector3d;
   BasePoint: Autodesk_AutoCAD_Geometry_Point3d;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2497,40 +4647,6 @@ export interface Autodesk_AutoCAD_DatabaseServices_Xrecord extends Collection<Au
   "Erase(Boolean)"(erasing_: boolean): void;
   "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
   "Dispose"(): void;
-}
-export interface Autodesk_AutoCAD_Geometry_CircularArc2d extends Disposable {
-  readonly "~Autodesk.AutoCAD.Geometry.CircularArc2d": true;
-  readonly "~Autodesk.AutoCAD.Geometry.Curve2d": true;
-  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  "GetSamplePoints"(numSample_: number): Collection<Autodesk_AutoCAD_Geometry_Point2d>;
-  "GetSamplePoints"(fromParameter_: number, toParameter_: number, approxEps_: number): Collection<Autodesk_AutoCAD_Geometry_PointOnCurve2d>;
-  "GetSamplePoints(Int32)"(numSample_: number): Collection<Autodesk_AutoCAD_Geometry_Point2d>;
-  "GetSamplePoints(Double,Double,Double)"(fromParameter_: number, toParameter_: number, approxEps_: number): Collection<Autodesk_AutoCAD_Geometry_PointOnCurve2d>;
-}
-export interface Autodesk_AutoCAD_Geometry_Curve2d extends Disposable {
-  readonly "~Autodesk.AutoCAD.Geometry.Curve2d": true;
-  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  "GetSamplePoints"(numSample_: number): Collection<Autodesk_AutoCAD_Geometry_Point2d>;
-  "GetSamplePoints"(fromParameter_: number, toParameter_: number, approxEps_: number): Collection<Autodesk_AutoCAD_Geometry_PointOnCurve2d>;
-  "GetSamplePoints(Int32)"(numSample_: number): Collection<Autodesk_AutoCAD_Geometry_Point2d>;
-  "GetSamplePoints(Double,Double,Double)"(fromParameter_: number, toParameter_: number, approxEps_: number): Collection<Autodesk_AutoCAD_Geometry_PointOnCurve2d>;
-}
-export interface Autodesk_AutoCAD_Geometry_Entity2d extends Disposable {
-  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-}
-export interface Autodesk_AutoCAD_Geometry_PointOnCurve2d extends Disposable {
-  readonly "~Autodesk.AutoCAD.Geometry.PointOnCurve2d": true;
-  readonly "~Autodesk.AutoCAD.Geometry.PointEntity2d": true;
-  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-}
-export interface Autodesk_AutoCAD_Geometry_PointEntity2d extends Disposable {
-  readonly "~Autodesk.AutoCAD.Geometry.PointEntity2d": true;
-  readonly "~Autodesk.AutoCAD.Geometry.Entity2d": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
 }
 export interface Autodesk_AutoCAD_Geometry_LineSegment2d extends Disposable {
   readonly "~Autodesk.AutoCAD.Geometry.LineSegment2d": true;
@@ -2594,93 +4710,6 @@ export interface Autodesk_AutoCAD_PlottingServices_PlotInfoValidator extends Dis
   MediaMatchingPolicy: Autodesk_AutoCAD_PlottingServices_MatchingPolicy | (string & {});
   "Validate"(info_: Autodesk_AutoCAD_PlottingServices_PlotInfo | null): void;
 }
-export interface Autodesk_Civil_DatabaseServices_Alignment extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.Alignment": true;
-  readonly "~Autodesk.Civil.DatabaseServices.Feature": true;
-  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
-  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
-  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
-  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  readonly Entities: Autodesk_Civil_DatabaseServices_AlignmentEntityCollection;
-  readonly IsReferenceStale: boolean;
-  readonly IsReferenceValid: boolean;
-  readonly IsReferenceObject: boolean;
-  Name: string;
-  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
-  Visible: boolean;
-  LinetypeScale: number;
-  Linetype: string;
-  Layer: string;
-  Transparency: Autodesk_AutoCAD_Colors_Transparency;
-  Color: Autodesk_AutoCAD_Colors_Color;
-  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
-  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
-  "RecordGraphicsModified"(setModified_: boolean): void;
-  "CreateExtensionDictionary"(): void;
-  "Erase"(): void;
-  "Erase"(erasing_: boolean): void;
-  "Erase()"(): void;
-  "Erase(Boolean)"(erasing_: boolean): void;
-  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
-  "Dispose"(): void;
-}
-export interface Autodesk_Civil_DatabaseServices_Feature extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.Feature": true;
-  readonly "~Autodesk.Civil.DatabaseServices.Entity": true;
-  readonly "~Autodesk.Aec.DatabaseServices.Entity": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Curve": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.Entity": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
-  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
-  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  readonly IsReferenceStale: boolean;
-  readonly IsReferenceValid: boolean;
-  readonly IsReferenceObject: boolean;
-  Name: string;
-  LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
-  Visible: boolean;
-  LinetypeScale: number;
-  Linetype: string;
-  Layer: string;
-  Transparency: Autodesk_AutoCAD_Colors_Transparency;
-  Color: Autodesk_AutoCAD_Colors_Color;
-  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
-  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  "TransformBy"(transform_: Autodesk_AutoCAD_Geometry_Matrix3d): void;
-  "RecordGraphicsModified"(setModified_: boolean): void;
-  "CreateExtensionDictionary"(): void;
-  "Erase"(): void;
-  "Erase"(erasing_: boolean): void;
-  "Erase()"(): void;
-  "Erase(Boolean)"(erasing_: boolean): void;
-  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
-  "Dispose"(): void;
-}
-export interface Autodesk_Civil_DatabaseServices_AlignmentEntityCollection extends Collection<Autodesk_Civil_DatabaseServices_AlignmentEntity>, Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntityCollection": true;
-  readonly Count: number;
-  "GetEntityByOrder"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentEntity;
-}
-export interface Autodesk_Civil_DatabaseServices_AlignmentEntity extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  readonly SubEntityCount: number;
-  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
-}
-export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntity extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntity": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-}
 export interface Autodesk_Civil_DatabaseServices_AlignmentCurveLabel extends Disposable {
   readonly "~Autodesk.Civil.DatabaseServices.AlignmentCurveLabel": true;
   readonly "~Autodesk.Civil.DatabaseServices.FeatureLabel": true;
@@ -2701,7 +4730,10 @@ export interface Autodesk_Civil_DatabaseServices_AlignmentCurveLabel extends Dis
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2749,7 +4781,10 @@ export interface Autodesk_Civil_DatabaseServices_FeatureLabel extends Disposable
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2796,7 +4831,10 @@ export interface Autodesk_Civil_DatabaseServices_Label extends Disposable {
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2840,7 +4878,11 @@ export interface Autodesk_Civil_DatabaseServices_LabelBase extends Disposable {
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  StyleName: string;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2867,26 +4909,6 @@ export interface Autodesk_Civil_DatabaseServices_AnchorInfo {
   readonly Location: Autodesk_AutoCAD_Geometry_Point3d;
 }
 export type Autodesk_Civil_TextJustificationType = never;
-export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntityArc": true;
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntity": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-}
-export interface Autodesk_Civil_DatabaseServices_AlignmentArc extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentArc": true;
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentCurve": true;
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  readonly SubEntityCount: number;
-  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
-}
-export interface Autodesk_Civil_DatabaseServices_AlignmentCurve extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentCurve": true;
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  readonly SubEntityCount: number;
-  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
-}
 export interface Autodesk_Civil_DatabaseServices_AlignmentMinorStationLabelGroup extends Disposable {
   readonly "~Autodesk.Civil.DatabaseServices.AlignmentMinorStationLabelGroup": true;
   readonly "~Autodesk.Civil.DatabaseServices.AlignmentStationLabelGroup": true;
@@ -2910,7 +4932,10 @@ export interface Autodesk_Civil_DatabaseServices_AlignmentMinorStationLabelGroup
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2954,7 +4979,10 @@ export interface Autodesk_Civil_DatabaseServices_AlignmentStationLabelGroup exte
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -2996,7 +5024,10 @@ export interface Autodesk_Civil_DatabaseServices_AlignmentLabelGroup extends Dis
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3037,7 +5068,10 @@ export interface Autodesk_Civil_DatabaseServices_AutoFeatureLabelGroup extends D
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3077,7 +5111,10 @@ export interface Autodesk_Civil_DatabaseServices_LabelGroup extends Disposable {
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3103,6 +5140,9 @@ export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntityLine extends 
   readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntityLine": true;
   readonly "~Autodesk.Civil.DatabaseServices.AlignmentSubEntity": true;
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
+  readonly EndPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  readonly StartPoint: Autodesk_AutoCAD_Geometry_Point2d;
+  Length: number;
 }
 export interface Autodesk_Civil_DatabaseServices_AlignmentTangentLabel extends Disposable {
   readonly "~Autodesk.Civil.DatabaseServices.AlignmentTangentLabel": true;
@@ -3124,7 +5164,10 @@ export interface Autodesk_Civil_DatabaseServices_AlignmentTangentLabel extends D
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3153,14 +5196,6 @@ export interface Autodesk_Civil_DatabaseServices_AlignmentTangentLabel extends D
   "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
   "Dispose"(): void;
 }
-export interface Autodesk_Civil_DatabaseServices_AlignmentLine extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentLine": true;
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentCurve": true;
-  readonly "~Autodesk.Civil.DatabaseServices.AlignmentEntity": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  readonly SubEntityCount: number;
-  "get_Item"(index_: number): Autodesk_Civil_DatabaseServices_AlignmentSubEntity;
-}
 export interface Autodesk_Civil_DatabaseServices_GeneralSegmentLabel extends Disposable {
   readonly "~Autodesk.Civil.DatabaseServices.GeneralSegmentLabel": true;
   readonly "~Autodesk.Civil.DatabaseServices.Label": true;
@@ -3180,7 +5215,10 @@ export interface Autodesk_Civil_DatabaseServices_GeneralSegmentLabel extends Dis
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3228,7 +5266,10 @@ export interface Autodesk_Civil_DatabaseServices_NoteLabel extends Disposable {
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3278,7 +5319,10 @@ export interface Autodesk_Civil_DatabaseServices_ProfilePVILabelGroup extends Di
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3320,7 +5364,10 @@ export interface Autodesk_Civil_DatabaseServices_ProfileLabelGroup extends Dispo
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3364,7 +5411,10 @@ export interface Autodesk_Civil_DatabaseServices_StationElevationLabel extends D
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3414,7 +5464,10 @@ export interface Autodesk_Civil_DatabaseServices_StationOffsetLabel extends Disp
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3453,6 +5506,7 @@ export interface Autodesk_Civil_DatabaseServices_Styles_LabelStyle extends Dispo
   readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
   readonly ChildrenCount: number;
   Name: string;
+  Description: string;
   Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
   readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
   OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
@@ -3461,44 +5515,7 @@ export interface Autodesk_Civil_DatabaseServices_Styles_LabelStyle extends Dispo
   "get_Item"(labelStyleName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
   "get_Item(Int32)"(index_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
   "get_Item(String)"(labelStyleName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  "CreateExtensionDictionary"(): void;
-  "Erase"(): void;
-  "Erase"(erasing_: boolean): void;
-  "Erase()"(): void;
-  "Erase(Boolean)"(erasing_: boolean): void;
-  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
-  "Dispose"(): void;
-}
-export interface Autodesk_Civil_DatabaseServices_Styles_StyleBase extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.Styles.StyleBase": true;
-  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
-  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
-  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  Name: string;
-  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
-  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  "CreateExtensionDictionary"(): void;
-  "Erase"(): void;
-  "Erase"(erasing_: boolean): void;
-  "Erase()"(): void;
-  "Erase(Boolean)"(erasing_: boolean): void;
-  "CopyFrom"(source_: Autodesk_AutoCAD_Runtime_RXObject | null): void;
-  "Dispose"(): void;
-}
-export interface Autodesk_Civil_DatabaseServices_DBObject extends Disposable {
-  readonly "~Autodesk.Civil.DatabaseServices.DBObject": true;
-  readonly "~Autodesk.AutoCAD.DatabaseServices.DBObject": true;
-  readonly "~Autodesk.AutoCAD.GraphicsInterface.Drawable": true;
-  readonly "~Autodesk.AutoCAD.Runtime.RXObject": true;
-  readonly "~Autodesk.AutoCAD.Runtime.DisposableWrapper": true;
-  Annotative: Autodesk_AutoCAD_DatabaseServices_AnnotativeStates | (string & {});
-  readonly ExtensionDictionary: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  OwnerId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
-  readonly ObjectId: Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CopyAsSibling"(styleName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
   "CreateExtensionDictionary"(): void;
   "Erase"(): void;
   "Erase"(erasing_: boolean): void;
@@ -3527,7 +5544,10 @@ export interface Autodesk_Civil_DatabaseServices_SurfaceContourLabelGroup extend
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3570,7 +5590,10 @@ export interface Autodesk_Civil_DatabaseServices_SurfaceElevationLabel extends D
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3620,7 +5643,10 @@ export interface Autodesk_Civil_DatabaseServices_SurfaceSlopeLabel extends Dispo
   readonly IsReferenceStale: boolean;
   readonly IsReferenceValid: boolean;
   readonly IsReferenceObject: boolean;
+  Description: string;
   Name: string;
+  readonly Area: number;
+  readonly Closed: boolean;
   LineWeight: Autodesk_AutoCAD_DatabaseServices_LineWeight | (string & {});
   Visible: boolean;
   LinetypeScale: number;
@@ -3861,7 +5887,25 @@ export interface Autodesk_AutoCAD_Geometry_Vector3d_Type extends ClrType<Autodes
 export interface Autodesk_Civil_ApplicationServices_CivilDocument_Type extends ClrType<Autodesk_Civil_ApplicationServices_CivilDocument> {
   "GetCivilDocument"(database_: Autodesk_AutoCAD_DatabaseServices_Database | null): Autodesk_Civil_ApplicationServices_CivilDocument;
 }
+export interface Autodesk_Civil_DatabaseServices_AssemblyCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_AssemblyCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_AssemblyType_Type extends ClrType<Autodesk_Civil_DatabaseServices_AssemblyType> {
+  readonly UndividedCrownedRoad: Autodesk_Civil_DatabaseServices_AssemblyType;
+  readonly UndividedPlanarRoad: Autodesk_Civil_DatabaseServices_AssemblyType;
+  readonly DividedCrownedRoad: Autodesk_Civil_DatabaseServices_AssemblyType;
+  readonly DividedPlanarRoad: Autodesk_Civil_DatabaseServices_AssemblyType;
+  readonly Other: Autodesk_Civil_DatabaseServices_AssemblyType;
+  readonly Railway: Autodesk_Civil_DatabaseServices_AssemblyType;
+}
+export interface Autodesk_Civil_DatabaseServices_CorridorCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_CorridorCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_PointGroupCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_PointGroupCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_CogoPointCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_CogoPointCollection> {
+}
 export interface Autodesk_Civil_DatabaseServices_Styles_StylesRoot_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_StylesRoot> {
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_LabelSetStylesRoot_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_LabelSetStylesRoot> {
 }
 export interface Autodesk_Civil_DatabaseServices_Styles_LabelStylesRoot_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_LabelStylesRoot> {
 }
@@ -3893,7 +5937,441 @@ export interface Autodesk_Civil_DatabaseServices_Corridor_Type extends ClrType<A
 }
 export interface Autodesk_Civil_DatabaseServices_Entity_Type extends ClrType<Autodesk_Civil_DatabaseServices_Entity> {
 }
+export interface Autodesk_AutoCAD_DatabaseServices_Curve_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Curve> {
+}
+export interface Autodesk_Civil_DatabaseServices_CorridorSurfaceCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_CorridorSurfaceCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_CorridorSurface_Type extends ClrType<Autodesk_Civil_DatabaseServices_CorridorSurface> {
+}
+export interface Autodesk_Civil_DatabaseServices_BaselineCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_BaselineCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_Baseline_Type extends ClrType<Autodesk_Civil_DatabaseServices_Baseline> {
+}
+export interface Autodesk_Civil_DatabaseServices_BaselineRegionCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_BaselineRegionCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_BaselineRegion_Type extends ClrType<Autodesk_Civil_DatabaseServices_BaselineRegion> {
+}
+export interface Autodesk_Civil_DatabaseServices_AppliedAssemblySetting_Type extends ClrType<Autodesk_Civil_DatabaseServices_AppliedAssemblySetting> {
+}
+export interface Autodesk_Civil_DatabaseServices_AppliedAssemblyCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_AppliedAssemblyCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_AppliedAssembly_Type extends ClrType<Autodesk_Civil_DatabaseServices_AppliedAssembly> {
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedShape_Type extends ClrType<Autodesk_Civil_DatabaseServices_CalculatedShape> {
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedLink_Type extends ClrType<Autodesk_Civil_DatabaseServices_CalculatedLink> {
+}
+export interface Autodesk_Civil_DatabaseServices_CalculatedPoint_Type extends ClrType<Autodesk_Civil_DatabaseServices_CalculatedPoint> {
+}
+export interface Autodesk_Civil_DatabaseServices_OffsetBaselineCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_OffsetBaselineCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_SubassemblyTargetInfoCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_SubassemblyTargetInfoCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_SubassemblyTargetInfo_Type extends ClrType<Autodesk_Civil_DatabaseServices_SubassemblyTargetInfo> {
+}
+export interface Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption_Type extends ClrType<Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption> {
+  readonly Nearest: Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption;
+  readonly Farthest: Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption;
+  readonly Flattest: Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption;
+  readonly Steepest: Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption;
+}
+export interface Autodesk_Civil_DatabaseServices_SubassemblyLogicalNameType_Type extends ClrType<Autodesk_Civil_DatabaseServices_SubassemblyLogicalNameType> {
+  readonly Offset: Autodesk_Civil_DatabaseServices_SubassemblyLogicalNameType;
+}
 export interface Autodesk_Civil_DatabaseServices_Surface_Type extends ClrType<Autodesk_Civil_DatabaseServices_Surface> {
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceBuildOptions_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceBuildOptions> {
+}
+export interface Autodesk_Civil_CrossingBreaklinesElevationType_Type extends ClrType<Autodesk_Civil_CrossingBreaklinesElevationType> {
+  readonly UseLast: Autodesk_Civil_CrossingBreaklinesElevationType;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceOperationCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceOperationCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceDefinitionBoundaries_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceDefinitionBoundaries> {
+}
+export interface Autodesk_Civil_SurfaceBoundaryType_Type extends ClrType<Autodesk_Civil_SurfaceBoundaryType> {
+  readonly Show: Autodesk_Civil_SurfaceBoundaryType;
+  readonly Hide: Autodesk_Civil_SurfaceBoundaryType;
+  readonly Outer: Autodesk_Civil_SurfaceBoundaryType;
+  readonly DataClip: Autodesk_Civil_SurfaceBoundaryType;
+}
+export interface Autodesk_AutoCAD_Geometry_Point2dCollection_Type extends ClrType<Autodesk_AutoCAD_Geometry_Point2dCollection> {
+  "new"(values_: readonly (Autodesk_AutoCAD_Geometry_Point2d)[] | Collection<Autodesk_AutoCAD_Geometry_Point2d>): Autodesk_AutoCAD_Geometry_Point2dCollection;
+  "new"(capacity_: number): Autodesk_AutoCAD_Geometry_Point2dCollection;
+  "new"(): Autodesk_AutoCAD_Geometry_Point2dCollection;
+  "new(Point2d[])"(values_: readonly (Autodesk_AutoCAD_Geometry_Point2d)[] | Collection<Autodesk_AutoCAD_Geometry_Point2d>): Autodesk_AutoCAD_Geometry_Point2dCollection;
+  "new(Int32)"(capacity_: number): Autodesk_AutoCAD_Geometry_Point2dCollection;
+  "new()"(): Autodesk_AutoCAD_Geometry_Point2dCollection;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceAnalysis_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceAnalysis> {
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData> {
+  "new"(minimumElevation_: number, maximumElevation_: number, scheme_: Autodesk_AutoCAD_Colors_Color): Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData;
+  "new"(): Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData;
+  "new(Double,Double,Color)"(minimumElevation_: number, maximumElevation_: number, scheme_: Autodesk_AutoCAD_Colors_Color | null): Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData;
+  "new()"(): Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData;
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData> {
+  "new"(minimumSlope_: number, maximumSlope_: number, scheme_: Autodesk_AutoCAD_Colors_Color): Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData;
+  "new"(): Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData;
+  "new(Double,Double,Color)"(minimumSlope_: number, maximumSlope_: number, scheme_: Autodesk_AutoCAD_Colors_Color | null): Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData;
+  "new()"(): Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData;
+}
+export interface Autodesk_Civil_DatabaseServices_GeneralSurfaceProperties_Type extends ClrType<Autodesk_Civil_DatabaseServices_GeneralSurfaceProperties> {
+}
+export interface Autodesk_AutoCAD_DatabaseServices_Poly3dType_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Poly3dType> {
+  readonly SimplePoly: Autodesk_AutoCAD_DatabaseServices_Poly3dType;
+}
+export interface Autodesk_AutoCAD_DatabaseServices_Polyline_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Polyline> {
+  "new"(vertices_: number): Autodesk_AutoCAD_DatabaseServices_Polyline;
+  "new"(): Autodesk_AutoCAD_DatabaseServices_Polyline;
+  "new(Int32)"(vertices_: number): Autodesk_AutoCAD_DatabaseServices_Polyline;
+  "new()"(): Autodesk_AutoCAD_DatabaseServices_Polyline;
+}
+export interface Autodesk_AutoCAD_DatabaseServices_Polyline3d_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Polyline3d> {
+  "new"(type_: Autodesk_AutoCAD_DatabaseServices_Poly3dType, vertices_: Autodesk_AutoCAD_Geometry_Point3dCollection, closed_: boolean): Autodesk_AutoCAD_DatabaseServices_Polyline3d;
+  "new"(): Autodesk_AutoCAD_DatabaseServices_Polyline3d;
+  "new(Poly3dType,Point3dCollection,Boolean)"(type_: Autodesk_AutoCAD_DatabaseServices_Poly3dType, vertices_: Autodesk_AutoCAD_Geometry_Point3dCollection | null, closed_: boolean): Autodesk_AutoCAD_DatabaseServices_Polyline3d;
+  "new()"(): Autodesk_AutoCAD_DatabaseServices_Polyline3d;
+}
+export interface Autodesk_AutoCAD_Geometry_CircularArc2d_Type extends ClrType<Autodesk_AutoCAD_Geometry_CircularArc2d> {
+}
+export interface Autodesk_AutoCAD_Geometry_Curve2d_Type extends ClrType<Autodesk_AutoCAD_Geometry_Curve2d> {
+}
+export interface Autodesk_AutoCAD_Geometry_LineSegment3d_Type extends ClrType<Autodesk_AutoCAD_Geometry_LineSegment3d> {
+  "new"(point1_: Autodesk_AutoCAD_Geometry_Point3d, point2_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_Geometry_LineSegment3d;
+  "new"(point_: Autodesk_AutoCAD_Geometry_Point3d, vector_: Autodesk_AutoCAD_Geometry_Vector3d): Autodesk_AutoCAD_Geometry_LineSegment3d;
+  "new"(): Autodesk_AutoCAD_Geometry_LineSegment3d;
+  "new(Point3d,Point3d)"(point1_: Autodesk_AutoCAD_Geometry_Point3d, point2_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_Geometry_LineSegment3d;
+  "new(Point3d,Vector3d)"(point_: Autodesk_AutoCAD_Geometry_Point3d, vector_: Autodesk_AutoCAD_Geometry_Vector3d): Autodesk_AutoCAD_Geometry_LineSegment3d;
+  "new()"(): Autodesk_AutoCAD_Geometry_LineSegment3d;
+}
+export interface Autodesk_Civil_ApplicationServices_CivilDocumentPressurePipesExtension_Type extends ClrType<Autodesk_Civil_ApplicationServices_CivilDocumentPressurePipesExtension> {
+  "GetPressurePipeNetworkIds"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+}
+export interface Autodesk_Civil_DataShortcuts_DataShortcutEntityType_Type extends ClrType<Autodesk_Civil_DataShortcuts_DataShortcutEntityType> {
+  readonly Alignment: Autodesk_Civil_DataShortcuts_DataShortcutEntityType;
+  readonly PipeNetwork: Autodesk_Civil_DataShortcuts_DataShortcutEntityType;
+  readonly PressurePipeNetwork: Autodesk_Civil_DataShortcuts_DataShortcutEntityType;
+  readonly Corridor: Autodesk_Civil_DataShortcuts_DataShortcutEntityType;
+  readonly Profile: Autodesk_Civil_DataShortcuts_DataShortcutEntityType;
+  readonly SampleLineGroup: Autodesk_Civil_DataShortcuts_DataShortcutEntityType;
+  readonly ViewFrameGroup: Autodesk_Civil_DataShortcuts_DataShortcutEntityType;
+  readonly Surface: Autodesk_Civil_DataShortcuts_DataShortcutEntityType;
+}
+export interface Autodesk_Civil_DataShortcuts_DataShortcuts_Type extends ClrType<Autodesk_Civil_DataShortcuts_DataShortcuts> {
+  "SetWorkingFolder"(newVal_: string): void;
+  "CreateProjectFolder"(nameFolder_: string, descrFolder_: string, pathTemplate_: string, setAsCurrent_: boolean): void;
+  "CreateProjectFolder"(nameFolder_: string, descrFolder_: string, setAsCurrent_: boolean): void;
+  "CreateProjectFolder"(nameFolder_: string, setAsCurrent_: boolean): void;
+  "CreateProjectFolder(String,String,String,Boolean)"(nameFolder_: string, descrFolder_: string, pathTemplate_: string, setAsCurrent_: boolean): void;
+  "CreateProjectFolder(String,String,Boolean)"(nameFolder_: string, descrFolder_: string, setAsCurrent_: boolean): void;
+  "CreateProjectFolder(String,Boolean)"(nameFolder_: string, setAsCurrent_: boolean): void;
+  "SetCurrentProjectFolder"(nameNewDataFolder_: string): void;
+  "GetOtherProjectFolders"(): Collection<string>;
+  "GetCurrentProjectFolder"(): string;
+  "GetAssociateShortcutProjectIdFromDrawing"(drawing_: Autodesk_AutoCAD_DatabaseServices_Database | null): string;
+  "AssociateDSProject"(projectId_: string, drawing_: Autodesk_AutoCAD_DatabaseServices_Database, isSave_: boolean): void;
+  "AssociateDSProject"(projectId_: string, dwgFilePath_: string): void;
+  "AssociateDSProject"(projectId_: string): void;
+  "AssociateDSProject(String,Database,Boolean)"(projectId_: string, drawing_: Autodesk_AutoCAD_DatabaseServices_Database | null, isSave_: boolean): void;
+  "AssociateDSProject(String,String)"(projectId_: string, dwgFilePath_: string): void;
+  "AssociateDSProject(String)"(projectId_: string): void;
+  "GetWorkingFolder"(): string;
+  "CreateReference"(hostDrawing_: Autodesk_AutoCAD_DatabaseServices_Database, sourceDrawingFilename_: string, entityName_: string, dsEntityType_: Autodesk_Civil_DataShortcuts_DataShortcutEntityType): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "CreateReference"(hostDrawing_: Autodesk_AutoCAD_DatabaseServices_Database, sourceDrawing_: Autodesk_AutoCAD_DatabaseServices_Database, entityName_: string, dsEntityType_: Autodesk_Civil_DataShortcuts_DataShortcutEntityType): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "CreateReference(Database,String,String,DataShortcutEntityType)"(hostDrawing_: Autodesk_AutoCAD_DatabaseServices_Database | null, sourceDrawingFilename_: string, entityName_: string, dsEntityType_: Autodesk_Civil_DataShortcuts_DataShortcutEntityType): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "CreateReference(Database,Database,String,DataShortcutEntityType)"(hostDrawing_: Autodesk_AutoCAD_DatabaseServices_Database | null, sourceDrawing_: Autodesk_AutoCAD_DatabaseServices_Database | null, entityName_: string, dsEntityType_: Autodesk_Civil_DataShortcuts_DataShortcutEntityType): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "GetDSProjectId"(projectPath_: string): string;
+  "CreateDataShortcutManager"(): [Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager, boolean];
+  "SaveDataShortcutManager"(): [boolean, Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager];
+}
+export interface Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_Type extends ClrType<Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager> {
+}
+export interface Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_ExportableItem_Type extends ClrType<Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_ExportableItem> {
+}
+export interface Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_PublishedItem_Type extends ClrType<Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_PublishedItem> {
+}
+export interface Autodesk_Civil_DatabaseServices_Alignment_Type extends ClrType<Autodesk_Civil_DatabaseServices_Alignment> {
+  "Create"(document_: Autodesk_Civil_ApplicationServices_CivilDocument, alignmentName_: string, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, type_: Autodesk_Civil_DatabaseServices_AlignmentType): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(document_: Autodesk_Civil_ApplicationServices_CivilDocument, alignmentName_: string, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(document_: Autodesk_Civil_ApplicationServices_CivilDocument, alignmentName_: string, siteName_: string, layerName_: string, styleName_: string, labelSetName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(corridorFeatureLine_: Autodesk_Civil_DatabaseServices_CorridorFeatureLine, alignmentName_: string, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, alignmentType_: Autodesk_Civil_DatabaseServices_AlignmentType): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(document_: Autodesk_Civil_ApplicationServices_CivilDocument, plineOptions_: Autodesk_Civil_DatabaseServices_PolylineOptions, alignmentName_: string, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(document_: Autodesk_Civil_ApplicationServices_CivilDocument, plineOptions_: Autodesk_Civil_DatabaseServices_PolylineOptions, alignmentName_: string, siteName_: string, layerName_: string, styleName_: string, labelSetName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(CivilDocument,String,ObjectId,ObjectId,ObjectId,ObjectId,AlignmentType)"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, alignmentName_: string, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, type_: Autodesk_Civil_DatabaseServices_AlignmentType): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(CivilDocument,String,ObjectId,ObjectId,ObjectId,ObjectId)"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, alignmentName_: string, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(CivilDocument,String,String,String,String,String)"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, alignmentName_: string, siteName_: string, layerName_: string, styleName_: string, labelSetName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(CorridorFeatureLine,String,ObjectId,ObjectId,ObjectId,ObjectId,AlignmentType)"(corridorFeatureLine_: Autodesk_Civil_DatabaseServices_CorridorFeatureLine | null, alignmentName_: string, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, alignmentType_: Autodesk_Civil_DatabaseServices_AlignmentType): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(CivilDocument,PolylineOptions,String,ObjectId,ObjectId,ObjectId,ObjectId)"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, plineOptions_: Autodesk_Civil_DatabaseServices_PolylineOptions, alignmentName_: string, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(CivilDocument,PolylineOptions,String,String,String,String,String)"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, plineOptions_: Autodesk_Civil_DatabaseServices_PolylineOptions, alignmentName_: string, siteName_: string, layerName_: string, styleName_: string, labelSetName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "CreateOffsetAlignment"(database_: Autodesk_AutoCAD_DatabaseServices_Database, alignmentName_: string, parentAlignmentName_: string, offset_: number, styleName_: string, startStation_: number, endStation_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateOffsetAlignment"(database_: Autodesk_AutoCAD_DatabaseServices_Database, alignmentName_: string, parentAlignmentName_: string, offset_: number, styleName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateOffsetAlignment"(alignmentName_: string, parentAlignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, offset_: number, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, startStation_: number, endStation_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateOffsetAlignment"(alignmentName_: string, parentAlignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, offset_: number, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateOffsetAlignment(Database,String,String,Double,String,Double,Double)"(database_: Autodesk_AutoCAD_DatabaseServices_Database | null, alignmentName_: string, parentAlignmentName_: string, offset_: number, styleName_: string, startStation_: number, endStation_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateOffsetAlignment(Database,String,String,Double,String)"(database_: Autodesk_AutoCAD_DatabaseServices_Database | null, alignmentName_: string, parentAlignmentName_: string, offset_: number, styleName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateOffsetAlignment(String,ObjectId,Double,ObjectId,Double,Double)"(alignmentName_: string, parentAlignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, offset_: number, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, startStation_: number, endStation_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateOffsetAlignment(String,ObjectId,Double,ObjectId)"(alignmentName_: string, parentAlignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, offset_: number, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+}
+export interface Autodesk_Civil_DatabaseServices_StationEquation_Type extends ClrType<Autodesk_Civil_DatabaseServices_StationEquation> {
+}
+export interface Autodesk_Civil_DatabaseServices_StationEquationType_Type extends ClrType<Autodesk_Civil_DatabaseServices_StationEquationType> {
+  readonly Decreasing: Autodesk_Civil_DatabaseServices_StationEquationType;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentEntityCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentEntityCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentEntity_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentEntity> {
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntity_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentSubEntity> {
+}
+export interface Autodesk_Civil_SpiralType_Type extends ClrType<Autodesk_Civil_SpiralType> {
+  readonly Clothoid: Autodesk_Civil_SpiralType;
+}
+export interface Autodesk_Civil_DatabaseServices_SpiralCurveType_Type extends ClrType<Autodesk_Civil_DatabaseServices_SpiralCurveType> {
+  readonly InCurve: Autodesk_Civil_DatabaseServices_SpiralCurveType;
+  readonly OutCurve: Autodesk_Civil_DatabaseServices_SpiralCurveType;
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc> {
+}
+export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntitySpiral_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentSubEntitySpiral> {
+}
+export interface Autodesk_Civil_DatabaseServices_Assembly_Type extends ClrType<Autodesk_Civil_DatabaseServices_Assembly> {
+}
+export interface Autodesk_Civil_DatabaseServices_AssemblyGroup_Type extends ClrType<Autodesk_Civil_DatabaseServices_AssemblyGroup> {
+}
+export interface Autodesk_Civil_DatabaseServices_CogoPoint_Type extends ClrType<Autodesk_Civil_DatabaseServices_CogoPoint> {
+}
+export interface Autodesk_Civil_DatabaseServices_ConnectorPositionType_Type extends ClrType<Autodesk_Civil_DatabaseServices_ConnectorPositionType> {
+  readonly Start: Autodesk_Civil_DatabaseServices_ConnectorPositionType;
+  readonly End: Autodesk_Civil_DatabaseServices_ConnectorPositionType;
+}
+export interface Autodesk_Civil_DatabaseServices_DBObject_Type extends ClrType<Autodesk_Civil_DatabaseServices_DBObject> {
+}
+export interface Autodesk_Civil_DatabaseServices_DomainType_Type extends ClrType<Autodesk_Civil_DatabaseServices_DomainType> {
+  readonly Pipe: Autodesk_Civil_DatabaseServices_DomainType;
+  readonly Structure: Autodesk_Civil_DatabaseServices_DomainType;
+}
+export interface Autodesk_Civil_DatabaseServices_FeatureLine_Type extends ClrType<Autodesk_Civil_DatabaseServices_FeatureLine> {
+  "Create"(featurelineName_: string, idCreatedFrom_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(featurelineName_: string, idCreatedFrom_: Autodesk_AutoCAD_DatabaseServices_ObjectId, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(String,ObjectId)"(featurelineName_: string, idCreatedFrom_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(String,ObjectId,ObjectId)"(featurelineName_: string, idCreatedFrom_: Autodesk_AutoCAD_DatabaseServices_ObjectId, siteId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+}
+export interface Autodesk_Civil_FeatureLinePointType_Type extends ClrType<Autodesk_Civil_FeatureLinePointType> {
+  readonly PIPoint: Autodesk_Civil_FeatureLinePointType;
+  readonly AllPoints: Autodesk_Civil_FeatureLinePointType;
+}
+export interface Autodesk_Civil_DatabaseServices_FlowDirectionMethodType_Type extends ClrType<Autodesk_Civil_DatabaseServices_FlowDirectionMethodType> {
+  readonly StartToEnd: Autodesk_Civil_DatabaseServices_FlowDirectionMethodType;
+}
+export interface Autodesk_Civil_DatabaseServices_FlowDirectionType_Type extends ClrType<Autodesk_Civil_DatabaseServices_FlowDirectionType> {
+  readonly EndToStart: Autodesk_Civil_DatabaseServices_FlowDirectionType;
+}
+export interface Autodesk_Civil_DatabaseServices_Network_Type extends ClrType<Autodesk_Civil_DatabaseServices_Network> {
+  "Create"(document_: Autodesk_Civil_ApplicationServices_CivilDocument): [Autodesk_AutoCAD_DatabaseServices_ObjectId, string];
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(CivilDocument,ref String)"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null): [Autodesk_AutoCAD_DatabaseServices_ObjectId, string];
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+}
+export interface Autodesk_Civil_DatabaseServices_Parcel_Type extends ClrType<Autodesk_Civil_DatabaseServices_Parcel> {
+}
+export interface Autodesk_Civil_DatabaseServices_Part_Type extends ClrType<Autodesk_Civil_DatabaseServices_Part> {
+}
+export interface Autodesk_Civil_DatabaseServices_PartType_Type extends ClrType<Autodesk_Civil_DatabaseServices_PartType> {
+  readonly StructNull: Autodesk_Civil_DatabaseServices_PartType;
+}
+export interface Autodesk_Civil_DatabaseServices_PartContextType_Type extends ClrType<Autodesk_Civil_DatabaseServices_PartContextType> {
+  readonly WallThickness: Autodesk_Civil_DatabaseServices_PartContextType;
+  readonly PipeInnerDiameter: Autodesk_Civil_DatabaseServices_PartContextType;
+  readonly PipeInnerHeight: Autodesk_Civil_DatabaseServices_PartContextType;
+  readonly StructInnerDiameter: Autodesk_Civil_DatabaseServices_PartContextType;
+}
+export interface Autodesk_Civil_DatabaseServices_PartDataField_Type extends ClrType<Autodesk_Civil_DatabaseServices_PartDataField> {
+}
+export interface Autodesk_Civil_DatabaseServices_PartDataRecord_Type extends ClrType<Autodesk_Civil_DatabaseServices_PartDataRecord> {
+}
+export interface Autodesk_Civil_DatabaseServices_Pipe_Type extends ClrType<Autodesk_Civil_DatabaseServices_Pipe> {
+}
+export interface Autodesk_Civil_DatabaseServices_PipeSubEntityType_Type extends ClrType<Autodesk_Civil_DatabaseServices_PipeSubEntityType> {
+  readonly Curved: Autodesk_Civil_DatabaseServices_PipeSubEntityType;
+}
+export interface Autodesk_Civil_DatabaseServices_PointGroup_Type extends ClrType<Autodesk_Civil_DatabaseServices_PointGroup> {
+}
+export interface Autodesk_Civil_DatabaseServices_PressurePart_Type extends ClrType<Autodesk_Civil_DatabaseServices_PressurePart> {
+}
+export interface Autodesk_Civil_DatabaseServices_PressurePartConnection_Type extends ClrType<Autodesk_Civil_DatabaseServices_PressurePartConnection> {
+}
+export interface Autodesk_Civil_DatabaseServices_PressurePipe_Type extends ClrType<Autodesk_Civil_DatabaseServices_PressurePipe> {
+}
+export interface Autodesk_Civil_DatabaseServices_PressurePipeNetwork_Type extends ClrType<Autodesk_Civil_DatabaseServices_PressurePipeNetwork> {
+  "Create"(database_: Autodesk_AutoCAD_DatabaseServices_Database, networkName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(Database,String)"(database_: Autodesk_AutoCAD_DatabaseServices_Database | null, networkName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+}
+export interface Autodesk_Civil_DatabaseServices_Profile_Type extends ClrType<Autodesk_Civil_DatabaseServices_Profile> {
+  "CreateByLayout"(profileName_: string, document_: Autodesk_Civil_ApplicationServices_CivilDocument, alignmentName_: string, layerName_: string, styleName_: string, labelSetName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateByLayout"(profileName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateByLayout(String,CivilDocument,String,String,String,String)"(profileName_: string, document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, alignmentName_: string, layerName_: string, styleName_: string, labelSetName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateByLayout(String,ObjectId,ObjectId,ObjectId,ObjectId)"(profileName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateFromSurface"(profileName_: string, document_: Autodesk_Civil_ApplicationServices_CivilDocument, alignmentName_: string, surfaceName_: string, layerName_: string, styleName_: string, labelSetName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateFromSurface"(profileName_: string, document_: Autodesk_Civil_ApplicationServices_CivilDocument, alignmentName_: string, surfaceName_: string, layerName_: string, styleName_: string, labelSetName_: string, offset_: number, sampleStart_: number, sampleEnd_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateFromSurface"(profileName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, surfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateFromSurface"(profileName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, surfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, offset_: number, sampleStart_: number, sampleEnd_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateFromSurface(String,CivilDocument,String,String,String,String,String)"(profileName_: string, document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, alignmentName_: string, surfaceName_: string, layerName_: string, styleName_: string, labelSetName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateFromSurface(String,CivilDocument,String,String,String,String,String,Double,Double,Double)"(profileName_: string, document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, alignmentName_: string, surfaceName_: string, layerName_: string, styleName_: string, labelSetName_: string, offset_: number, sampleStart_: number, sampleEnd_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateFromSurface(String,ObjectId,ObjectId,ObjectId,ObjectId,ObjectId)"(profileName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, surfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "CreateFromSurface(String,ObjectId,ObjectId,ObjectId,ObjectId,ObjectId,Double,Double,Double)"(profileName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, surfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, layerId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, offset_: number, sampleStart_: number, sampleEnd_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileEntityCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_ProfileEntityCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileEntity_Type extends ClrType<Autodesk_Civil_DatabaseServices_ProfileEntity> {
+}
+export interface Autodesk_Civil_DatabaseServices_ProfilePVI_Type extends ClrType<Autodesk_Civil_DatabaseServices_ProfilePVI> {
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileCircular_Type extends ClrType<Autodesk_Civil_DatabaseServices_ProfileCircular> {
+}
+export interface Autodesk_Civil_DatabaseServices_ProfilePVICollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_ProfilePVICollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileType_Type extends ClrType<Autodesk_Civil_DatabaseServices_ProfileType> {
+  readonly EG: Autodesk_Civil_DatabaseServices_ProfileType;
+}
+export interface Autodesk_Civil_DatabaseServices_ProfileView_Type extends ClrType<Autodesk_Civil_DatabaseServices_ProfileView> {
+  "Create"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, stackedOptions_: Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions, splitOptions_: Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Create"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, stackedOptions_: Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Create"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, stackedOptions_: Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions, splitOptions_: Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Create"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, stackedOptions_: Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Create"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, splitOptions_: Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, profileViewStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, splitOptions_: Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, profileViewStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(document_: Autodesk_Civil_ApplicationServices_CivilDocument, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(document_: Autodesk_Civil_ApplicationServices_CivilDocument, profileViewName_: string, profileViewBandSetName_: string, alignmentName_: string, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(ObjectId,Point3d,StackedProfileViewsCreationOptions,SplitProfileViewCreationOptions)"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, stackedOptions_: Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions | null, splitOptions_: Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions | null): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Create(ObjectId,Point3d,StackedProfileViewsCreationOptions)"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, stackedOptions_: Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions | null): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Create(ObjectId,Point3d,String,ObjectId,StackedProfileViewsCreationOptions,SplitProfileViewCreationOptions)"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, stackedOptions_: Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions | null, splitOptions_: Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions | null): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Create(ObjectId,Point3d,String,ObjectId,StackedProfileViewsCreationOptions)"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, stackedOptions_: Autodesk_Civil_DatabaseServices_StackedProfileViewsCreationOptions | null): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
+  "Create(ObjectId,Point3d,SplitProfileViewCreationOptions)"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, splitOptions_: Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions | null): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(ObjectId,Point3d)"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(ObjectId,Point3d,String,ObjectId,ObjectId,SplitProfileViewCreationOptions)"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, profileViewStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, splitOptions_: Autodesk_Civil_DatabaseServices_SplitProfileViewCreationOptions | null): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(ObjectId,Point3d,String,ObjectId,ObjectId)"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, profileViewStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(CivilDocument,String,ObjectId,ObjectId,Point3d)"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, profileViewName_: string, profileViewBandSetId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(CivilDocument,String,String,String,Point3d)"(document_: Autodesk_Civil_ApplicationServices_CivilDocument | null, profileViewName_: string, profileViewBandSetName_: string, alignmentName_: string, insertPosition_: Autodesk_AutoCAD_Geometry_Point3d): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+}
+export interface Autodesk_Civil_DatabaseServices_SampleLine_Type extends ClrType<Autodesk_Civil_DatabaseServices_SampleLine> {
+  "Create"(sampleLineName_: string, sampleLineGroupId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, points_: Autodesk_AutoCAD_Geometry_Point2dCollection): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(sampleLineName_: string, sampleLineGroupId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, station_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(String,ObjectId,Point2dCollection)"(sampleLineName_: string, sampleLineGroupId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, points_: Autodesk_AutoCAD_Geometry_Point2dCollection | null): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(String,ObjectId,Double)"(sampleLineName_: string, sampleLineGroupId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, station_: number): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+}
+export interface Autodesk_Civil_DatabaseServices_SampleLineVertex_Type extends ClrType<Autodesk_Civil_DatabaseServices_SampleLineVertex> {
+}
+export interface Autodesk_Civil_DatabaseServices_SampleLineGroup_Type extends ClrType<Autodesk_Civil_DatabaseServices_SampleLineGroup> {
+  "Create"(groupName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(String,ObjectId)"(groupName_: string, alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+}
+export interface Autodesk_Civil_DatabaseServices_SectionViewGroupCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_SectionViewGroupCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_SectionSource_Type extends ClrType<Autodesk_Civil_DatabaseServices_SectionSource> {
+}
+export interface Autodesk_Civil_DatabaseServices_SectionUpdateType_Type extends ClrType<Autodesk_Civil_DatabaseServices_SectionUpdateType> {
+  readonly Dynamic: Autodesk_Civil_DatabaseServices_SectionUpdateType;
+}
+export interface Autodesk_Civil_DatabaseServices_Section_Type extends ClrType<Autodesk_Civil_DatabaseServices_Section> {
+}
+export interface Autodesk_Civil_DatabaseServices_Site_Type extends ClrType<Autodesk_Civil_DatabaseServices_Site> {
+}
+export interface Autodesk_Civil_DatabaseServices_StandardPointGroupQuery_Type extends ClrType<Autodesk_Civil_DatabaseServices_StandardPointGroupQuery> {
+  "new"(): Autodesk_Civil_DatabaseServices_StandardPointGroupQuery;
+}
+export interface Autodesk_Civil_DatabaseServices_Structure_Type extends ClrType<Autodesk_Civil_DatabaseServices_Structure> {
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_DisplayStyle_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_DisplayStyle> {
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PartFamily_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_PartFamily> {
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PartSize_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_PartSize> {
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_PartsList_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_PartsList> {
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_StyleBase_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_StyleBase> {
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType> {
+  readonly Points: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly Triangles: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly Boundary: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly MajorContour: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly MinorContour: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly UserContours: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly Gridded: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly Directions: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly Elevations: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly Slopes: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly SlopeArrows: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+  readonly Watersheds: Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType;
+}
+export interface Autodesk_Civil_DatabaseServices_Styles_SurfaceStyle_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_SurfaceStyle> {
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceDefinitionBreaklines_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceDefinitionBreaklines> {
+}
+export interface Autodesk_Civil_DatabaseServices_SurfaceOperationPasteSurface_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceOperationPasteSurface> {
+}
+export interface Autodesk_Civil_DatabaseServices_TerrainSurfaceProperties_Type extends ClrType<Autodesk_Civil_DatabaseServices_TerrainSurfaceProperties> {
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurface_Type extends ClrType<Autodesk_Civil_DatabaseServices_TinSurface> {
+  "Create"(surfaceName_: string, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(database_: Autodesk_AutoCAD_DatabaseServices_Database, surfaceName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(String,ObjectId)"(surfaceName_: string, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(Database,String)"(database_: Autodesk_AutoCAD_DatabaseServices_Database | null, surfaceName_: string): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceProperties_Type extends ClrType<Autodesk_Civil_DatabaseServices_TinSurfaceProperties> {
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceTriangleCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_TinSurfaceTriangleCollection> {
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceTriangle_Type extends ClrType<Autodesk_Civil_DatabaseServices_TinSurfaceTriangle> {
+}
+export interface Autodesk_Civil_DatabaseServices_TinSurfaceVertex_Type extends ClrType<Autodesk_Civil_DatabaseServices_TinSurfaceVertex> {
+}
+export interface Autodesk_Civil_DatabaseServices_TinVolumeSurface_Type extends ClrType<Autodesk_Civil_DatabaseServices_TinVolumeSurface> {
+  "Create"(surfaceName_: string, baseSurfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, comparisonSurfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(surfaceName_: string, baseSurfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, comparisonSurfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+  "Create(String,ObjectId,ObjectId,ObjectId)"(surfaceName_: string, baseSurfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, comparisonSurfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, styleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(String,ObjectId,ObjectId)"(surfaceName_: string, baseSurfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, comparisonSurfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
+  "Create(IntPtr,Boolean)"(unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_RXObject;
+  "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
+}
+export interface Autodesk_Civil_DatabaseServices_VolumeSurfaceProperties_Type extends ClrType<Autodesk_Civil_DatabaseServices_VolumeSurfaceProperties> {
 }
 export interface Autodesk_AutoCAD_DatabaseServices_AlignedDimension_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_AlignedDimension> {
   "new"(line1Point_: Autodesk_AutoCAD_Geometry_Point3d, line2Point_: Autodesk_AutoCAD_Geometry_Point3d, dimensionLinePoint_: Autodesk_AutoCAD_Geometry_Point3d, dimensionText_: string, dimensionStyle_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_AlignedDimension;
@@ -4024,14 +6502,6 @@ export interface Autodesk_AutoCAD_DatabaseServices_HatchLoopTypes_Type extends C
   readonly Polyline: Autodesk_AutoCAD_DatabaseServices_HatchLoopTypes;
   readonly Textbox: Autodesk_AutoCAD_DatabaseServices_HatchLoopTypes;
 }
-export interface Autodesk_AutoCAD_Geometry_Point2dCollection_Type extends ClrType<Autodesk_AutoCAD_Geometry_Point2dCollection> {
-  "new"(values_: readonly (Autodesk_AutoCAD_Geometry_Point2d)[] | Collection<Autodesk_AutoCAD_Geometry_Point2d>): Autodesk_AutoCAD_Geometry_Point2dCollection;
-  "new"(capacity_: number): Autodesk_AutoCAD_Geometry_Point2dCollection;
-  "new"(): Autodesk_AutoCAD_Geometry_Point2dCollection;
-  "new(Point2d[])"(values_: readonly (Autodesk_AutoCAD_Geometry_Point2d)[] | Collection<Autodesk_AutoCAD_Geometry_Point2d>): Autodesk_AutoCAD_Geometry_Point2dCollection;
-  "new(Int32)"(capacity_: number): Autodesk_AutoCAD_Geometry_Point2dCollection;
-  "new()"(): Autodesk_AutoCAD_Geometry_Point2dCollection;
-}
 export interface Autodesk_AutoCAD_Geometry_DoubleCollection_Type extends ClrType<Autodesk_AutoCAD_Geometry_DoubleCollection> {
   "new"(values_: readonly (number)[] | Collection<number>): Autodesk_AutoCAD_Geometry_DoubleCollection;
   "new"(capacity_: number): Autodesk_AutoCAD_Geometry_DoubleCollection;
@@ -4113,22 +6583,7 @@ export interface Autodesk_AutoCAD_DatabaseServices_Point3AngularDimension_Type e
   "new(Point3d,Point3d,Point3d,Point3d,String,ObjectId)"(centerPoint_: Autodesk_AutoCAD_Geometry_Point3d, line1Point_: Autodesk_AutoCAD_Geometry_Point3d, line2Point_: Autodesk_AutoCAD_Geometry_Point3d, arcPoint_: Autodesk_AutoCAD_Geometry_Point3d, dimensionText_: string, dimensionStyle_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_Point3AngularDimension;
   "new()"(): Autodesk_AutoCAD_DatabaseServices_Point3AngularDimension;
 }
-export interface Autodesk_AutoCAD_DatabaseServices_Poly3dType_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Poly3dType> {
-  readonly SimplePoly: Autodesk_AutoCAD_DatabaseServices_Poly3dType;
-}
-export interface Autodesk_AutoCAD_DatabaseServices_Polyline_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Polyline> {
-  "new"(vertices_: number): Autodesk_AutoCAD_DatabaseServices_Polyline;
-  "new"(): Autodesk_AutoCAD_DatabaseServices_Polyline;
-  "new(Int32)"(vertices_: number): Autodesk_AutoCAD_DatabaseServices_Polyline;
-  "new()"(): Autodesk_AutoCAD_DatabaseServices_Polyline;
-}
 export interface Autodesk_AutoCAD_DatabaseServices_Polyline2d_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Polyline2d> {
-}
-export interface Autodesk_AutoCAD_DatabaseServices_Polyline3d_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Polyline3d> {
-  "new"(type_: Autodesk_AutoCAD_DatabaseServices_Poly3dType, vertices_: Autodesk_AutoCAD_Geometry_Point3dCollection, closed_: boolean): Autodesk_AutoCAD_DatabaseServices_Polyline3d;
-  "new"(): Autodesk_AutoCAD_DatabaseServices_Polyline3d;
-  "new(Poly3dType,Point3dCollection,Boolean)"(type_: Autodesk_AutoCAD_DatabaseServices_Poly3dType, vertices_: Autodesk_AutoCAD_Geometry_Point3dCollection | null, closed_: boolean): Autodesk_AutoCAD_DatabaseServices_Polyline3d;
-  "new()"(): Autodesk_AutoCAD_DatabaseServices_Polyline3d;
 }
 export interface Autodesk_AutoCAD_DatabaseServices_PolylineVertex3d_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_PolylineVertex3d> {
 }
@@ -4191,10 +6646,6 @@ export interface Autodesk_AutoCAD_DatabaseServices_Xline_Type extends ClrType<Au
 export interface Autodesk_AutoCAD_DatabaseServices_Xrecord_Type extends ClrType<Autodesk_AutoCAD_DatabaseServices_Xrecord> {
   "new"(): Autodesk_AutoCAD_DatabaseServices_Xrecord;
 }
-export interface Autodesk_AutoCAD_Geometry_CircularArc2d_Type extends ClrType<Autodesk_AutoCAD_Geometry_CircularArc2d> {
-}
-export interface Autodesk_AutoCAD_Geometry_Curve2d_Type extends ClrType<Autodesk_AutoCAD_Geometry_Curve2d> {
-}
 export interface Autodesk_AutoCAD_Geometry_LineSegment2d_Type extends ClrType<Autodesk_AutoCAD_Geometry_LineSegment2d> {
 }
 export interface Autodesk_AutoCAD_PlottingServices_MatchingPolicy_Type extends ClrType<Autodesk_AutoCAD_PlottingServices_MatchingPolicy> {
@@ -4218,12 +6669,6 @@ export interface Autodesk_AutoCAD_PlottingServices_ProcessPlotState_Type extends
 export interface Autodesk_AutoCAD_PlottingServices_PlotInfoValidator_Type extends ClrType<Autodesk_AutoCAD_PlottingServices_PlotInfoValidator> {
   "new"(): Autodesk_AutoCAD_PlottingServices_PlotInfoValidator;
 }
-export interface Autodesk_Civil_DatabaseServices_Alignment_Type extends ClrType<Autodesk_Civil_DatabaseServices_Alignment> {
-}
-export interface Autodesk_Civil_DatabaseServices_AlignmentEntityCollection_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentEntityCollection> {
-}
-export interface Autodesk_Civil_DatabaseServices_AlignmentEntity_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentEntity> {
-}
 export interface Autodesk_Civil_DatabaseServices_AlignmentCurveLabel_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentCurveLabel> {
   "Create"(subEntityArc_: Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc, labelStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
   "Create"(entity_: Autodesk_Civil_DatabaseServices_AlignmentArc, labelStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
@@ -4239,8 +6684,6 @@ export interface Autodesk_Civil_DatabaseServices_Label_Type extends ClrType<Auto
 export interface Autodesk_Civil_DatabaseServices_LabelBase_Type extends ClrType<Autodesk_Civil_DatabaseServices_LabelBase> {
 }
 export interface Autodesk_Civil_DatabaseServices_AnchorInfo_Type extends ClrType<Autodesk_Civil_DatabaseServices_AnchorInfo> {
-}
-export interface Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc> {
 }
 export interface Autodesk_Civil_DatabaseServices_AlignmentMinorStationLabelGroup_Type extends ClrType<Autodesk_Civil_DatabaseServices_AlignmentMinorStationLabelGroup> {
   "GetAvailableLabelGroupIds"(alignmentId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectIdCollection;
@@ -4323,8 +6766,6 @@ export interface Autodesk_Civil_DatabaseServices_StationOffsetLabel_Type extends
   "Create(Type,IntPtr,Boolean)"(type_: ClrType, unmanagedPointer_: Opaque<"System.IntPtr">, autoDelete_: boolean): Autodesk_AutoCAD_Runtime_DisposableWrapper;
 }
 export interface Autodesk_Civil_DatabaseServices_Styles_LabelStyle_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_LabelStyle> {
-}
-export interface Autodesk_Civil_DatabaseServices_Styles_StyleBase_Type extends ClrType<Autodesk_Civil_DatabaseServices_Styles_StyleBase> {
 }
 export interface Autodesk_Civil_DatabaseServices_SurfaceContourLabelGroup_Type extends ClrType<Autodesk_Civil_DatabaseServices_SurfaceContourLabelGroup> {
   "Create"(surfaceId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, labelLinePoints_: Autodesk_AutoCAD_Geometry_Point2dCollection, majorContourlabelStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, minorContourlabelStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId, userContourlabelStyleId_: Autodesk_AutoCAD_DatabaseServices_ObjectId): Autodesk_AutoCAD_DatabaseServices_ObjectId;
@@ -4413,7 +6854,13 @@ export interface Types {
   "Autodesk.AutoCAD.Geometry.Point3dCollection": Autodesk_AutoCAD_Geometry_Point3dCollection_Type;
   "Autodesk.AutoCAD.Geometry.Vector3d": Autodesk_AutoCAD_Geometry_Vector3d_Type;
   "Autodesk.Civil.ApplicationServices.CivilDocument": Autodesk_Civil_ApplicationServices_CivilDocument_Type;
+  "Autodesk.Civil.DatabaseServices.AssemblyCollection": Autodesk_Civil_DatabaseServices_AssemblyCollection_Type;
+  "Autodesk.Civil.DatabaseServices.AssemblyType": Autodesk_Civil_DatabaseServices_AssemblyType_Type;
+  "Autodesk.Civil.DatabaseServices.CorridorCollection": Autodesk_Civil_DatabaseServices_CorridorCollection_Type;
+  "Autodesk.Civil.DatabaseServices.PointGroupCollection": Autodesk_Civil_DatabaseServices_PointGroupCollection_Type;
+  "Autodesk.Civil.DatabaseServices.CogoPointCollection": Autodesk_Civil_DatabaseServices_CogoPointCollection_Type;
   "Autodesk.Civil.DatabaseServices.Styles.StylesRoot": Autodesk_Civil_DatabaseServices_Styles_StylesRoot_Type;
+  "Autodesk.Civil.DatabaseServices.Styles.LabelSetStylesRoot": Autodesk_Civil_DatabaseServices_Styles_LabelSetStylesRoot_Type;
   "Autodesk.Civil.DatabaseServices.Styles.LabelStylesRoot": Autodesk_Civil_DatabaseServices_Styles_LabelStylesRoot_Type;
   "Autodesk.Civil.DatabaseServices.Styles.LabelStylesPointRoot": Autodesk_Civil_DatabaseServices_Styles_LabelStylesPointRoot_Type;
   "Autodesk.Civil.DatabaseServices.Styles.LabelStylesProfileViewRoot": Autodesk_Civil_DatabaseServices_Styles_LabelStylesProfileViewRoot_Type;
@@ -4427,7 +6874,116 @@ export interface Types {
   "Autodesk.Civil.Settings.DrawingUnitType": Autodesk_Civil_Settings_DrawingUnitType_Type;
   "Autodesk.Civil.DatabaseServices.Corridor": Autodesk_Civil_DatabaseServices_Corridor_Type;
   "Autodesk.Civil.DatabaseServices.Entity": Autodesk_Civil_DatabaseServices_Entity_Type;
+  "Autodesk.AutoCAD.DatabaseServices.Curve": Autodesk_AutoCAD_DatabaseServices_Curve_Type;
+  "Autodesk.Civil.DatabaseServices.CorridorSurfaceCollection": Autodesk_Civil_DatabaseServices_CorridorSurfaceCollection_Type;
+  "Autodesk.Civil.DatabaseServices.CorridorSurface": Autodesk_Civil_DatabaseServices_CorridorSurface_Type;
+  "Autodesk.Civil.DatabaseServices.BaselineCollection": Autodesk_Civil_DatabaseServices_BaselineCollection_Type;
+  "Autodesk.Civil.DatabaseServices.Baseline": Autodesk_Civil_DatabaseServices_Baseline_Type;
+  "Autodesk.Civil.DatabaseServices.BaselineRegionCollection": Autodesk_Civil_DatabaseServices_BaselineRegionCollection_Type;
+  "Autodesk.Civil.DatabaseServices.BaselineRegion": Autodesk_Civil_DatabaseServices_BaselineRegion_Type;
+  "Autodesk.Civil.DatabaseServices.AppliedAssemblySetting": Autodesk_Civil_DatabaseServices_AppliedAssemblySetting_Type;
+  "Autodesk.Civil.DatabaseServices.AppliedAssemblyCollection": Autodesk_Civil_DatabaseServices_AppliedAssemblyCollection_Type;
+  "Autodesk.Civil.DatabaseServices.AppliedAssembly": Autodesk_Civil_DatabaseServices_AppliedAssembly_Type;
+  "Autodesk.Civil.DatabaseServices.CalculatedShape": Autodesk_Civil_DatabaseServices_CalculatedShape_Type;
+  "Autodesk.Civil.DatabaseServices.CalculatedLink": Autodesk_Civil_DatabaseServices_CalculatedLink_Type;
+  "Autodesk.Civil.DatabaseServices.CalculatedPoint": Autodesk_Civil_DatabaseServices_CalculatedPoint_Type;
+  "Autodesk.Civil.DatabaseServices.OffsetBaselineCollection": Autodesk_Civil_DatabaseServices_OffsetBaselineCollection_Type;
+  "Autodesk.Civil.DatabaseServices.SubassemblyTargetInfoCollection": Autodesk_Civil_DatabaseServices_SubassemblyTargetInfoCollection_Type;
+  "Autodesk.Civil.DatabaseServices.SubassemblyTargetInfo": Autodesk_Civil_DatabaseServices_SubassemblyTargetInfo_Type;
+  "Autodesk.Civil.DatabaseServices.SubassemblyTargetToOption": Autodesk_Civil_DatabaseServices_SubassemblyTargetToOption_Type;
+  "Autodesk.Civil.DatabaseServices.SubassemblyLogicalNameType": Autodesk_Civil_DatabaseServices_SubassemblyLogicalNameType_Type;
   "Autodesk.Civil.DatabaseServices.Surface": Autodesk_Civil_DatabaseServices_Surface_Type;
+  "Autodesk.Civil.DatabaseServices.SurfaceBuildOptions": Autodesk_Civil_DatabaseServices_SurfaceBuildOptions_Type;
+  "Autodesk.Civil.CrossingBreaklinesElevationType": Autodesk_Civil_CrossingBreaklinesElevationType_Type;
+  "Autodesk.Civil.DatabaseServices.SurfaceOperationCollection": Autodesk_Civil_DatabaseServices_SurfaceOperationCollection_Type;
+  "Autodesk.Civil.DatabaseServices.SurfaceDefinitionBoundaries": Autodesk_Civil_DatabaseServices_SurfaceDefinitionBoundaries_Type;
+  "Autodesk.Civil.SurfaceBoundaryType": Autodesk_Civil_SurfaceBoundaryType_Type;
+  "Autodesk.AutoCAD.Geometry.Point2dCollection": Autodesk_AutoCAD_Geometry_Point2dCollection_Type;
+  "Autodesk.Civil.DatabaseServices.SurfaceAnalysis": Autodesk_Civil_DatabaseServices_SurfaceAnalysis_Type;
+  "Autodesk.Civil.DatabaseServices.SurfaceAnalysisElevationData": Autodesk_Civil_DatabaseServices_SurfaceAnalysisElevationData_Type;
+  "Autodesk.Civil.DatabaseServices.SurfaceAnalysisSlopeData": Autodesk_Civil_DatabaseServices_SurfaceAnalysisSlopeData_Type;
+  "Autodesk.Civil.DatabaseServices.GeneralSurfaceProperties": Autodesk_Civil_DatabaseServices_GeneralSurfaceProperties_Type;
+  "Autodesk.AutoCAD.DatabaseServices.Poly3dType": Autodesk_AutoCAD_DatabaseServices_Poly3dType_Type;
+  "Autodesk.AutoCAD.DatabaseServices.Polyline": Autodesk_AutoCAD_DatabaseServices_Polyline_Type;
+  "Autodesk.AutoCAD.DatabaseServices.Polyline3d": Autodesk_AutoCAD_DatabaseServices_Polyline3d_Type;
+  "Autodesk.AutoCAD.Geometry.CircularArc2d": Autodesk_AutoCAD_Geometry_CircularArc2d_Type;
+  "Autodesk.AutoCAD.Geometry.Curve2d": Autodesk_AutoCAD_Geometry_Curve2d_Type;
+  "Autodesk.AutoCAD.Geometry.LineSegment3d": Autodesk_AutoCAD_Geometry_LineSegment3d_Type;
+  "Autodesk.Civil.ApplicationServices.CivilDocumentPressurePipesExtension": Autodesk_Civil_ApplicationServices_CivilDocumentPressurePipesExtension_Type;
+  "Autodesk.Civil.DataShortcuts.DataShortcutEntityType": Autodesk_Civil_DataShortcuts_DataShortcutEntityType_Type;
+  "Autodesk.Civil.DataShortcuts.DataShortcuts": Autodesk_Civil_DataShortcuts_DataShortcuts_Type;
+  "Autodesk.Civil.DataShortcuts.DataShortcuts+DataShortcutManager": Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_Type;
+  "Autodesk.Civil.DataShortcuts.DataShortcuts+DataShortcutManager+ExportableItem": Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_ExportableItem_Type;
+  "Autodesk.Civil.DataShortcuts.DataShortcuts+DataShortcutManager+PublishedItem": Autodesk_Civil_DataShortcuts_DataShortcuts_DataShortcutManager_PublishedItem_Type;
+  "Autodesk.Civil.DatabaseServices.Alignment": Autodesk_Civil_DatabaseServices_Alignment_Type;
+  "Autodesk.Civil.DatabaseServices.StationEquation": Autodesk_Civil_DatabaseServices_StationEquation_Type;
+  "Autodesk.Civil.DatabaseServices.StationEquationType": Autodesk_Civil_DatabaseServices_StationEquationType_Type;
+  "Autodesk.Civil.DatabaseServices.AlignmentEntityCollection": Autodesk_Civil_DatabaseServices_AlignmentEntityCollection_Type;
+  "Autodesk.Civil.DatabaseServices.AlignmentEntity": Autodesk_Civil_DatabaseServices_AlignmentEntity_Type;
+  "Autodesk.Civil.DatabaseServices.AlignmentSubEntity": Autodesk_Civil_DatabaseServices_AlignmentSubEntity_Type;
+  "Autodesk.Civil.SpiralType": Autodesk_Civil_SpiralType_Type;
+  "Autodesk.Civil.DatabaseServices.SpiralCurveType": Autodesk_Civil_DatabaseServices_SpiralCurveType_Type;
+  "Autodesk.Civil.DatabaseServices.AlignmentSubEntityArc": Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc_Type;
+  "Autodesk.Civil.DatabaseServices.AlignmentSubEntitySpiral": Autodesk_Civil_DatabaseServices_AlignmentSubEntitySpiral_Type;
+  "Autodesk.Civil.DatabaseServices.Assembly": Autodesk_Civil_DatabaseServices_Assembly_Type;
+  "Autodesk.Civil.DatabaseServices.AssemblyGroup": Autodesk_Civil_DatabaseServices_AssemblyGroup_Type;
+  "Autodesk.Civil.DatabaseServices.CogoPoint": Autodesk_Civil_DatabaseServices_CogoPoint_Type;
+  "Autodesk.Civil.DatabaseServices.ConnectorPositionType": Autodesk_Civil_DatabaseServices_ConnectorPositionType_Type;
+  "Autodesk.Civil.DatabaseServices.DBObject": Autodesk_Civil_DatabaseServices_DBObject_Type;
+  "Autodesk.Civil.DatabaseServices.DomainType": Autodesk_Civil_DatabaseServices_DomainType_Type;
+  "Autodesk.Civil.DatabaseServices.FeatureLine": Autodesk_Civil_DatabaseServices_FeatureLine_Type;
+  "Autodesk.Civil.FeatureLinePointType": Autodesk_Civil_FeatureLinePointType_Type;
+  "Autodesk.Civil.DatabaseServices.FlowDirectionMethodType": Autodesk_Civil_DatabaseServices_FlowDirectionMethodType_Type;
+  "Autodesk.Civil.DatabaseServices.FlowDirectionType": Autodesk_Civil_DatabaseServices_FlowDirectionType_Type;
+  "Autodesk.Civil.DatabaseServices.Network": Autodesk_Civil_DatabaseServices_Network_Type;
+  "Autodesk.Civil.DatabaseServices.Parcel": Autodesk_Civil_DatabaseServices_Parcel_Type;
+  "Autodesk.Civil.DatabaseServices.Part": Autodesk_Civil_DatabaseServices_Part_Type;
+  "Autodesk.Civil.DatabaseServices.PartType": Autodesk_Civil_DatabaseServices_PartType_Type;
+  "Autodesk.Civil.DatabaseServices.PartContextType": Autodesk_Civil_DatabaseServices_PartContextType_Type;
+  "Autodesk.Civil.DatabaseServices.PartDataField": Autodesk_Civil_DatabaseServices_PartDataField_Type;
+  "Autodesk.Civil.DatabaseServices.PartDataRecord": Autodesk_Civil_DatabaseServices_PartDataRecord_Type;
+  "Autodesk.Civil.DatabaseServices.Pipe": Autodesk_Civil_DatabaseServices_Pipe_Type;
+  "Autodesk.Civil.DatabaseServices.PipeSubEntityType": Autodesk_Civil_DatabaseServices_PipeSubEntityType_Type;
+  "Autodesk.Civil.DatabaseServices.PointGroup": Autodesk_Civil_DatabaseServices_PointGroup_Type;
+  "Autodesk.Civil.DatabaseServices.PressurePart": Autodesk_Civil_DatabaseServices_PressurePart_Type;
+  "Autodesk.Civil.DatabaseServices.PressurePartConnection": Autodesk_Civil_DatabaseServices_PressurePartConnection_Type;
+  "Autodesk.Civil.DatabaseServices.PressurePipe": Autodesk_Civil_DatabaseServices_PressurePipe_Type;
+  "Autodesk.Civil.DatabaseServices.PressurePipeNetwork": Autodesk_Civil_DatabaseServices_PressurePipeNetwork_Type;
+  "Autodesk.Civil.DatabaseServices.Profile": Autodesk_Civil_DatabaseServices_Profile_Type;
+  "Autodesk.Civil.DatabaseServices.ProfileEntityCollection": Autodesk_Civil_DatabaseServices_ProfileEntityCollection_Type;
+  "Autodesk.Civil.DatabaseServices.ProfileEntity": Autodesk_Civil_DatabaseServices_ProfileEntity_Type;
+  "Autodesk.Civil.DatabaseServices.ProfilePVI": Autodesk_Civil_DatabaseServices_ProfilePVI_Type;
+  "Autodesk.Civil.DatabaseServices.ProfileCircular": Autodesk_Civil_DatabaseServices_ProfileCircular_Type;
+  "Autodesk.Civil.DatabaseServices.ProfilePVICollection": Autodesk_Civil_DatabaseServices_ProfilePVICollection_Type;
+  "Autodesk.Civil.DatabaseServices.ProfileType": Autodesk_Civil_DatabaseServices_ProfileType_Type;
+  "Autodesk.Civil.DatabaseServices.ProfileView": Autodesk_Civil_DatabaseServices_ProfileView_Type;
+  "Autodesk.Civil.DatabaseServices.SampleLine": Autodesk_Civil_DatabaseServices_SampleLine_Type;
+  "Autodesk.Civil.DatabaseServices.SampleLineVertex": Autodesk_Civil_DatabaseServices_SampleLineVertex_Type;
+  "Autodesk.Civil.DatabaseServices.SampleLineGroup": Autodesk_Civil_DatabaseServices_SampleLineGroup_Type;
+  "Autodesk.Civil.DatabaseServices.SectionViewGroupCollection": Autodesk_Civil_DatabaseServices_SectionViewGroupCollection_Type;
+  "Autodesk.Civil.DatabaseServices.SectionSource": Autodesk_Civil_DatabaseServices_SectionSource_Type;
+  "Autodesk.Civil.DatabaseServices.SectionUpdateType": Autodesk_Civil_DatabaseServices_SectionUpdateType_Type;
+  "Autodesk.Civil.DatabaseServices.Section": Autodesk_Civil_DatabaseServices_Section_Type;
+  "Autodesk.Civil.DatabaseServices.Site": Autodesk_Civil_DatabaseServices_Site_Type;
+  "Autodesk.Civil.DatabaseServices.StandardPointGroupQuery": Autodesk_Civil_DatabaseServices_StandardPointGroupQuery_Type;
+  "Autodesk.Civil.DatabaseServices.Structure": Autodesk_Civil_DatabaseServices_Structure_Type;
+  "Autodesk.Civil.DatabaseServices.Styles.DisplayStyle": Autodesk_Civil_DatabaseServices_Styles_DisplayStyle_Type;
+  "Autodesk.Civil.DatabaseServices.Styles.PartFamily": Autodesk_Civil_DatabaseServices_Styles_PartFamily_Type;
+  "Autodesk.Civil.DatabaseServices.Styles.PartSize": Autodesk_Civil_DatabaseServices_Styles_PartSize_Type;
+  "Autodesk.Civil.DatabaseServices.Styles.PartsList": Autodesk_Civil_DatabaseServices_Styles_PartsList_Type;
+  "Autodesk.Civil.DatabaseServices.Styles.StyleBase": Autodesk_Civil_DatabaseServices_Styles_StyleBase_Type;
+  "Autodesk.Civil.DatabaseServices.Styles.SurfaceDisplayStyleType": Autodesk_Civil_DatabaseServices_Styles_SurfaceDisplayStyleType_Type;
+  "Autodesk.Civil.DatabaseServices.Styles.SurfaceStyle": Autodesk_Civil_DatabaseServices_Styles_SurfaceStyle_Type;
+  "Autodesk.Civil.DatabaseServices.SurfaceDefinitionBreaklines": Autodesk_Civil_DatabaseServices_SurfaceDefinitionBreaklines_Type;
+  "Autodesk.Civil.DatabaseServices.SurfaceOperationPasteSurface": Autodesk_Civil_DatabaseServices_SurfaceOperationPasteSurface_Type;
+  "Autodesk.Civil.DatabaseServices.TerrainSurfaceProperties": Autodesk_Civil_DatabaseServices_TerrainSurfaceProperties_Type;
+  "Autodesk.Civil.DatabaseServices.TinSurface": Autodesk_Civil_DatabaseServices_TinSurface_Type;
+  "Autodesk.Civil.DatabaseServices.TinSurfaceProperties": Autodesk_Civil_DatabaseServices_TinSurfaceProperties_Type;
+  "Autodesk.Civil.DatabaseServices.TinSurfaceTriangleCollection": Autodesk_Civil_DatabaseServices_TinSurfaceTriangleCollection_Type;
+  "Autodesk.Civil.DatabaseServices.TinSurfaceTriangle": Autodesk_Civil_DatabaseServices_TinSurfaceTriangle_Type;
+  "Autodesk.Civil.DatabaseServices.TinSurfaceVertex": Autodesk_Civil_DatabaseServices_TinSurfaceVertex_Type;
+  "Autodesk.Civil.DatabaseServices.TinVolumeSurface": Autodesk_Civil_DatabaseServices_TinVolumeSurface_Type;
+  "Autodesk.Civil.DatabaseServices.VolumeSurfaceProperties": Autodesk_Civil_DatabaseServices_VolumeSurfaceProperties_Type;
   "Autodesk.AutoCAD.DatabaseServices.AlignedDimension": Autodesk_AutoCAD_DatabaseServices_AlignedDimension_Type;
   "Autodesk.AutoCAD.DatabaseServices.Dimension": Autodesk_AutoCAD_DatabaseServices_Dimension_Type;
   "Autodesk.AutoCAD.DatabaseServices.Arc": Autodesk_AutoCAD_DatabaseServices_Arc_Type;
@@ -4460,7 +7016,6 @@ export interface Types {
   "Autodesk.AutoCAD.DatabaseServices.Hatch": Autodesk_AutoCAD_DatabaseServices_Hatch_Type;
   "Autodesk.AutoCAD.DatabaseServices.HatchLoop": Autodesk_AutoCAD_DatabaseServices_HatchLoop_Type;
   "Autodesk.AutoCAD.DatabaseServices.HatchLoopTypes": Autodesk_AutoCAD_DatabaseServices_HatchLoopTypes_Type;
-  "Autodesk.AutoCAD.Geometry.Point2dCollection": Autodesk_AutoCAD_Geometry_Point2dCollection_Type;
   "Autodesk.AutoCAD.Geometry.DoubleCollection": Autodesk_AutoCAD_Geometry_DoubleCollection_Type;
   "Autodesk.AutoCAD.DatabaseServices.HatchPatternType": Autodesk_AutoCAD_DatabaseServices_HatchPatternType_Type;
   "Autodesk.AutoCAD.DatabaseServices.LayerTable": Autodesk_AutoCAD_DatabaseServices_LayerTable_Type;
@@ -4482,10 +7037,7 @@ export interface Types {
   "Autodesk.AutoCAD.DatabaseServices.OrdinateDimension": Autodesk_AutoCAD_DatabaseServices_OrdinateDimension_Type;
   "Autodesk.AutoCAD.DatabaseServices.PlotSettingsValidator": Autodesk_AutoCAD_DatabaseServices_PlotSettingsValidator_Type;
   "Autodesk.AutoCAD.DatabaseServices.Point3AngularDimension": Autodesk_AutoCAD_DatabaseServices_Point3AngularDimension_Type;
-  "Autodesk.AutoCAD.DatabaseServices.Poly3dType": Autodesk_AutoCAD_DatabaseServices_Poly3dType_Type;
-  "Autodesk.AutoCAD.DatabaseServices.Polyline": Autodesk_AutoCAD_DatabaseServices_Polyline_Type;
   "Autodesk.AutoCAD.DatabaseServices.Polyline2d": Autodesk_AutoCAD_DatabaseServices_Polyline2d_Type;
-  "Autodesk.AutoCAD.DatabaseServices.Polyline3d": Autodesk_AutoCAD_DatabaseServices_Polyline3d_Type;
   "Autodesk.AutoCAD.DatabaseServices.PolylineVertex3d": Autodesk_AutoCAD_DatabaseServices_PolylineVertex3d_Type;
   "Autodesk.AutoCAD.DatabaseServices.Vertex3dType": Autodesk_AutoCAD_DatabaseServices_Vertex3dType_Type;
   "Autodesk.AutoCAD.DatabaseServices.RadialDimension": Autodesk_AutoCAD_DatabaseServices_RadialDimension_Type;
@@ -4505,8 +7057,6 @@ export interface Types {
   "Autodesk.AutoCAD.DatabaseServices.Viewport": Autodesk_AutoCAD_DatabaseServices_Viewport_Type;
   "Autodesk.AutoCAD.DatabaseServices.Xline": Autodesk_AutoCAD_DatabaseServices_Xline_Type;
   "Autodesk.AutoCAD.DatabaseServices.Xrecord": Autodesk_AutoCAD_DatabaseServices_Xrecord_Type;
-  "Autodesk.AutoCAD.Geometry.CircularArc2d": Autodesk_AutoCAD_Geometry_CircularArc2d_Type;
-  "Autodesk.AutoCAD.Geometry.Curve2d": Autodesk_AutoCAD_Geometry_Curve2d_Type;
   "Autodesk.AutoCAD.Geometry.LineSegment2d": Autodesk_AutoCAD_Geometry_LineSegment2d_Type;
   "Autodesk.AutoCAD.PlottingServices.MatchingPolicy": Autodesk_AutoCAD_PlottingServices_MatchingPolicy_Type;
   "Autodesk.AutoCAD.PlottingServices.PlotEngine": Autodesk_AutoCAD_PlottingServices_PlotEngine_Type;
@@ -4515,14 +7065,10 @@ export interface Types {
   "Autodesk.AutoCAD.PlottingServices.PlotFactory": Autodesk_AutoCAD_PlottingServices_PlotFactory_Type;
   "Autodesk.AutoCAD.PlottingServices.ProcessPlotState": Autodesk_AutoCAD_PlottingServices_ProcessPlotState_Type;
   "Autodesk.AutoCAD.PlottingServices.PlotInfoValidator": Autodesk_AutoCAD_PlottingServices_PlotInfoValidator_Type;
-  "Autodesk.Civil.DatabaseServices.Alignment": Autodesk_Civil_DatabaseServices_Alignment_Type;
-  "Autodesk.Civil.DatabaseServices.AlignmentEntityCollection": Autodesk_Civil_DatabaseServices_AlignmentEntityCollection_Type;
-  "Autodesk.Civil.DatabaseServices.AlignmentEntity": Autodesk_Civil_DatabaseServices_AlignmentEntity_Type;
   "Autodesk.Civil.DatabaseServices.AlignmentCurveLabel": Autodesk_Civil_DatabaseServices_AlignmentCurveLabel_Type;
   "Autodesk.Civil.DatabaseServices.Label": Autodesk_Civil_DatabaseServices_Label_Type;
   "Autodesk.Civil.DatabaseServices.LabelBase": Autodesk_Civil_DatabaseServices_LabelBase_Type;
   "Autodesk.Civil.DatabaseServices.AnchorInfo": Autodesk_Civil_DatabaseServices_AnchorInfo_Type;
-  "Autodesk.Civil.DatabaseServices.AlignmentSubEntityArc": Autodesk_Civil_DatabaseServices_AlignmentSubEntityArc_Type;
   "Autodesk.Civil.DatabaseServices.AlignmentMinorStationLabelGroup": Autodesk_Civil_DatabaseServices_AlignmentMinorStationLabelGroup_Type;
   "Autodesk.Civil.DatabaseServices.AlignmentStationLabelGroup": Autodesk_Civil_DatabaseServices_AlignmentStationLabelGroup_Type;
   "Autodesk.Civil.DatabaseServices.LabelGroup": Autodesk_Civil_DatabaseServices_LabelGroup_Type;
@@ -4534,7 +7080,6 @@ export interface Types {
   "Autodesk.Civil.DatabaseServices.StationElevationLabel": Autodesk_Civil_DatabaseServices_StationElevationLabel_Type;
   "Autodesk.Civil.DatabaseServices.StationOffsetLabel": Autodesk_Civil_DatabaseServices_StationOffsetLabel_Type;
   "Autodesk.Civil.DatabaseServices.Styles.LabelStyle": Autodesk_Civil_DatabaseServices_Styles_LabelStyle_Type;
-  "Autodesk.Civil.DatabaseServices.Styles.StyleBase": Autodesk_Civil_DatabaseServices_Styles_StyleBase_Type;
   "Autodesk.Civil.DatabaseServices.SurfaceContourLabelGroup": Autodesk_Civil_DatabaseServices_SurfaceContourLabelGroup_Type;
   "Autodesk.Civil.DatabaseServices.SurfaceElevationLabel": Autodesk_Civil_DatabaseServices_SurfaceElevationLabel_Type;
   "Autodesk.Civil.DatabaseServices.SurfaceSlopeLabel": Autodesk_Civil_DatabaseServices_SurfaceSlopeLabel_Type;

@@ -1,3 +1,4 @@
+import { reviewCivil } from "./civil/review.ts";
 import type { Listing } from "../../../addins/civil3d/script/main.ts";
 import type { Addin } from "../../bridge/addins.ts";
 import type { Call } from "../../core/call.ts";
@@ -61,7 +62,8 @@ export class Civil3dDocument implements Document {
   }
 
   async review(changes: readonly Change[], { model }: Context): Promise<string[]> {
-    return review(changes, model.ports.civil3d as LiveDrawing, this.listed.kinds);
+    const warnings = review(changes, model.ports.civil3d as LiveDrawing, this.listed.kinds);
+    return [...warnings, ...(await reviewCivil(changes, model))];
   }
 
   async planUndo(): Promise<never> {

@@ -1,4 +1,7 @@
 // One live drawing, with every port that it serves.
+import { civilModel } from "../../civil/model.ts";
+import { DrawingElements } from "./civil/elements.ts";
+import { civilPort } from "./civil/port.ts";
 import type { Model } from "../../core/model.ts";
 import { fetchingPort } from "../../drafting/fetching.ts";
 import { draftingModel } from "../../drafting/model.ts";
@@ -39,10 +42,17 @@ function unitCaveats({ state: { unit, insertion_unit } }: LiveDrawing): string[]
 
 export function liveModel(live: LiveDrawing, id: string): Model {
   const drafting = draftingPort(live);
+  const civil = civilPort(live, drafting);
+  const [drawn, surveyed] = [draftingModel(drafting, live.state.unit), civilModel(civil)];
   return {
-    ...draftingModel(drafting, live.state.unit),
+    units: drawn.units,
+    elements: new DrawingElements(live, { civil, drafting }, { civil: surveyed.elements, drafting: drawn.elements }),
+    async summary(call) {
+      const [plain, own] = [await drawn.summary(call), await surveyed.summary(call)];
+      return { ...plain, ...own, categories: { ...(plain.categories as object), ...(own.categories as object) } };
+    },
     revision: `${id} ${live.state.revision}`,
     caveats: unitCaveats(live),
-    ports: { drafting, civil3d: live },
+    ports: { civil, drafting, civil3d: live },
   };
 }

@@ -100,7 +100,7 @@ export async function write(document: Document, transaction: Transaction): Promi
   let done = 0;
   try {
     if (edits.length > 0) {
-      const { changes: sent, arrays } = forPipe(edits);
+      const { changes: sent, arrays } = forPipe(await (await import("./civil/changes.ts")).forAddin(edits, basis));
       written = await live.addin.change<Written>("model.write", { ...live.target, changes: sent }, live.call, {
         summary: label,
         question,

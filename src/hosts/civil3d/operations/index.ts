@@ -1,3 +1,4 @@
+import { liveCivilOperations } from "../civil/operations.ts";
 import type { Operation } from "../../../core/operation.ts";
 import { codeOperations } from "./code.ts";
 import { drawingOperations } from "./drawing.ts";
@@ -6,7 +7,7 @@ import { newLabelOperations } from "./new-labels.ts";
 
 export const civil3dOperations: readonly Operation[] = [
   ...drawingOperations,
-  ...codeOperations,
+  ...codeOperations, ...liveCivilOperations,
   ...labelOperations,
   ...newLabelOperations,
 ];
