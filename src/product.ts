@@ -1,4 +1,5 @@
 // The one place that knows every host and operation.
+
 import { batchOperations } from "./batch/operations.ts";
 import { checkOperations } from "./building/checks/operations.ts";
 import { modellingOperations } from "./building/modelling/index.ts";
@@ -14,6 +15,7 @@ import { type Parts, Workspace } from "./core/workspace.ts";
 import { draftingOperations } from "./drafting/operations/index.ts";
 import { ArchicadHost } from "./hosts/archicad/host.ts";
 import { archicadOperations } from "./hosts/archicad/operations/index.ts";
+import { liveView } from "./hosts/civil3d/civil/view.ts";
 import { Civil3dHost } from "./hosts/civil3d/host.ts";
 import { civil3dOperations } from "./hosts/civil3d/operations/index.ts";
 import { ifcOperations } from "./hosts/ifc/operations.ts";
@@ -30,6 +32,8 @@ export const OPERATIONS: readonly Operation[] = [
   ...checkOperations,
   ...viewerOperations,
   ...batchOperations,
+  // Before the pictures of the two ports that a live drawing has.
+  liveView,
   ...civilOperations,
   ...draftingOperations,
   ...ifcOperations,

@@ -95,7 +95,7 @@ const SURFACES: CivilCase[] = [
       }
       const { points, triangles, area, mean_slope_pct } = await read(session, "surface.get", { name: "EG" });
       near([points, triangles, area, mean_slope_pct], [121, 200, 10_000, 2.236]);
-      assert.deepEqual((await session.call("summary")).categories, { surface: 3 });
+      assert.equal(((await session.call("summary")).categories as Answer).surface, 3);
     },
   },
   {
@@ -369,7 +369,8 @@ const OTHERS: CivilCase[] = [
       await assert.rejects(read(session, "surface.get", { name: "EGG" }), { code: "not_found" });
       await assert.rejects(planning(session, ["surface.create_tin", { new_name: "eg" }]), { code: "already_exists" });
       await change(session, ["elements.delete", { filter: { category: "alignment" } }]);
-      assert.deepEqual((await session.call("summary")).categories, { surface: 1 });
+      const { surface, alignment, profile } = (await session.call("summary")).categories as Answer;
+      assert.deepEqual([surface, alignment, profile], [1, undefined, undefined]);
     },
   },
 ];

@@ -32,7 +32,8 @@ export async function changeOf<K extends Kind>(
   // What an earlier step expects of this object is stated again, since this one may alter it.
   const again = site.expectedOf(after.id).filter((field) => fieldOf(after, field));
   const fields = unique([...given, ...again, ...rest.fields]);
-  const marginOf = (field: string): number => (rest.loose || (site.port.computes && field.includes("@")) ? COMPUTED : STORED);
+  const marginOf = (field: string): number =>
+    rest.loose || (site.port.computes && field.includes("@")) ? COMPUTED : STORED;
   const placed = fields.filter((field) => ["position", "length"].includes(fieldOf(after, field)?.[1] ?? ""));
   return {
     kind,

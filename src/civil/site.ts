@@ -100,7 +100,8 @@ export class Site {
         "invalid_input",
         `"${surface.name}" is a volume surface. Name one of the two that it compares.`,
       );
-    if (surface.opaque) throw new Refusal("unsupported", `"${surface.name}" cannot be computed with. ${surface.problem}.`);
+    if (surface.opaque)
+      throw new Refusal("unsupported", `"${surface.name}" cannot be computed with. ${surface.problem}.`);
     return surface.tin ?? ((await this.port.tin?.(surface.id)) as Tin);
   }
 

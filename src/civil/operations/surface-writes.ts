@@ -267,7 +267,7 @@ const addData = civilWrite({
       changes: [
         await changeOf(site, {
           kind: "add_surface_data",
- intent: { ...intent, crosses: made.crossings.length > 0 },
+          intent: { ...intent, crosses: made.crossings.length > 0 },
           before,
           after: { ...before, tin, figures: undefined, lines },
           fields,
@@ -309,7 +309,8 @@ const paste = civilWrite({
       return inner.includes(before.id) || (await Promise.all(inner.map(holdsTarget))).includes(true);
     };
     for (const { id, name } of args.source_document ? [] : sources) {
-      if (await holdsTarget(id)) throw new Refusal("invalid_input", `"${before.name}" is pasted into "${name}", so that would be a cycle.`);
+      if (await holdsTarget(id))
+        throw new Refusal("invalid_input", `"${before.name}" is pasted into "${name}", so that would be a cycle.`);
     }
     const { pasted } = await import("../../geometry/terrain/imprint.ts");
     const tin = sources.reduce((target, source) => pasted(target, source.tin), await site.tinOf(before));

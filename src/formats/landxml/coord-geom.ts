@@ -81,7 +81,11 @@ function spiralOf(node: Node, start: Point, end: Point, pi: Vector | undefined):
   const type = node.get("spiType") ?? "clothoid";
   const curvature = (attribute: string): number =>
     (node.get("rot") === "cw" ? -1 : 1) / Math.abs(node.figure(attribute) || Infinity);
-  const shape = { length: node.figure("length") ?? 0, startCurvature: curvature("radiusStart"), endCurvature: curvature("radiusEnd") };
+  const shape = {
+    length: node.figure("length") ?? 0,
+    startCurvature: curvature("radiusStart"),
+    endCurvature: curvature("radiusEnd"),
+  };
   return fittedSpiral({ start, end, pi: pi && planOf(pi), type, ...shape });
 }
 

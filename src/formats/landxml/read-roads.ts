@@ -1,9 +1,9 @@
 import { distance, type Point } from "../../geometry/outline.ts";
 import { type Pvi, pvisOf } from "../../geometry/road/grade-line.ts";
+import { AGREES } from "../../geometry/road/segment.ts";
 import type { Equation } from "../../geometry/road/stations.ts";
 import type { SampleLine, StoredSection } from "../../geometry/site.ts";
 import { planOf } from "../../geometry/terrain/tin.ts";
-import { AGREES } from "../../geometry/road/segment.ts";
 import { figureOf } from "./coord-geom.ts";
 import { ownOf } from "./own.ts";
 import { problemOf, type Reading } from "./reading.ts";

@@ -1,5 +1,5 @@
 // The markup of each kind of object, as the LandXML 1.2 schema wants it. Numbers keep every digit.
-import { type Point } from "../../geometry/outline.ts";
+import type { Point } from "../../geometry/outline.ts";
 import { GradeLine, runsOf } from "../../geometry/road/grade-line.ts";
 import { type Path, stretchesOf } from "../../geometry/road/path.ts";
 import { beside, endOf, piOf, type Segment } from "../../geometry/road/segment.ts";
@@ -122,7 +122,13 @@ function elementMarkup(segment: Segment, start: Point | Vector, end: Point | Vec
   const rot = startCurvature + endCurvature < 0 ? "cw" : "ccw";
   if (transition) {
     const radii = { radiusStart: radiusOf(startCurvature), radiusEnd: radiusOf(endCurvature) };
-    return tag("Spiral", { length, ...radii, rot, spiType: transition }, from, tag("PI", {}, coordinates(piOf(segment))), to);
+    return tag(
+      "Spiral",
+      { length, ...radii, rot, spiType: transition },
+      from,
+      tag("PI", {}, coordinates(piOf(segment))),
+      to,
+    );
   }
   if (startCurvature === 0) return tag("Line", { length }, from, to);
   const centre = tag("Center", {}, coordinates(beside(segment, -1 / startCurvature)));

@@ -136,8 +136,12 @@ export interface StatedSpiral extends Pick<Segment, "length" | "startCurvature" 
 /** The spiral, or why it cannot be followed. A type that is not known is taken as a clothoid, if that meets its points. */
 export function fittedSpiral({ start, end, pi, type, ...shape }: StatedSpiral): Segment | string {
   if (shape.length <= 0) return distance(start, end) < AGREES ? arcBetween(start, start) : "a spiral has no length";
-  const segment = aimedAt({ at: start, direction: 0, ...shape, transition: isTransition(type) ? type : "clothoid" }, end);
-  const askew = pi && !isTransition(type) ? Math.abs(turnBetween(segment.direction, bearing(start, pi))) * shape.length : 0;
+  const segment = aimedAt(
+    { at: start, direction: 0, ...shape, transition: isTransition(type) ? type : "clothoid" },
+    end,
+  );
+  const askew =
+    pi && !isTransition(type) ? Math.abs(turnBetween(segment.direction, bearing(start, pi))) * shape.length : 0;
   const miss = Math.max(distance(endOf(segment).at, end), askew);
   return miss < AGREES ? segment : `a spiral of type ${type} misses its stated end by ${miss.toFixed(3)}`;
 }
@@ -145,5 +149,8 @@ export function fittedSpiral({ start, end, pi, type, ...shape }: StatedSpiral): 
 /** Where the tangents at a segment's ends meet. */
 export function piOf(segment: Segment): Point {
   const ahead = ({ direction }: Pose): Point => [Math.cos(direction), Math.sin(direction)];
-  return meeting(segment.at, ahead(segment), endOf(segment).at, ahead(endOf(segment))) ?? beside(segment, 0, segment.length / 2);
+  return (
+    meeting(segment.at, ahead(segment), endOf(segment).at, ahead(endOf(segment))) ??
+    beside(segment, 0, segment.length / 2)
+  );
 }

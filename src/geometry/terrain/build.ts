@@ -208,6 +208,10 @@ export function dataOf(surface: Tin): SurfaceData & { readonly points: Float64Ar
   return {
     points: tin.points,
     breaklines: chains(chosenEdges(tin, tin.triangles, new Set())).map(placed),
-    boundaries: largestFirst.map((ring, place) => ({ kind: place === 0 ? "outer" : signedArea(ring) > 0 ? "show" : "hide", ring, trims: true })),
+    boundaries: largestFirst.map((ring, place) => ({
+      kind: place === 0 ? "outer" : signedArea(ring) > 0 ? "show" : "hide",
+      ring,
+      trims: true,
+    })),
   };
 }

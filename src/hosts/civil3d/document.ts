@@ -1,4 +1,3 @@
-import { reviewCivil } from "./civil/review.ts";
 import type { Listing } from "../../../addins/civil3d/script/main.ts";
 import type { Addin } from "../../bridge/addins.ts";
 import type { Call } from "../../core/call.ts";
@@ -8,6 +7,7 @@ import type { Context } from "../../core/operation.ts";
 import type { Queue } from "../../core/queue.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Change } from "../../core/write/change.ts";
+import { reviewCivil } from "./civil/review.ts";
 import { LiveDrawing, type State } from "./drawing.ts";
 import { liveModel } from "./model.ts";
 import { review, write } from "./writer.ts";

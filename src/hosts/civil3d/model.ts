@@ -1,11 +1,11 @@
 // One live drawing, with every port that it serves.
 import { civilModel } from "../../civil/model.ts";
-import { DrawingElements } from "./civil/elements.ts";
-import { civilPort } from "./civil/port.ts";
 import type { Model } from "../../core/model.ts";
 import { fetchingPort } from "../../drafting/fetching.ts";
 import { draftingModel } from "../../drafting/model.ts";
 import type { DraftingPort } from "../../drafting/port.ts";
+import { DrawingElements } from "./civil/elements.ts";
+import { civilPort } from "./civil/port.ts";
 import type { LiveDrawing } from "./drawing.ts";
 
 /** Operations that name a file, which the program opens by itself. */

@@ -1,6 +1,8 @@
 // Civil 3D, played in this process behind the real pipe, with the real add-in script. It also plays the loader's part.
+
 import { readFileSync } from "node:fs";
 import { playProgram } from "../../bridge/in-node/program.ts";
+import { CIVIL_CLASSES, furnish } from "./civil/index.ts";
 import * as database from "./database.ts";
 import { Database } from "./drawing.ts";
 import * as entities from "./entities.ts";
@@ -67,6 +69,7 @@ class Document {
     this.Database.document = this;
     this.civil = new settings.CivilDocument(this.Database);
     this.civil.Styles.LabelStyles = new labels.LabelStylesRoot(this.Database);
+    furnish(this.civil);
   }
 
   get IsNamedDrawing() {
@@ -153,7 +156,8 @@ const program = {
 };
 const CLASSES = {
   ...classesIn("Autodesk.AutoCAD", geometry, database, symbols, entities, notes, layouts, program),
-  ...classesIn("Autodesk.Civil", settings, labels),
+  ...classesIn("Autodesk.Civil", settings, labels, CIVIL_CLASSES),
+  "Autodesk.AutoCAD.Geometry.LineSegment3d": CIVIL_CLASSES.LineSegment3d,
 };
 
 /** `path` names the drawing's file; null starts the program with no drawing open. */

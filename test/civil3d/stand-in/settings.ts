@@ -42,8 +42,14 @@ export class CivilDocument {
 
 export class Entity extends Curve {
   Name = "";
+  Description = "";
+  style = undefined;
   /** For a data reference: "valid", "stale" or "broken". */
   reference = undefined;
+
+  get StyleName() {
+    return this.style?.Name ?? refuse("Retrieve attribute failed");
+  }
 
   get IsReferenceObject() {
     return !!this.reference;

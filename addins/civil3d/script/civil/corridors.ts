@@ -17,7 +17,8 @@ export interface RegionAt {
 
 const regionsOf = (corridor: Corridor, baseline: number): Aecc<"DatabaseServices.BaselineRegionCollection"> =>
   corridor.Baselines["get_Item(Int32)"](baseline).BaselineRegions;
-const regionOf = (corridor: Corridor, { baseline, region }: RegionAt): Region => regionsOf(corridor, baseline)["get_Item(Int32)"](region);
+const regionOf = (corridor: Corridor, { baseline, region }: RegionAt): Region =>
+  regionsOf(corridor, baseline)["get_Item(Int32)"](region);
 const editable = (site: Site, handle: string): Corridor => site.open(handle, civil("Corridor"), "ForWrite");
 
 export const corridors = (site: Site) =>
@@ -29,7 +30,9 @@ export const corridors = (site: Site) =>
 export const assemblies = (site: Site) =>
   idsIn(site.civil.AssemblyCollection).map((id) => {
     const assembly = site.open(id, civil("Assembly"));
-    const parts = clr.list(assembly.Groups).flatMap((group) => idsIn(group.GetSubassemblyIds()).map((part) => `${group.Name}: ${nameAt(site, part)}`));
+    const parts = clr
+      .list(assembly.Groups)
+      .flatMap((group) => idsIn(group.GetSubassemblyIds()).map((part) => `${group.Name}: ${nameAt(site, part)}`));
     return { ...headOf(assembly), extra: { assembly_type: String(assembly.Type), subassemblies: parts } };
   });
 
@@ -55,7 +58,12 @@ function regionFacts(site: Site, region: Region) {
     assembly: nameAt(site, region.AssemblyId),
     start: region.StartStation,
     end: region.EndStation,
-    frequencies: [setting.FrequencyAlongTangents, setting.FrequencyAlongCurves, setting.FrequencyAlongSpirals, setting.FrequencyAlongProfileCurves],
+    frequencies: [
+      setting.FrequencyAlongTangents,
+      setting.FrequencyAlongCurves,
+      setting.FrequencyAlongSpirals,
+      setting.FrequencyAlongProfileCurves,
+    ],
     offset_baselines: region.OffsetBaselines.Count,
     overridden_stations: clr.list(region.GetOverriddenStations()).length,
     targets: clr.list(region.GetTargets()).map(targetOf),
@@ -100,21 +108,31 @@ const MOST_VERTICES = 100_000;
 export function applied(site: Site, { handle, from, to, most, whole, ...at }: Built) {
   const { AppliedAssemblies: all } = regionOf(site.open(handle, civil("Corridor")), at);
   const stations = clr.list(all.Stations()).filter((station) => station > from - 1e-6 && station < to + 1e-6);
-  if (stations.length > most) throw new Refusal("too_large", `It has ${stations.length} stations there, and max_stations is ${most}.`);
+  if (stations.length > most)
+    throw new Refusal("too_large", `It has ${stations.length} stations there, and max_stations is ${most}.`);
   let vertices = 0;
   const placesOf = (link: Aecc<"DatabaseServices.CalculatedLink">) => {
     const places = clr.list(link.CalculatedPoints).map(({ XYZ }) => xyz(XYZ));
     vertices += places.length;
-    if (vertices > MOST_VERTICES) throw new Refusal("too_large", `It has more than ${MOST_VERTICES} vertices there. Ask for fewer stations.`);
+    if (vertices > MOST_VERTICES)
+      throw new Refusal("too_large", `It has more than ${MOST_VERTICES} vertices there. Ask for fewer stations.`);
     return places;
   };
   return stations.map((station) => {
     const built = all.GetItemAt(station);
     return {
       station,
-      shapes: clr.list(built.Shapes).map((shape) => ({ codes: clr.list(shape.CorridorCodes), area: shape.Area, points: whole ? clr.list(shape.CalculatedLinks).flatMap(placesOf) : [] })),
-      links: whole ? clr.list(built.Links).map((link) => ({ codes: clr.list(link.CorridorCodes), points: placesOf(link) })) : [],
-      points: whole ? clr.list(built.Points).map((point) => ({ codes: clr.list(point.CorridorCodes), points: [xyz(point.XYZ)] })) : [],
+      shapes: clr.list(built.Shapes).map((shape) => ({
+        codes: clr.list(shape.CorridorCodes),
+        area: shape.Area,
+        points: whole ? clr.list(shape.CalculatedLinks).flatMap(placesOf) : [],
+      })),
+      links: whole
+        ? clr.list(built.Links).map((link) => ({ codes: clr.list(link.CorridorCodes), points: placesOf(link) }))
+        : [],
+      points: whole
+        ? clr.list(built.Points).map((point) => ({ codes: clr.list(point.CorridorCodes), points: [xyz(point.XYZ)] }))
+        : [],
     };
   });
 }
@@ -122,13 +140,18 @@ export function applied(site: Site, { handle, from, to, most, whole, ...at }: Bu
 export interface NewAssembly {
   readonly name: string;
   readonly insert: Point;
-  readonly type?: Aecc<"DatabaseServices.Assembly">["Type"];
+  readonly type?: `${"Divided" | "Undivided"}${"Crowned" | "Planar"}Road` | "Railway" | "Other";
   readonly source?: { readonly file: string; readonly assembly: string };
 }
 
 export function createAssembly(site: Site, made: string, { name, insert, type = "Other", source }: NewAssembly): void {
   const [all, at] = [site.civil.AssemblyCollection, point3(insert)];
-  site.made(made, source ? all["ImportAssembly(String,Database,String,Point3d)"](name, sideDatabase(source.file), source.assembly, at) : all.Add(name, type, at));
+  site.made(
+    made,
+    source
+      ? all["ImportAssembly(String,Database,String,Point3d)"](name, sideDatabase(source.file), source.assembly, at)
+      : all.Add(name, type, at),
+  );
 }
 
 export interface NewRegion {
@@ -140,10 +163,24 @@ export interface NewRegion {
   readonly frequency?: number | undefined;
 }
 
-function addRegion(site: Site, corridor: Corridor, { baseline, name, assembly, start, end, frequency }: NewRegion): void {
-  const region = regionsOf(corridor, baseline)["Add(String,ObjectId,Double,Double)"](name, site.id(assembly), start, end);
+function addRegion(
+  site: Site,
+  corridor: Corridor,
+  { baseline, name, assembly, start, end, frequency }: NewRegion,
+): void {
+  const region = regionsOf(corridor, baseline)["Add(String,ObjectId,Double,Double)"](
+    name,
+    site.id(assembly),
+    start,
+    end,
+  );
   if (frequency === undefined) return;
-  Object.assign(region.AppliedAssemblySetting, { FrequencyAlongTangents: frequency, FrequencyAlongCurves: frequency, FrequencyAlongSpirals: frequency, FrequencyAlongProfileCurves: frequency });
+  Object.assign(region.AppliedAssemblySetting, {
+    FrequencyAlongTangents: frequency,
+    FrequencyAlongCurves: frequency,
+    FrequencyAlongSpirals: frequency,
+    FrequencyAlongProfileCurves: frequency,
+  });
 }
 
 export interface NewTarget {
@@ -166,16 +203,31 @@ function setTargets(site: Site, region: Region, targets: readonly NewTarget[]): 
 
 /** One of these, and then perhaps a rebuild. */
 export interface CorridorEdit {
-  readonly create?: { readonly name: string; readonly baseline: string; readonly alignment: string; readonly profile: string };
+  readonly create?: {
+    readonly name: string;
+    readonly baseline: string;
+    readonly alignment: string;
+    readonly profile: string;
+  };
   readonly add?: NewRegion;
   readonly targets?: RegionAt & { readonly set: readonly NewTarget[] };
   readonly split?: RegionAt & { readonly station: number; readonly name: string };
   readonly merge?: RegionAt & { readonly last: number };
-  readonly surface?: { readonly name: string; readonly style?: string | undefined; readonly links: readonly string[]; readonly lines: readonly string[]; readonly breaklines: boolean };
+  readonly surface?: {
+    readonly name: string;
+    readonly style?: string | undefined;
+    readonly links: readonly string[];
+    readonly lines: readonly string[];
+    readonly breaklines: boolean;
+  };
   readonly rebuild: boolean;
 }
 
-export function editCorridor(site: Site, handle: string, { create, add, targets, split, merge, surface, rebuild }: CorridorEdit): void {
+export function editCorridor(
+  site: Site,
+  handle: string,
+  { create, add, targets, split, merge, surface, rebuild }: CorridorEdit,
+): void {
   if (create) {
     const adding = site.civil.CorridorCollection["Add(String,String,ObjectId,ObjectId)"];
     site.made(handle, adding(create.name, create.baseline, site.id(create.alignment), site.id(create.profile)));
@@ -184,10 +236,14 @@ export function editCorridor(site: Site, handle: string, { create, add, targets,
   if (add) addRegion(site, corridor, add);
   if (targets) setTargets(site, regionOf(corridor, targets), targets.set);
   if (split) regionOf(corridor, split).Split(split.station).Name = split.name;
-  if (merge) regionOf(corridor, merge).Merge(regionOf(corridor, merge), regionOf(corridor, { ...merge, region: merge.last }));
+  if (merge)
+    regionOf(corridor, merge).Merge(regionOf(corridor, merge), regionOf(corridor, { ...merge, region: merge.last }));
   if (surface) {
     const all = corridor.CorridorSurfaces;
-    const made = surface.style === undefined ? all.Add(surface.name) : all.Add(surface.name, styleId(site, "surface", surface.style));
+    const made =
+      surface.style === undefined
+        ? all.Add(surface.name)
+        : all.Add(surface.name, styleId(site, "surface", surface.style));
     for (const code of surface.links) made.AddLinkCode(code, surface.breaklines);
     for (const code of surface.lines) made.AddFeatureLineCode(code);
   }

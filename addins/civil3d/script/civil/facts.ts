@@ -2,9 +2,9 @@
 import type { Value } from "../../../../src/core/model.ts";
 import { Refusal } from "../../../../src/core/refusal.ts";
 import { type Change, sameValue } from "../../../../src/core/write/change.ts";
-import { corridorFacts, NATIVE } from "./corridor-facts.ts";
 import { as, civil, type Db } from "../api.ts";
 import type { Site } from "../site.ts";
+import { corridorFacts, NATIVE } from "./corridor-facts.ts";
 import { corridor } from "./corridors.ts";
 import { attempt, nameAt } from "./objects.ts";
 import { sectionFacts } from "./sections.ts";
@@ -13,27 +13,40 @@ import { analysisFacts } from "./surfaces.ts";
 
 function factsOf(site: Site, handle: string, object: Db<"DBObject">): Record<string, Value> {
   if (as(object, civil("Corridor"))) return corridorFacts(corridor(site, { handle }));
-  const [surface, style, group] = [as(object, civil("Surface")), as(object, civil("Styles.SurfaceStyle")), as(object, civil("SampleLineGroup"))];
+  const [surface, style, group] = [
+    as(object, civil("Surface")),
+    as(object, civil("Styles.SurfaceStyle")),
+    as(object, civil("SampleLineGroup")),
+  ];
   if (surface) return { out_of_date: surface.IsOutOfDate, ...analysisFacts(surface) };
   if (style) return { name: style.Name, ...displayFacts(style) };
   if (group) return sectionFacts(group);
-  const pressure = object.ObjectId.ObjectClass.DxfName.includes("PRESSURE") ? as(object, civil("PressurePipeNetwork")) : undefined;
+  const pressure = object.ObjectId.ObjectClass.DxfName.includes("PRESSURE")
+    ? as(object, civil("PressurePipeNetwork"))
+    : undefined;
   return pressure ? { surface: nameAt(site, pressure.ReferenceSurfaceId) } : {};
 }
 
 /** Opened for write, which a sample line group must be. Null for what is no Civil 3D object or style. */
-export function facts(site: Site, { handle }: { handle: string }): Record<string, Value> | null {
+export function facts(site: Site, { handle }: { handle: string }): Record<string, unknown> | null {
   const id = site.find(handle);
   const object = id && site.transaction.GetObject(id, "ForWrite", false, true);
   const entity = as(object, civil("Entity"));
   if (!object || !(entity || as(object, civil("Styles.StyleBase")))) return null;
-  return { ...(entity && { name: entity.Name, layer: entity.Layer, reference: entity.IsReferenceObject }), ...factsOf(site, handle, object) };
+  return {
+    ...(entity && { name: entity.Name, layer: entity.Layer, reference: entity.IsReferenceObject }),
+    ...factsOf(site, handle, object),
+  };
 }
 
 /** Undefined for a field that is left to the server's read-back. */
 function measured(object: Db<"DBObject">, field: string): Value | undefined {
   const [first = 0, second = 0] = /^elevation@(.+)/.exec(field)?.[1]?.split(",").map(Number) ?? [];
-  const [surface, profile, alignment] = [as(object, civil("Surface")), as(object, civil("Profile")), as(object, civil("Alignment"))];
+  const [surface, profile, alignment] = [
+    as(object, civil("Surface")),
+    as(object, civil("Profile")),
+    as(object, civil("Alignment")),
+  ];
   if (field === "name") return as(object, civil("Entity"))?.Name;
   if (field === "length") return alignment?.Length;
   if (!field.startsWith("elevation@")) return undefined;
@@ -46,8 +59,13 @@ export function confirm({ id: handle = "", expected, margins }: Change, site: Si
   const object = site.transaction.GetObject(id, "ForWrite", false, true);
   const own = Object.keys(expected).some((field) => field.startsWith(NATIVE)) ? facts(site, { handle }) : null;
   for (const [field, due] of Object.entries(expected)) {
-    const found = field.startsWith(NATIVE) ? (own?.[field.slice(NATIVE.length)] ?? null) : measured(object, field);
+    const found = field.startsWith(NATIVE)
+      ? ((own?.[field.slice(NATIVE.length)] ?? null) as Value)
+      : measured(object, field);
     if (found === undefined || sameValue(due, found, { margin: margins?.[field] ?? 1e-6 })) continue;
-    throw new Refusal("verification_failed", `${field} of ${handle} is ${JSON.stringify(found)} in Civil 3D, not ${JSON.stringify(due)}.`);
+    throw new Refusal(
+      "verification_failed",
+      `${field} of ${handle} is ${JSON.stringify(found)} in Civil 3D, not ${JSON.stringify(due)}.`,
+    );
   }
 }

@@ -7,7 +7,19 @@ import { applied, assemblies, corridor, corridors, createAssembly, editCorridor 
 import { confirm, facts } from "./facts.ts";
 import { createFeatureLine, featureLines, parcels, setElevations } from "./lines.ts";
 import { headsOf } from "./objects.ts";
-import { addPipe, addStructure, catalogue, createNetwork, createPressureNetwork, networks, pipes, pressureNetworks, pressureParts, setSump, structures } from "./pipes.ts";
+import {
+  addPipe,
+  addStructure,
+  catalogue,
+  createNetwork,
+  createPressureNetwork,
+  networks,
+  pipes,
+  pressureNetworks,
+  pressureParts,
+  setSump,
+  structures,
+} from "./pipes.ts";
 import { createPoints, type Points, pointGroups, points, refreshGroups, setGroup, setPoints } from "./points.ts";
 import { alignments, createAlignment, createProfile, createProfileView, profiles, profileViews } from "./roads.ts";
 import { createSampleLines, createSectionViews, sampleLineGroups } from "./sections.ts";
@@ -18,11 +30,32 @@ import { addData, createSurface, paste, setAnalysis, setStyle, surfaces, triangl
 const sites = (site: Site) => headsOf(site, site.civil.GetSiteIds());
 
 /** For what is neither an entity nor a civil object, such as a style. */
-const present = (site: Site, { handles }: { handles: string[] }): boolean[] => handles.map((handle) => !!site.find(handle));
+const present = (site: Site, { handles }: { handles: string[] }): boolean[] =>
+  handles.map((handle) => !!site.find(handle));
 
 export const CIVIL_READS = {
   present,
-  surfaces, triangles, featureLines, parcels, sites, alignments, profiles, profileViews, networks, structures, pipes, catalogue, pressureNetworks, pressureParts, points, pointGroups, corridors, corridor, applied, assemblies, styles,
+  surfaces,
+  triangles,
+  featureLines,
+  parcels,
+  sites,
+  alignments,
+  profiles,
+  profileViews,
+  networks,
+  structures,
+  pipes,
+  catalogue,
+  pressureNetworks,
+  pressureParts,
+  points,
+  pointGroups,
+  corridors,
+  corridor,
+  applied,
+  assemblies,
+  styles,
 } satisfies Reads;
 
 export const CIVIL_PROBES = { volumeSides, sampleLineGroups, facts, shortcutStatus } satisfies Reads;
@@ -38,13 +71,18 @@ function erase(site: Site, handle: string, { number, group }: { number?: number 
 const MAKERS = {
   create_surface: createSurface,
   add_surface_data: addData,
-  paste_surfaces: (site: Site, handle: string, { sources }: { sources: readonly string[] }) => paste(site, handle, sources),
+  paste_surfaces: (site: Site, handle: string, { sources }: { sources: readonly string[] }) =>
+    paste(site, handle, sources),
   rebuild_surface: (site: Site, handle: string, _: null) => site.open(handle, civil("Surface"), "ForWrite").Rebuild(),
   set_surface_style: (site: Site, handle: string, { style }: { style: string }) => setStyle(site, handle, style),
   set_analysis: setAnalysis,
   copy_surface_style: (site: Site, made: string, { style, name }: { style: string; name: string }) =>
-    site.made(made, site.open(styleId(site, "surface", style), civil("Styles.StyleBase"), "ForWrite").CopyAsSibling(name)),
-  set_display: (site: Site, handle: string, { displays }: { displays: readonly Display[] }) => setDisplay(site, handle, displays),
+    site.made(
+      made,
+      site.open(styleId(site, "surface", style), civil("Styles.StyleBase"), "ForWrite").CopyAsSibling(name),
+    ),
+  set_display: (site: Site, handle: string, { displays }: { displays: readonly Display[] }) =>
+    setDisplay(site, handle, displays),
   rename(site: Site, handle: string, { name }: { name: string }) {
     site.open(handle, civil("Entity"), "ForWrite").Name = name;
   },
@@ -88,10 +126,14 @@ const handlerOf = (kind: string, make: (site: Site, handle: string, args: never)
 export const CIVIL: Part = {
   changes: Object.fromEntries(Object.entries(MAKERS).map(([kind, make]) => [kind, handlerOf(kind, make)])),
   externals: {
-    shortcuts_project: { needs: ["exchange.shortcuts_project", "output"], run: ({ args }: Change<Project>) => setProject(args) },
+    shortcuts_project: {
+      needs: ["exchange.shortcuts_project", "output"],
+      run: ({ args }: Change<Project>) => setProject(args),
+    },
     shortcuts_publish: {
       needs: ["exchange.shortcuts_publish", "output"],
-      run: ({ args }: Change<{ items: { name: string; type: string }[] }>, document) => publish(document.Database, args.items),
+      run: ({ args }: Change<{ items: { name: string; type: string }[] }>, document) =>
+        publish(document.Database, args.items),
     },
   },
 };

@@ -8,8 +8,18 @@ export function featureLines(site: Site) {
   return inModelSpace(site, /FEATURE_LINE$/).flatMap((id) => {
     const line = site.look(id, civil("FeatureLine"));
     if (!line) return [];
-    const [points, corners] = (["AllPoints", "PIPoint"] as const).map((type) => clr.list(line.GetPoints(type) as Iterable<never>).map(xyz)) as [Vector[], Vector[]];
-    return [{ ...headOf(line), points, corners, closed: line.Closed, bulges: corners.map((_, at) => attempt(() => line.GetBulge(at)) ?? 0) }];
+    const [points, corners] = (["AllPoints", "PIPoint"] as const).map((type) =>
+      clr.list(line.GetPoints(type) as Iterable<never>).map(xyz),
+    ) as [Vector[], Vector[]];
+    return [
+      {
+        ...headOf(line),
+        points,
+        corners,
+        closed: line.Closed,
+        bulges: corners.map((_, at) => attempt(() => line.GetBulge(at)) ?? 0),
+      },
+    ];
   });
 }
 
@@ -41,13 +51,20 @@ function pattern({ points, closed, bulges }: NewLine): Db<"Entity"> {
 
 export function createFeatureLine(site: Site, made: string, args: NewLine): void {
   const [drawn, type] = [site.append(pattern(args)), civil("FeatureLine")];
-  const id = args.site === undefined ? type.Create(args.name, drawn.ObjectId) : type.Create(args.name, drawn.ObjectId, siteId(site, args));
+  const id =
+    args.site === undefined
+      ? type.Create(args.name, drawn.ObjectId)
+      : type.Create(args.name, drawn.ObjectId, siteId(site, args));
   if (!drawn.ObjectId.IsErased) drawn.Erase();
   adopt(site, made, id, args);
   if (args.bulges) setElevations(site, made, { elevations: args.points.map(([, , z]) => z) });
 }
 
-export function setElevations(site: Site, handle: string, args: { elevations?: readonly number[] | undefined; surface?: string | undefined }): void {
+export function setElevations(
+  site: Site,
+  handle: string,
+  args: { elevations?: readonly number[] | undefined; surface?: string | undefined },
+): void {
   const line = site.open(handle, civil("FeatureLine"), "ForWrite");
   if (args.surface !== undefined) line.AssignElevationsFromSurface(site.id(args.surface), true);
   for (const [at, z] of (args.elevations ?? []).slice(0, line.PointsCount).entries()) line.SetPointElevation(at, z);

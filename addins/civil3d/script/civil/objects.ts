@@ -59,13 +59,19 @@ export function layerId(site: Site, { layer }: Pick<Look, "layer">): Id {
 }
 
 export function siteId(site: Site, { site: name }: Look): Id {
-  const id = name === undefined ? db("ObjectId").Null : idsIn(site.civil.GetSiteIds()).find((one) => nameAt(site, one) === name);
+  const id =
+    name === undefined ? db("ObjectId").Null : idsIn(site.civil.GetSiteIds()).find((one) => nameAt(site, one) === name);
   if (id) return id;
   throw new Refusal("not_found", `No site is called "${name}".`);
 }
 
 /** Notes a new object, and gives it what its constructor could not. */
-export function adopt(site: Site, name: string | undefined, id: Id, { layer, description }: Pick<Look, "layer" | "description">): void {
+export function adopt(
+  site: Site,
+  name: string | undefined,
+  id: Id,
+  { layer, description }: Pick<Look, "layer" | "description">,
+): void {
   site.made(name, id);
   if (layer !== undefined) site.open(id, civil("Entity"), "ForWrite").Layer = layer;
   if (description !== undefined) site.open(id, civil("Entity"), "ForWrite").Description = description;
@@ -76,4 +82,9 @@ export function triples(numbers: Bulk): Vector[] {
   return Array.from({ length: all.length / 3 }, (_, at) => all.slice(at * 3, at * 3 + 3) as unknown as Vector);
 }
 
-export const collected = (points: readonly Vector[]): Acad<"Geometry.Point3dCollection"> => acad("Geometry.Point3dCollection").new(points.map(point3));
+export const collected = (points: readonly Vector[]): Acad<"Geometry.Point3dCollection"> =>
+  acad("Geometry.Point3dCollection").new(points.map(point3));
+
+/** The declarations leave `ref` parameters out. By its full name, an overload takes values for them too. */
+export const withRefs = (type: object, overload: string, ...args: unknown[]): unknown[] =>
+  (type as Record<string, (...given: unknown[]) => unknown[]>)[overload]?.(...args) as unknown[];

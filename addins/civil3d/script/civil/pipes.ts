@@ -4,24 +4,35 @@ import type { Point } from "../../../../src/geometry/outline.ts";
 import type { Vector } from "../../../../src/geometry/transform.ts";
 import { type Aecc, acad, aecc, as, civil, clr, handleOf, type Id, idsIn, point3, xyz } from "../api.ts";
 import type { Site } from "../site.ts";
-import { adopt, attempt, finite, handleIn, headOf, type Look } from "./objects.ts";
+import { adopt, attempt, finite, handleIn, headOf, type Look, withRefs } from "./objects.ts";
 import { styleId } from "./styles.ts";
 
 type Network = Aecc<"DatabaseServices.Network">;
 
-const allNetworks = (site: Site): Network[] => idsIn(site.civil.GetPipeNetworkIds()).map((id) => site.open(id, civil("Network")));
+const allNetworks = (site: Site): Network[] =>
+  idsIn(site.civil.GetPipeNetworkIds()).map((id) => site.open(id, civil("Network")));
 
 export const networks = (site: Site) =>
-  allNetworks(site).map((network) => ({ ...headOf(network), surface: handleIn(network.ReferenceSurfaceId), parts_list: attempt(() => network.PartsListName) }));
+  allNetworks(site).map((network) => ({
+    ...headOf(network),
+    surface: handleIn(network.ReferenceSurfaceId),
+    parts_list: attempt(() => network.PartsListName),
+  }));
 
 function partOf(part: Aecc<"DatabaseServices.Part">) {
-  const sizes = { family: attempt(() => part.PartFamilyName), size: attempt(() => part.PartSizeName), thickness: finite(attempt(() => part.WallThickness)) };
+  const sizes = {
+    family: attempt(() => part.PartFamilyName),
+    size: attempt(() => part.PartSizeName),
+    thickness: finite(attempt(() => part.WallThickness)),
+  };
   return { ...headOf(part), ...sizes, network: handleOf(part.NetworkId) };
 }
 
 /** A null structure only marks a loose end, or a joint. */
 export function structures(site: Site) {
-  const all = allNetworks(site).flatMap((network) => idsIn(network.GetStructureIds()).map((id) => site.open(id, civil("Structure"))));
+  const all = allNetworks(site).flatMap((network) =>
+    idsIn(network.GetStructureIds()).map((id) => site.open(id, civil("Structure"))),
+  );
   return all.map((one) => ({
     ...partOf(one),
     at: xyz(one.Location),
@@ -35,7 +46,9 @@ export function structures(site: Site) {
 }
 
 export function pipes(site: Site) {
-  const all = allNetworks(site).flatMap((network) => idsIn(network.GetPipeIds()).map((id) => site.open(id, civil("Pipe"))));
+  const all = allNetworks(site).flatMap((network) =>
+    idsIn(network.GetPipeIds()).map((id) => site.open(id, civil("Pipe"))),
+  );
   return all.map((one) => {
     const arc = one.SubEntityType === "Curved" ? one.Curve2d : undefined;
     return {
@@ -52,7 +65,9 @@ export function pipes(site: Site) {
 function sizesIn(site: Site, list: Id, domain: "Pipe" | "Structure") {
   return idsIn(site.open(list, civil("Styles.PartsList")).GetPartFamilyIdsByDomain(domain)).flatMap((id) => {
     const family = site.open(id, civil("Styles.PartFamily"));
-    const sizes = Array.from({ length: family.PartSizeCount }, (_, at) => site.open(family["get_Item(Int32)"](at), civil("Styles.PartSize")));
+    const sizes = Array.from({ length: family.PartSizeCount }, (_, at) =>
+      site.open(family["get_Item(Int32)"](at), civil("Styles.PartSize")),
+    );
     return family.PartType === "StructNull" ? [] : sizes.map((size) => ({ family, size }));
   });
 }
@@ -60,12 +75,15 @@ function sizesIn(site: Site, list: Id, domain: "Pipe" | "Structure") {
 /** Sizes are text with the catalogue's own unit, which need not be the drawing's. */
 export function catalogue(site: Site, { list, domain }: { list: string; domain: "Pipe" | "Structure" }) {
   return sizesIn(site, styleId(site, "parts_list", list), domain).map(({ family, size }) => {
-    const measure = (context: "PipeInnerDiameter" | "PipeInnerHeight" | "StructInnerDiameter" | "WallThickness"): string | undefined =>
+    const measure = (
+      context: "PipeInnerDiameter" | "PipeInnerHeight" | "StructInnerDiameter" | "WallThickness",
+    ): string | undefined =>
       attempt(() => {
         const field = size.SizeDataRecord["GetDataFieldBy(PartContextType)"](context);
         return field ? `${field.Value} ${field.Units}` : undefined;
       });
-    const diameter = domain === "Pipe" ? (measure("PipeInnerDiameter") ?? measure("PipeInnerHeight")) : measure("StructInnerDiameter");
+    const diameter =
+      domain === "Pipe" ? (measure("PipeInnerDiameter") ?? measure("PipeInnerHeight")) : measure("StructInnerDiameter");
     return { family: family.Description, size: size.Name, diameter, thickness: measure("WallThickness") };
   });
 }
@@ -77,9 +95,15 @@ interface NewPart {
   readonly size: string;
 }
 
-function chosen(site: Site, { network: handle, family, size }: NewPart, domain: "Pipe" | "Structure"): [Network, Id, Id] {
+function chosen(
+  site: Site,
+  { network: handle, family, size }: NewPart,
+  domain: "Pipe" | "Structure",
+): [Network, Id, Id] {
   const network = site.open(handle, civil("Network"), "ForWrite");
-  const found = sizesIn(site, network.PartsListId, domain).find((one) => one.family.Description === family && one.size.Name === size);
+  const found = sizesIn(site, network.PartsListId, domain).find(
+    (one) => one.family.Description === family && one.size.Name === size,
+  );
   if (found) return [network, found.family.ObjectId, found.size.ObjectId];
   throw new Refusal("not_found", `The network's parts list has no ${size}.`);
 }
@@ -89,7 +113,7 @@ export interface NewNetwork extends Look {
 }
 
 export function createNetwork(site: Site, made: string, args: NewNetwork & { parts_list: string }): void {
-  const [id] = civil("Network")["Create(CivilDocument,ref String)"](site.civil, args.name);
+  const [id] = withRefs(civil("Network"), "Create(CivilDocument,ref String)", site.civil, args.name) as [Id];
   const network = site.open(id, civil("Network"), "ForWrite");
   network.PartsListId = styleId(site, "parts_list", args.parts_list);
   if (args.surface !== undefined) network.ReferenceSurfaceId = site.id(args.surface);
@@ -107,7 +131,12 @@ export interface NewStructure extends NewPart {
 export function addStructure(site: Site, made: string, args: NewStructure): void {
   const [network, family, size] = chosen(site, args, "Structure");
   const [, id] = network.AddStructure(family, size, point3([...args.at, args.rim]), args.rotation, false);
-  const settings = { Name: args.name, AutomaticRimSurfaceAdjustment: false, RimElevation: args.rim, SumpDepth: args.sumpDepth };
+  const settings = {
+    Name: args.name,
+    AutomaticRimSurfaceAdjustment: false,
+    RimElevation: args.rim,
+    SumpDepth: args.sumpDepth,
+  };
   Object.assign(site.open(id, civil("Structure"), "ForWrite"), settings);
   site.made(made, id);
 }
@@ -121,7 +150,12 @@ export interface NewPipe extends NewPart {
 
 export function addPipe(site: Site, made: string, args: NewPipe): void {
   const [network, family, size] = chosen(site, args, "Pipe");
-  const [, id] = network.AddLinePipe(family, size, acad("Geometry.LineSegment3d").new(point3(args.ends[0]), point3(args.ends[1])), false);
+  const [, id] = network.AddLinePipe(
+    family,
+    size,
+    acad("Geometry.LineSegment3d").new(point3(args.ends[0]), point3(args.ends[1])),
+    false,
+  );
   const pipe = site.open(id, civil("Pipe"), "ForWrite");
   // Left to its slope, a pipe that was laid uphill by mistake would seem to fall the other way.
   Object.assign(pipe, { Name: args.name, FlowDirectionMethod: "StartToEnd" });
@@ -139,14 +173,28 @@ export function pressureNetworks(site: Site) {
   const ids = aecc("ApplicationServices.CivilDocumentPressurePipesExtension").GetPressurePipeNetworkIds(site.civil);
   return idsIn(ids).map((id) => {
     const network = site.open(id, civil("PressurePipeNetwork"));
-    const [pipes, fittings, appurtenances] = [network.GetPipeIds(), network.GetFittingIds(), network.GetAppurtenanceIds()].map((all) => idsIn(all).length);
-    return { ...headOf(network), surface: attempt(() => network.ReferenceSurfaceName) || null, pipes, fittings, appurtenances };
+    const [pipes, fittings, appurtenances] = [
+      network.GetPipeIds(),
+      network.GetFittingIds(),
+      network.GetAppurtenanceIds(),
+    ].map((all) => idsIn(all).length);
+    return {
+      ...headOf(network),
+      surface: attempt(() => network.ReferenceSurfaceName) || null,
+      pipes,
+      fittings,
+      appurtenances,
+    };
   });
 }
 
 export function pressureParts(site: Site, { handle }: { handle: string }) {
   const network = site.open(handle, civil("PressurePipeNetwork"));
-  const kinds = { pipe: network.GetPipeIds(), fitting: network.GetFittingIds(), appurtenance: network.GetAppurtenanceIds() };
+  const kinds = {
+    pipe: network.GetPipeIds(),
+    fitting: network.GetFittingIds(),
+    appurtenance: network.GetAppurtenanceIds(),
+  };
   return Object.entries(kinds).flatMap(([kind, ids]) =>
     idsIn(ids).map((id) => {
       const part = site.open(id, civil("PressurePart"));
@@ -159,7 +207,10 @@ export function pressureParts(site: Site, { handle }: { handle: string }) {
         description: attempt(() => part.PartDescription) ?? null,
         diameter: pipe?.InnerDiameter ?? null,
         length: pipe?.Length3DCenterToCenter ?? null,
-        ports: ports.map((port) => ({ at: xyz(port.Position), connected_to: port.Open ? null : (handleIn(port.ConnectedId) ?? null) })),
+        ports: ports.map((port) => ({
+          at: xyz(port.Position),
+          connected_to: port.Open ? null : (handleIn(port.ConnectedId) ?? null),
+        })),
       };
     }),
   );
@@ -167,6 +218,7 @@ export function pressureParts(site: Site, { handle }: { handle: string }) {
 
 export function createPressureNetwork(site: Site, made: string, args: NewNetwork): void {
   const id = civil("PressurePipeNetwork").Create(site.database, args.name);
-  if (args.surface !== undefined) site.open(id, civil("PressurePipeNetwork"), "ForWrite").ReferenceSurfaceId = site.id(args.surface);
+  if (args.surface !== undefined)
+    site.open(id, civil("PressurePipeNetwork"), "ForWrite").ReferenceSurfaceId = site.id(args.surface);
   adopt(site, made, id, args);
 }

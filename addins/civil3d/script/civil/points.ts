@@ -6,10 +6,20 @@ import { attempt, triples } from "./objects.ts";
 
 /** Attaches the number, easting, northing and elevation of each. */
 export function points(site: Site) {
-  const opened = clr.each(site.transaction, "GetObject(ObjectId,OpenMode)", clr.column(site.civil.CogoPoints), "ForRead");
+  const opened = clr.each(
+    site.transaction,
+    "GetObject(ObjectId,OpenMode)",
+    clr.column(site.civil.CogoPoints),
+    "ForRead",
+  );
   const all = clr.only(opened, civil("CogoPoint"));
   site.call.Attach(clr.pluck(all, ["PointNumber", "Easting", "Northing", "Elevation"]));
-  return { names: clr.each(all, "PointName"), raw: clr.each(all, "RawDescription"), full: clr.each(all, "FullDescription"), locked: clr.each(all, "IsLocked") };
+  return {
+    names: clr.each(all, "PointName"),
+    raw: clr.each(all, "RawDescription"),
+    full: clr.each(all, "FullDescription"),
+    locked: clr.each(all, "IsLocked"),
+  };
 }
 
 /** Without the one that holds all points, which every drawing has. */
@@ -36,7 +46,11 @@ export function createPoints(site: Site, { places, labels }: Points): void {
   const all = site.civil.CogoPoints;
   for (const [at, place] of triples(site.numbers(places)).entries()) {
     const [number, name, description] = labels[at] as Points["labels"][number];
-    const point = site.open(all["Add(Point3d,String,Boolean)"](point3(place), description, true), civil("CogoPoint"), "ForWrite");
+    const point = site.open(
+      all["Add(Point3d,String,Boolean)"](point3(place), description, true),
+      civil("CogoPoint"),
+      "ForWrite",
+    );
     if (point.PointNumber !== number) point.Renumber(number);
     if (name) point.PointName = name;
   }
@@ -66,7 +80,10 @@ export interface Grouping {
   readonly query: PointQuery;
 }
 
-function queryOf(group: Aecc<"DatabaseServices.PointGroup">, isNew: boolean): Aecc<"DatabaseServices.StandardPointGroupQuery"> {
+function queryOf(
+  group: Aecc<"DatabaseServices.PointGroup">,
+  isNew: boolean,
+): Aecc<"DatabaseServices.StandardPointGroupQuery"> {
   const query = isNew ? civil("StandardPointGroupQuery").new() : as(group.GetQuery(), civil("StandardPointGroupQuery"));
   if (query) return query;
   throw new Refusal("unsupported", `The point group "${group.Name}" has a custom query, which cannot be added to.`);

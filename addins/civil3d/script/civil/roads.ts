@@ -8,7 +8,8 @@ import { styleId } from "./styles.ts";
 
 type Alignment = Aecc<"DatabaseServices.Alignment">;
 
-const each = <T>(count: number, at: (place: number) => T): T[] => Array.from({ length: count }, (_, place) => at(place));
+const each = <T>(count: number, at: (place: number) => T): T[] =>
+  Array.from({ length: count }, (_, place) => at(place));
 const curvatureOf = (radius: number): number => (radius > 0 ? 1 / radius : 0);
 
 /** A spiral's own Direction can throw, so the server finds its side from its PI. */
@@ -19,11 +20,17 @@ function elementOf(part: Aecc<"DatabaseServices.AlignmentSubEntity">) {
     end: xy(part.EndPoint),
     length: part.Length,
     turn: arc ? (part.Length / arc.Radius) * (arc.Clockwise ? -1 : 1) : 0,
-    spiral: spiral && { pi: xy(spiral.SPIPoint), from: curvatureOf(spiral.RadiusIn), to: curvatureOf(spiral.RadiusOut), type: String(spiral.SpiralDefinition) },
+    spiral: spiral && {
+      pi: xy(spiral.SPIPoint),
+      from: curvatureOf(spiral.RadiusIn),
+      to: curvatureOf(spiral.RadiusOut),
+      type: String(spiral.SpiralDefinition),
+    },
   };
 }
 
-export const allAlignments = (site: Site): Alignment[] => idsIn(site.civil.GetAlignmentIds()).map((id) => site.open(id, civil("Alignment")));
+export const allAlignments = (site: Site): Alignment[] =>
+  idsIn(site.civil.GetAlignmentIds()).map((id) => site.open(id, civil("Alignment")));
 
 export function alignments(site: Site) {
   return allAlignments(site).map((alignment) => {
@@ -34,7 +41,11 @@ export function alignments(site: Site) {
       start: alignment.StartingStation,
       length: alignment.Length,
       elements: wholes.flatMap((whole) => each(whole.SubEntityCount, (place) => elementOf(whole.get_Item(place)))),
-      equations: clr.list(alignment.StationEquations).map((one) => ({ at: one.RawStationBack, ahead: one.StationAhead, decreasing: one.EquationType === "Decreasing" })),
+      equations: clr.list(alignment.StationEquations).map((one) => ({
+        at: one.RawStationBack,
+        ahead: one.StationAhead,
+        decreasing: one.EquationType === "Decreasing",
+      })),
       sample_line_groups: idsIn(alignment.GetSampleLineGroupIds()).map(handleOf),
     };
   });
@@ -45,7 +56,9 @@ function pviOf(pvi: Aecc<"DatabaseServices.ProfilePVI">): Pvi {
   if (!/Circular|Parabola/.test(pvi.PVIType)) return at;
   const curve = pvi.VerticalCurve;
   const radius = as(curve, civil("ProfileCircular"))?.Radius;
-  return radius ? { ...at, radius } : { ...at, parabola: [at.station - curve.StartStation, curve.EndStation - at.station] };
+  return radius
+    ? { ...at, radius }
+    : { ...at, parabola: [at.station - curve.StartStation, curve.EndStation - at.station] };
 }
 
 /** Ground is read by its straights, since its PVIs do not show where it has a gap. They are four numbers each. */
@@ -54,14 +67,23 @@ export function profiles(site: Site) {
     idsIn(alignment.GetProfileIds()).map((id) => {
       const profile = site.open(id, civil("Profile"));
       const ground = profile.ProfileType === "EG";
-      const straights = ground ? clr.list(clr.pluck(profile.Entities, ["StartStation", "StartElevation", "EndStation", "EndElevation"])) : undefined;
-      return { ...headOf(profile), alignment: handleOf(alignment.ObjectId), straights, pvis: ground ? [] : clr.list(profile.PVIs).map(pviOf) };
+      const straights = ground
+        ? clr.list(clr.pluck(profile.Entities, ["StartStation", "StartElevation", "EndStation", "EndElevation"]))
+        : undefined;
+      return {
+        ...headOf(profile),
+        alignment: handleOf(alignment.ObjectId),
+        straights,
+        pvis: ground ? [] : clr.list(profile.PVIs).map(pviOf),
+      };
     }),
   );
 }
 
 export const profileViews = (site: Site) =>
-  allAlignments(site).flatMap((alignment) => headsOf(site, alignment.GetProfileViewIds()).map((view) => ({ ...view, extra: { alignment: alignment.Name } })));
+  allAlignments(site).flatMap((alignment) =>
+    headsOf(site, alignment.GetProfileViewIds()).map((view) => ({ ...view, extra: { alignment: alignment.Name } })),
+  );
 
 /** `through` is an arc's middle, or a spiral's PI. */
 export interface NewElement {
@@ -69,25 +91,45 @@ export interface NewElement {
   readonly end: Point;
   readonly direction: Point;
   readonly through?: Point | undefined;
-  readonly spiral?: { readonly radius: number; readonly length: number; readonly entering: boolean; readonly clockwise: boolean } | undefined;
+  readonly spiral?:
+    | { readonly radius: number; readonly length: number; readonly entering: boolean; readonly clockwise: boolean }
+    | undefined;
 }
 
 export interface NewAlignment extends Look {
   readonly start: number;
   readonly elements: readonly NewElement[];
-  readonly parallel?: { readonly parent: string; readonly offset: number; readonly from: number; readonly to: number } | undefined;
+  readonly parallel?:
+    | { readonly parent: string; readonly offset: number; readonly from: number; readonly to: number }
+    | undefined;
   readonly erase?: string | undefined;
 }
 
 /** Every element is fixed by its own points, so that no default radius of the drawing comes into it. */
-function addElement({ Entities: all }: Alignment, previous: number, { start, end, direction, through, spiral }: NewElement): number {
+function addElement(
+  { Entities: all }: Alignment,
+  previous: number,
+  { start, end, direction, through, spiral }: NewElement,
+): number {
   const [from, to] = [point3(start), point3(end)];
-  if (!through) return (previous > 0 ? all.AddFixedLine(previous, from, to) : all["AddFixedLine(Point3d,Point3d)"](from, to)).EntityId;
+  if (!through)
+    return (previous > 0 ? all.AddFixedLine(previous, from, to) : all["AddFixedLine(Point3d,Point3d)"](from, to))
+      .EntityId;
   if (spiral) {
     const { radius, length, entering, clockwise } = spiral;
-    return all["AddFixedSpiral(Int32,Point3d,Point3d,Double,Double,SpiralCurveType,Boolean,SpiralType)"](previous, from, point3(through), radius, length, entering ? "InCurve" : "OutCurve", clockwise, "Clothoid").EntityId;
+    return all["AddFixedSpiral(Int32,Point3d,Point3d,Double,Double,SpiralCurveType,Boolean,SpiralType)"](
+      previous,
+      from,
+      point3(through),
+      radius,
+      length,
+      entering ? "InCurve" : "OutCurve",
+      clockwise,
+      "Clothoid",
+    ).EntityId;
   }
-  if (previous > 0) return all["AddFixedCurve(Int32,Point3d,Point3d,Point3d)"](previous, from, point3(through), to).EntityId;
+  if (previous > 0)
+    return all["AddFixedCurve(Int32,Point3d,Point3d,Point3d)"](previous, from, point3(through), to).EntityId;
   return all["AddFixedCurve(Point3d,Vector3d,Point3d)"](from, vector3([...direction, 0]), to).EntityId;
 }
 
@@ -95,11 +137,28 @@ export function createAlignment(site: Site, made: string, args: NewAlignment): v
   const [{ name, parallel }, type, style] = [args, civil("Alignment"), styleId(site, "alignment", args.style)];
   if (parallel) {
     const { parent, offset, from, to } = parallel;
-    site.made(made, type["CreateOffsetAlignment(String,ObjectId,Double,ObjectId,Double,Double)"](name, site.id(parent), offset, style, from, to));
+    site.made(
+      made,
+      type["CreateOffsetAlignment(String,ObjectId,Double,ObjectId,Double,Double)"](
+        name,
+        site.id(parent),
+        offset,
+        style,
+        from,
+        to,
+      ),
+    );
     return;
   }
   const labels = styleId(site, "alignment_label_set", args.label_set);
-  const id = type["Create(CivilDocument,String,ObjectId,ObjectId,ObjectId,ObjectId)"](site.civil, name, siteId(site, args), layerId(site, args), style, labels);
+  const id = type["Create(CivilDocument,String,ObjectId,ObjectId,ObjectId,ObjectId)"](
+    site.civil,
+    name,
+    siteId(site, args),
+    layerId(site, args),
+    style,
+    labels,
+  );
   site.made(made, id);
   const alignment = site.open(id, type, "ForWrite");
   args.elements.reduce((previous, element) => addElement(alignment, previous, element), 0);
@@ -115,20 +174,32 @@ export interface NewProfile extends Look {
 
 export function createProfile(site: Site, made: string, args: NewProfile): void {
   const [{ name, pvis, sampled }, type, alignment] = [args, civil("Profile"), site.id(args.alignment)];
-  const look: [Id, Id, Id] = [layerId(site, args), styleId(site, "profile", args.style), styleId(site, "profile_label_set", args.label_set)];
+  const look: [Id, Id, Id] = [
+    layerId(site, args),
+    styleId(site, "profile", args.style),
+    styleId(site, "profile_label_set", args.label_set),
+  ];
   if (sampled) {
     const { StartingStation, EndingStation } = site.open(alignment, civil("Alignment"));
     const create = type["CreateFromSurface(String,ObjectId,ObjectId,ObjectId,ObjectId,ObjectId,Double,Double,Double)"];
-    site.made(made, create(name, alignment, site.id(sampled.surface), ...look, sampled.offset, StartingStation, EndingStation));
+    site.made(
+      made,
+      create(name, alignment, site.id(sampled.surface), ...look, sampled.offset, StartingStation, EndingStation),
+    );
     return;
   }
   const profile = site.open(type.CreateByLayout(name, alignment, ...look), type, "ForWrite");
   site.made(made, profile.ObjectId);
   const corners = pvis.map(({ station, elevation }) => point2([station, elevation]));
-  for (const [at, corner] of corners.slice(1).entries()) profile.Entities["AddFixedTangent(Point2d,Point2d)"](corners[at] as typeof corner, corner);
+  for (const [at, corner] of corners.slice(1).entries())
+    profile.Entities["AddFixedTangent(Point2d,Point2d)"](corners[at] as typeof corner, corner);
   for (const [at, { parabola, radius }] of pvis.entries()) {
-    if (parabola) profile.Entities.AddFreeSymmetricParabolaByPVIAndCurveLength(profile.PVIs["get_Item(Int32)"](at), parabola[0] + parabola[1]);
-    if (radius) profile.Entities.AddFreeCircularCurveByPVIAndRadius(profile.PVIs["get_Item(Int32)"](at), radius);
+    if (parabola)
+      profile.Entities.AddFreeSymmetricParabolaByPVIAndCurveLength(
+        profile.PVIs.get_Item(at),
+        parabola[0] + parabola[1],
+      );
+    if (radius) profile.Entities.AddFreeCircularCurveByPVIAndRadius(profile.PVIs.get_Item(at), radius);
   }
 }
 
@@ -140,6 +211,12 @@ export interface NewView extends Look {
 
 export function createProfileView(site: Site, made: string, args: NewView): void {
   const create = civil("ProfileView")["Create(ObjectId,Point3d,String,ObjectId,ObjectId)"];
-  const id = create(site.id(args.alignment), point3(args.insert), args.name, styleId(site, "band_set", args.band_set), styleId(site, "profile_view", args.style));
+  const id = create(
+    site.id(args.alignment),
+    point3(args.insert),
+    args.name,
+    styleId(site, "band_set", args.band_set),
+    styleId(site, "profile_view", args.style),
+  );
   adopt(site, made, id, args);
 }

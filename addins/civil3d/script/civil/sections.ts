@@ -4,7 +4,8 @@ import { type Aecc, acad, civil, clr, handleOf, type Id, idsIn, point2, point3, 
 import type { Site } from "../site.ts";
 import { headOf } from "./objects.ts";
 
-const groupAt = (site: Site, which: Id | string): Aecc<"DatabaseServices.SampleLineGroup"> => site.open(which, civil("SampleLineGroup"), "ForWrite");
+const groupAt = (site: Site, which: Id | string): Aecc<"DatabaseServices.SampleLineGroup"> =>
+  site.open(which, civil("SampleLineGroup"), "ForWrite");
 
 export function sampleLineGroups(site: Site, { handles }: { handles: string[] }) {
   return handles.map((handle) => {
@@ -14,11 +15,18 @@ export function sampleLineGroups(site: Site, { handles }: { handles: string[] })
       return { station: Station, vertices: clr.list(Vertices).map(({ Location }) => xy(Location)) };
     });
     const sampled = clr.list(group.GetSectionSources()).filter(({ IsSampled }) => IsSampled);
-    return { ...headOf(group), lines, sources: sampled.map(({ SourceId }) => handleOf(SourceId)), ...sectionFacts(group) };
+    return {
+      ...headOf(group),
+      lines,
+      sources: sampled.map(({ SourceId }) => handleOf(SourceId)),
+      ...sectionFacts(group),
+    };
   });
 }
 
-export function sectionFacts({ SectionViewGroups: groups }: Aecc<"DatabaseServices.SampleLineGroup">): { section_view_groups: number } {
+export function sectionFacts({ SectionViewGroups: groups }: Aecc<"DatabaseServices.SampleLineGroup">): {
+  section_view_groups: number;
+} {
   return { section_view_groups: groups.Count };
 }
 
@@ -41,9 +49,14 @@ export function createSampleLines(site: Site, made: string, { name, alignment, s
     if (source.IsSampled) source.UpdateMode = "Dynamic";
   }
   for (const line of lines) {
-    const id = civil("SampleLine")["Create(String,ObjectId,Point2dCollection)"](line.name, group.ObjectId, acad("Geometry.Point2dCollection").new(line.ends.map(point2)));
+    const id = civil("SampleLine")["Create(String,ObjectId,Point2dCollection)"](
+      line.name,
+      group.ObjectId,
+      acad("Geometry.Point2dCollection").new(line.ends.map(point2)),
+    );
     // A section is computed when it is first read, and kept only if that happens in a write.
-    for (const section of idsIn(site.open(id, civil("SampleLine"), "ForWrite").GetSectionIds())) void site.open(section, civil("Section"), "ForWrite").SectionPoints;
+    for (const section of idsIn(site.open(id, civil("SampleLine"), "ForWrite").GetSectionIds()))
+      void site.open(section, civil("Section"), "ForWrite").SectionPoints;
   }
 }
 

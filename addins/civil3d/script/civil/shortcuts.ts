@@ -3,15 +3,26 @@ import type { Answer } from "../../../../src/core/model.ts";
 import { Refusal } from "../../../../src/core/refusal.ts";
 import { type Aecc, aecc, clr, type Db, idsIn } from "../api.ts";
 import type { Site } from "../site.ts";
-import { attempt, nameAt } from "./objects.ts";
+import { attempt, nameAt, withRefs } from "./objects.ts";
 
 type Manager = Aecc<"DataShortcuts.DataShortcuts+DataShortcutManager">;
-export type ShortcutType = Aecc<"DataShortcuts.DataShortcuts+DataShortcutManager+PublishedItem">["DSEntityType"];
+type ShortcutType =
+  | "Surface"
+  | "Alignment"
+  | "Profile"
+  | "PipeNetwork"
+  | "PressurePipeNetwork"
+  | "Corridor"
+  | "SampleLineGroup"
+  | "ViewFrameGroup";
 
 const shortcuts = () => aecc("DataShortcuts.DataShortcuts");
 
 /** The project is a name within the working folder, not a path. */
-const settings = () => ({ working_folder: shortcuts().GetWorkingFolder(), project: shortcuts().GetCurrentProjectFolder() || null });
+const settings = () => ({
+  working_folder: shortcuts().GetWorkingFolder(),
+  project: shortcuts().GetCurrentProjectFolder() || null,
+});
 
 function manager(): Manager | undefined {
   const [made, valid] = attempt(() => shortcuts().CreateDataShortcutManager()) ?? [];
@@ -19,10 +30,17 @@ function manager(): Manager | undefined {
 }
 
 /** Counting throws when there is no project, or it has no shortcut. */
-const listed = <T>(count: () => number, at: (place: number) => T): T[] => Array.from({ length: attempt(count) ?? 0 }, (_, place) => at(place));
+const listed = <T>(count: () => number, at: (place: number) => T): T[] =>
+  Array.from({ length: attempt(count) ?? 0 }, (_, place) => at(place));
 
 const publishedBy = (items: Manager | undefined) =>
-  (items ? listed(() => items.GetPublishedItemsCount(), (at) => items.GetPublishedItemAt(at)) : []).map((item) => ({
+  (items
+    ? listed(
+        () => items.GetPublishedItemsCount(),
+        (at) => items.GetPublishedItemAt(at),
+      )
+    : []
+  ).map((item) => ({
     name: item.Name,
     type: String(item.DSEntityType),
     source: item.SourceFileName,
@@ -30,7 +48,13 @@ const publishedBy = (items: Manager | undefined) =>
   }));
 
 const publishableBy = (items: Manager | undefined) =>
-  (items ? listed(() => items.GetExportableItemsCount(), (at) => items.GetExportableItemAt(at)) : []).map((item) => ({
+  (items
+    ? listed(
+        () => items.GetExportableItemsCount(),
+        (at) => items.GetExportableItemAt(at),
+      )
+    : []
+  ).map((item) => ({
     index: item.Index,
     name: item.Name,
     type: String(item.DSEntityType),
@@ -40,9 +64,11 @@ const publishableBy = (items: Manager | undefined) =>
 /** Nothing is listed or referenced until the drawing belongs to the current project. */
 function associate(database: Db<"Database">): void {
   const { working_folder, project } = settings();
-  if (!project) throw new Refusal("invalid_input", "No data shortcuts project is current. exchange.shortcuts_project sets one.");
+  if (!project)
+    throw new Refusal("invalid_input", "No data shortcuts project is current. exchange.shortcuts_project sets one.");
   const id = shortcuts().GetDSProjectId(`${working_folder}\\${project}`);
-  if (attempt(() => shortcuts().GetAssociateShortcutProjectIdFromDrawing(database)) !== id) shortcuts().AssociateDSProject(id, database, false);
+  if (attempt(() => shortcuts().GetAssociateShortcutProjectIdFromDrawing(database)) !== id)
+    shortcuts().AssociateDSProject(id, database, false);
 }
 
 /** A probe, so that the association which listing needs is taken back. */
@@ -50,7 +76,12 @@ export function shortcutStatus({ database }: Site) {
   const current = settings();
   if (current.project) associate(database);
   const items = current.project ? manager() : undefined;
-  return { ...current, other_projects: attempt(() => clr.list(shortcuts().GetOtherProjectFolders())) ?? [], published: publishedBy(items), publishable: publishableBy(items) };
+  return {
+    ...current,
+    other_projects: attempt(() => clr.list(shortcuts().GetOtherProjectFolders())) ?? [],
+    published: publishedBy(items),
+    publishable: publishableBy(items),
+  };
 }
 
 export interface Project {
@@ -60,7 +91,8 @@ export interface Project {
   readonly create: boolean;
 }
 
-const unconfirmed = (what: string): Refusal => new Refusal("verification_failed", `Civil 3D reported no failure, but ${what}.`);
+const unconfirmed = (what: string): Refusal =>
+  new Refusal("verification_failed", `Civil 3D reported no failure, but ${what}.`);
 
 export function setProject({ working_folder, name, description = "", create }: Project): Answer {
   const previous = settings();
@@ -69,18 +101,28 @@ export function setProject({ working_folder, name, description = "", create }: P
   else if (name !== undefined) shortcuts().SetCurrentProjectFolder(name);
   const now = settings();
   const same = (a: string | null, b: string): boolean => a?.replace(/[\\/]$/, "").toLowerCase() === b.toLowerCase();
-  if (!same(now.working_folder, working_folder) || (name !== undefined && !same(now.project, name))) throw unconfirmed(`its project is ${now.project} in ${now.working_folder}`);
+  if (!same(now.working_folder, working_folder) || (name !== undefined && !same(now.project, name)))
+    throw unconfirmed(`its project is ${now.project} in ${now.working_folder}`);
   return { ...now, previous };
 }
 
 export function publish(database: Db<"Database">, wanted: readonly { name: string; type: string }[]): Answer {
   associate(database);
-  const [items, isWanted] = [manager(), (item: (typeof wanted)[number]): boolean => wanted.some(({ name, type }) => name === item.name && type === item.type)];
-  if (!items) throw new Refusal("unsupported", "Civil 3D offers nothing of this drawing for publishing. Save it inside the project first.");
+  const [items, isWanted] = [
+    manager(),
+    (item: (typeof wanted)[number]): boolean =>
+      wanted.some(({ name, type }) => name === item.name && type === item.type),
+  ];
+  if (!items)
+    throw new Refusal(
+      "unsupported",
+      "Civil 3D offers nothing of this drawing for publishing. Save it inside the project first.",
+    );
   for (const { index } of publishableBy(items).filter(isWanted)) items.SetSelectItemAtIndex(index, true);
-  shortcuts()["SaveDataShortcutManager(ref DataShortcuts+DataShortcutManager)"](items);
+  withRefs(shortcuts(), "SaveDataShortcutManager(ref DataShortcutManager)", items);
   const published = publishedBy(manager()).filter(isWanted);
-  if (published.length < wanted.length) throw unconfirmed(`only ${published.length} of the ${wanted.length} are published`);
+  if (published.length < wanted.length)
+    throw unconfirmed(`only ${published.length} of the ${wanted.length} are published`);
   return { published };
 }
 
@@ -96,7 +138,8 @@ export function createReference(site: Site, made: string, { name, type, file }: 
   const items = manager();
   const index = publishedBy(items).findIndex((item) => item.name === name && item.type === type);
   const create = shortcuts()["CreateReference(Database,String,String,DataShortcutEntityType)"];
-  const ids = file === undefined ? items?.CreateReference(index, site.database) : create(site.database, file, name, type);
+  const ids =
+    file === undefined ? items?.CreateReference(index, site.database) : create(site.database, file, name, type);
   const id = idsIn(ids ?? []).findLast((one) => nameAt(site, one) === name);
   if (!id) throw new Refusal("write_failed", `Civil 3D made no reference called "${name}".`);
   site.made(made, id);

@@ -46,14 +46,20 @@ const COLLECTIONS = {
 export type StyleKind = keyof typeof COLLECTIONS;
 
 export function styles(site: Site, { kind }: { kind: StyleKind }) {
-  return idsIn(COLLECTIONS[kind](site.civil.Styles)).map((id) => ({ id: handleOf(id), name: site.open(id, civil("Styles.StyleBase")).Name }));
+  return idsIn(COLLECTIONS[kind](site.civil.Styles)).map((id) => ({
+    id: handleOf(id),
+    name: site.open(id, civil("Styles.StyleBase")).Name,
+  }));
 }
 
 /** With no name, the first, of which the plan has warned. */
 export function styleId(site: Site, kind: StyleKind, name: string | undefined): Id {
   const found = styles(site, { kind }).find((style) => name === undefined || style.name === name);
   if (found) return site.id(found.id);
-  throw new Refusal("not_found", `The drawing has no ${kind.replaceAll("_", " ")} style${name ? ` called "${name}"` : ""}.`);
+  throw new Refusal(
+    "not_found",
+    `The drawing has no ${kind.replaceAll("_", " ")} style${name ? ` called "${name}"` : ""}.`,
+  );
 }
 
 const COMPONENTS = {
@@ -75,14 +81,19 @@ export type Component = keyof typeof COMPONENTS;
 type SurfaceStyle = Aecc<"DatabaseServices.Styles.SurfaceStyle">;
 
 const displayOf = (style: SurfaceStyle, view: "plan" | "model", component: Component) =>
-  view === "plan" ? style.GetDisplayStylePlan(COMPONENTS[component]) : style.GetDisplayStyleModel(COMPONENTS[component]);
+  view === "plan"
+    ? style.GetDisplayStylePlan(COMPONENTS[component])
+    : style.GetDisplayStyleModel(COMPONENTS[component]);
 
 /** `plan.triangles.visible` and the like. */
 export function displayFacts(style: SurfaceStyle): Record<string, boolean | Color> {
   const facts = (["plan", "model"] as const).flatMap((view) =>
     (Object.keys(COMPONENTS) as Component[]).flatMap((component) => {
       const { Visible: visible, Color: color, Layer: layer } = displayOf(style, view, component);
-      return Object.entries({ visible, color: colorOf(color), layer }).map(([key, value]) => [`${view}.${component}.${key}`, value]);
+      return Object.entries({ visible, color: colorOf(color), layer }).map(([key, value]) => [
+        `${view}.${component}.${key}`,
+        value,
+      ]);
     }),
   );
   return Object.fromEntries(facts);

@@ -14,7 +14,14 @@ type TinSurface = Aecc<"DatabaseServices.TinSurface">;
 function figuresOf(surface: TinSurface) {
   return attempt(() => {
     const [general, terrain] = [surface.GetGeneralProperties(), surface.GetTerrainProperties()];
-    const { MinimumCoordinateX, MinimumCoordinateY, MinimumElevation, MaximumCoordinateX, MaximumCoordinateY, MaximumElevation } = general;
+    const {
+      MinimumCoordinateX,
+      MinimumCoordinateY,
+      MinimumElevation,
+      MaximumCoordinateX,
+      MaximumCoordinateY,
+      MaximumElevation,
+    } = general;
     const triangles = surface.GetTinProperties().NumberOfTriangles;
     if (triangles === 0) return undefined;
     return {
@@ -22,14 +29,23 @@ function figuresOf(surface: TinSurface) {
       triangles,
       area: terrain.SurfaceArea2D,
       area3d: terrain.SurfaceArea3D,
-      bounds: [MinimumCoordinateX, MinimumCoordinateY, MinimumElevation, MaximumCoordinateX, MaximumCoordinateY, MaximumElevation] as const,
+      bounds: [
+        MinimumCoordinateX,
+        MinimumCoordinateY,
+        MinimumElevation,
+        MaximumCoordinateX,
+        MaximumCoordinateY,
+        MaximumElevation,
+      ] as const,
       meanSlope: finite(terrain.MeanGradeOrSlope),
     };
   });
 }
 
 function pastedInto({ Operations: operations }: TinSurface): string[] {
-  const all = Array.from({ length: operations.Count }, (_, at) => as(operations.get_Item(at), civil("SurfaceOperationPasteSurface")));
+  const all = Array.from({ length: operations.Count }, (_, at) =>
+    as(operations.get_Item(at), civil("SurfaceOperationPasteSurface")),
+  );
   return all.flatMap((paste) => (paste && !paste.SurfaceId.IsNull ? handleOf(paste.SurfaceId) : []));
 }
 
@@ -57,7 +73,12 @@ export const volumeSides = (site: Site, { handles }: { handles: string[] }) =>
 /** Attaches these coordinates of the three corners of each visible triangle. Vertices have no index to send instead. */
 export function triangles(site: Site, { handle, axes }: { handle: string; axes: string[] }): null {
   const all = clr.own(site.open(handle, civil("TinSurface")).GetTriangles(false));
-  site.call.Attach(clr.pluck(all, [1, 2, 3].flatMap((corner) => axes.map((axis) => `Vertex${corner}.Location.${axis}`))));
+  site.call.Attach(
+    clr.pluck(
+      all,
+      [1, 2, 3].flatMap((corner) => axes.map((axis) => `Vertex${corner}.Location.${axis}`)),
+    ),
+  );
   return null;
 }
 
@@ -74,17 +95,33 @@ const BOUNDARY_TYPES = { outer: "Outer", hide: "Hide", show: "Show", data_clip: 
 /** It applies to arcs, and the lines here have none. */
 const MID_ORDINATE = 1;
 
-export function addData(site: Site, handle: Id | string, { points, breaklines, boundaries, maxEdge, crosses }: SurfaceData): void {
+export function addData(
+  site: Site,
+  handle: Id | string,
+  { points, breaklines, boundaries, maxEdge, crosses }: SurfaceData,
+): void {
   const surface = site.open(handle, civil("TinSurface"), "ForWrite");
   const bound = ({ kind, ring, trims }: Boundary): unknown =>
-    surface.BoundariesDefinition["AddBoundaries(Point2dCollection,Double,SurfaceBoundaryType,Boolean)"](acad("Geometry.Point2dCollection").new(ring.map(point2)), MID_ORDINATE, BOUNDARY_TYPES[kind], trims);
-  if (maxEdge !== undefined) Object.assign(surface.BuildOptions, { UseMaximumTriangleLength: true, MaximumTriangleLength: maxEdge });
+    surface.BoundariesDefinition["AddBoundaries(Point2dCollection,Double,SurfaceBoundaryType,Boolean)"](
+      acad("Geometry.Point2dCollection").new(ring.map(point2)),
+      MID_ORDINATE,
+      BOUNDARY_TYPES[kind],
+      trims,
+    );
+  if (maxEdge !== undefined)
+    Object.assign(surface.BuildOptions, { UseMaximumTriangleLength: true, MaximumTriangleLength: maxEdge });
   if (crosses) surface.BuildOptions.CrossingBreaklinesElevationOption = "UseLast";
   boundaries.filter(({ kind }) => kind === "data_clip").forEach(bound);
   const vertices = triples(site.numbers(points));
   if (vertices.length > 0) surface["AddVertices(Point3dCollection)"](collected(vertices));
   for (const line of breaklines) {
-    surface.BreaklinesDefinition["AddStandardBreaklines(Point3dCollection,Double,Double,Double,Double)"](collected(line), MID_ORDINATE, 0, 0, 0);
+    surface.BreaklinesDefinition["AddStandardBreaklines(Point3dCollection,Double,Double,Double,Double)"](
+      collected(line),
+      MID_ORDINATE,
+      0,
+      0,
+      0,
+    );
   }
   boundaries.filter(({ kind }) => kind !== "data_clip").forEach(bound);
   surface.Rebuild();
@@ -120,14 +157,28 @@ export type Range = readonly [number, number, Color];
 
 export function analysisFacts({ Analysis: analysis }: Aecc<"DatabaseServices.Surface">): Record<string, Range[]> {
   return {
-    elevation_ranges: clr.list(analysis.GetElevationData()).map((one) => [one.MinimumElevation, one.MaximumElevation, colorOf(one.Scheme)]),
-    slope_ranges: clr.list(analysis.GetSlopeData()).map((one) => [one.MinimumSlope * 100, one.MaximumSlope * 100, colorOf(one.Scheme)]),
+    elevation_ranges: clr
+      .list(analysis.GetElevationData())
+      .map((one) => [one.MinimumElevation, one.MaximumElevation, colorOf(one.Scheme)]),
+    slope_ranges: clr
+      .list(analysis.GetSlopeData())
+      .map((one) => [one.MinimumSlope * 100, one.MaximumSlope * 100, colorOf(one.Scheme)]),
   };
 }
 
-export function setAnalysis(site: Site, handle: string, { by, ranges }: { by: "elevation" | "slope"; ranges: readonly Range[] }): void {
+export function setAnalysis(
+  site: Site,
+  handle: string,
+  { by, ranges }: { by: "elevation" | "slope"; ranges: readonly Range[] },
+): void {
   if (ranges.length === 0) throw new Refusal("invalid_input", "An analysis needs a range.");
   const { Analysis: analysis } = site.open(handle, civil("Surface"), "ForWrite");
-  if (by === "slope") analysis.SetSlopeData(ranges.map(([from, to, color]) => civil("SurfaceAnalysisSlopeData").new(from / 100, to / 100, toColor(color))));
-  else analysis.SetElevationData(ranges.map(([from, to, color]) => civil("SurfaceAnalysisElevationData").new(from, to, toColor(color))));
+  if (by === "slope")
+    analysis.SetSlopeData(
+      ranges.map(([from, to, color]) => civil("SurfaceAnalysisSlopeData").new(from / 100, to / 100, toColor(color))),
+    );
+  else
+    analysis.SetElevationData(
+      ranges.map(([from, to, color]) => civil("SurfaceAnalysisElevationData").new(from, to, toColor(color))),
+    );
 }

@@ -4,6 +4,7 @@ import type { NewElement } from "../../../../addins/civil3d/script/civil/roads.t
 import type { Attached } from "../../../../addins/civil3d/script/site.ts";
 import { type CivilChange, type Kind, resultOf } from "../../../civil/changes.ts";
 import { figureText } from "../../../civil/define.ts";
+import type { CivilPort } from "../../../civil/port.ts";
 import { called, routeOf } from "../../../civil/roads.ts";
 import { Site } from "../../../civil/site.ts";
 import type { Model } from "../../../core/model.ts";
@@ -15,13 +16,18 @@ import type { Alignment, CogoPoint, SiteObjects } from "../../../geometry/site.t
 import { dataOf, type SurfaceData } from "../../../geometry/terrain/build.ts";
 import { Vertices } from "../../../geometry/terrain/vertices.ts";
 import type { Vector } from "../../../geometry/transform.ts";
-import type { CivilPort } from "../../../civil/port.ts";
 
 /** The writer sends it as bytes, which keeps every digit. */
 const attached = (numbers: ArrayLike<number>): Attached => Float64Array.from(numbers) as never;
 
 /** Of two elevations at one place the later holds, as the plan has said. */
-function nativeData({ points, breaklines, boundaries, maxEdge, crosses }: SurfaceData & { crosses?: boolean }): NativeArguments["add_surface_data"] {
+function nativeData({
+  points,
+  breaklines,
+  boundaries,
+  maxEdge,
+  crosses,
+}: SurfaceData & { crosses?: boolean }): NativeArguments["add_surface_data"] {
   const vertices = new Vertices(points.length / 3);
   for (let at = 0; at < points.length; at += 3) {
     vertices.setElevation(vertices.add(points[at] as number, points[at + 1] as number, 0), points[at + 2] as number);
@@ -32,8 +38,14 @@ function nativeData({ points, breaklines, boundaries, maxEdge, crosses }: Surfac
 function elementOf(segment: Segment): NewElement {
   const { at: start, direction, length, startCurvature, endCurvature, transition } = segment;
   const ends = { start, end: endOf(segment).at, direction: [Math.cos(direction), Math.sin(direction)] as const };
-  if (!transition) return { ...ends, through: startCurvature === 0 ? undefined : advance(segment, start, 0, length / 2) };
-  const spiral = { radius: 1 / sharpest(segment), length, entering: startCurvature === 0, clockwise: startCurvature + endCurvature < 0 };
+  if (!transition)
+    return { ...ends, through: startCurvature === 0 ? undefined : advance(segment, start, 0, length / 2) };
+  const spiral = {
+    radius: 1 / sharpest(segment),
+    length,
+    entering: startCurvature === 0,
+    clockwise: startCurvature + endCurvature < 0,
+  };
   return { ...ends, through: piOf(segment), spiral };
 }
 
@@ -42,16 +54,27 @@ const nativePoints = (points: readonly CogoPoint[]): NativeArguments["create_poi
   labels: points.map(({ number = 0, name, description = "" }) => [number, name, description]),
 });
 
-const objectOf = <C extends keyof SiteObjects>({ args }: CivilChange): SiteObjects[C] => args.result.put[0] as SiteObjects[C];
+const objectOf = <C extends keyof SiteObjects>({ args }: CivilChange): SiteObjects[C] =>
+  args.result.put[0] as SiteObjects[C];
 
 function lookOf(change: CivilChange): NativeArguments["create_surface"] {
-  const [{ name, description, layer, style }, { site, label_set }] = [objectOf(change), change.args as { site?: string; label_set?: string }];
+  const [{ name, description, layer, style }, { site, label_set }] = [
+    objectOf(change),
+    change.args as { site?: string; label_set?: string },
+  ];
   return { name, description, layer, style, site, label_set };
 }
 
-const partOf = ({ name, network, family = "", size = "" }: SiteObjects["pipe" | "structure"]) => ({ name, network, family, size });
+const partOf = ({ name, network, family = "", size = "" }: SiteObjects["pipe" | "structure"]) => ({
+  name,
+  network,
+  family,
+  size,
+});
 
-type Translations = { readonly [K in Kind]: (change: CivilChange<K>, site: Site) => NativeArguments[K] | Promise<NativeArguments[K]> };
+type Translations = {
+  readonly [K in Kind]: (change: CivilChange<K>, site: Site) => NativeArguments[K] | Promise<NativeArguments[K]>;
+};
 
 const TRANSLATIONS: Translations = {
   create_surface(change) {
@@ -63,12 +86,17 @@ const TRANSLATIONS: Translations = {
   rename: (change) => ({ name: objectOf(change).name }),
   create_feature_line(change) {
     const [path] = objectOf<"feature_line">(change).paths as [Path];
-    const [closed, bulges] = [isClosed(path), path.turns?.some(Boolean) ? path.turns.map((turn) => Math.tan(turn / 4)) : undefined];
+    const [closed, bulges] = [
+      isClosed(path),
+      path.turns?.some(Boolean) ? path.turns.map((turn) => Math.tan(turn / 4)) : undefined,
+    ];
     return { ...lookOf(change), closed, bulges, points: closed ? path.points.slice(0, -1) : path.points };
   },
   set_feature_line(change) {
     const { surface } = change.args;
-    return surface ? { surface } : { elevations: objectOf<"feature_line">(change).paths[0]?.points.map(([, , z]) => z) };
+    return surface
+      ? { surface }
+      : { elevations: objectOf<"feature_line">(change).paths[0]?.points.map(([, , z]) => z) };
   },
   create_alignment(change) {
     const [{ start, segments }, { parallel, erase }] = [objectOf<"alignment">(change), change.args];
@@ -87,10 +115,20 @@ const TRANSLATIONS: Translations = {
     }));
     return { name, alignment, sources, lines: drawn };
   },
-  create_network: (change) => ({ ...lookOf(change), surface: objectOf<"pipe_network">(change).surface, parts_list: change.args.parts_list ?? "" }),
+  create_network: (change) => ({
+    ...lookOf(change),
+    surface: objectOf<"pipe_network">(change).surface,
+    parts_list: change.args.parts_list ?? "",
+  }),
   add_structure(change) {
     const structure = objectOf<"structure">(change);
-    return { ...partOf(structure), at: structure.at, rim: structure.rim ?? 0, sumpDepth: structure.sumpDepth ?? 0, rotation: change.args.rotation * RADIANS };
+    return {
+      ...partOf(structure),
+      at: structure.at,
+      rim: structure.rim ?? 0,
+      sumpDepth: structure.sumpDepth ?? 0,
+      rotation: change.args.rotation * RADIANS,
+    };
   },
   add_pipe(change) {
     const pipe = objectOf<"pipe">(change);
@@ -101,7 +139,10 @@ const TRANSLATIONS: Translations = {
   create_points: ({ args }) => nativePoints(args.result.put as CogoPoint[]),
   set_point: ({ args }) => nativePoints(args.result.put as CogoPoint[]),
   set_point_group: (change) => ({ ...lookOf(change), query: change.args.query }),
-  delete: ({ id = "", before }) => ({ number: before.category === "cogo_point" ? Number(id.slice("point-".length)) : undefined, group: before.category === "point_group" }),
+  delete: ({ id = "", before }) => ({
+    number: before.category === "cogo_point" ? Number(id.slice("point-".length)) : undefined,
+    group: before.category === "point_group",
+  }),
 };
 
 /** Runs of edits to points become one change, since each would otherwise take an array of its own. */
@@ -110,7 +151,12 @@ function joined(changes: readonly Change[]): Change[] {
   for (const change of changes) {
     const run = change.kind === "set_point" && all.at(-1)?.kind === "set_point" && resultOf(all.at(-1) as Change);
     if (run) (run.put as unknown[]).push(objectOf(change as CivilChange));
-    else all.push(change.kind === "set_point" ? { ...change, args: { result: { put: [objectOf(change as CivilChange)] } } } : change);
+    else
+      all.push(
+        change.kind === "set_point"
+          ? { ...change, args: { result: { put: [objectOf(change as CivilChange)] } } }
+          : change,
+      );
   }
   return all;
 }
@@ -122,7 +168,8 @@ export async function forAddin(changes: readonly Change[], { ports }: Model): Pr
   for (const change of joined(changes)) {
     const { kind, args } = change;
     const [foreign] = kind === "paste_surfaces" ? (change as CivilChange<"paste_surfaces">).args.sources : [];
-    if (typeof foreign === "object") sent.push({ ...change, kind: "add_surface_data", args: nativeData(dataOf(foreign)) });
+    if (typeof foreign === "object")
+      sent.push({ ...change, kind: "add_surface_data", args: nativeData(dataOf(foreign)) });
     else if (args && typeof args === "object" && "native" in args) sent.push({ ...change, args: args.native });
     else if (resultOf(change)) sent.push({ ...change, args: await TRANSLATIONS[kind as Kind](change as never, site) });
     else sent.push(change);

@@ -6,7 +6,14 @@ import { civilRead, civilWrite, type Declaration } from "../../../civil/define.t
 import type { CivilPort } from "../../../civil/port.ts";
 import type { Site } from "../../../civil/site.ts";
 import type { Answer, Value } from "../../../core/model.ts";
-import type { Operation, PlanContext, ReadContext, ReadOperation, Step, WriteOperation } from "../../../core/operation.ts";
+import type {
+  Operation,
+  PlanContext,
+  ReadContext,
+  ReadOperation,
+  Step,
+  WriteOperation,
+} from "../../../core/operation.ts";
 import type { Change, Facts } from "../../../core/write/change.ts";
 import type { SiteObject } from "../../../geometry/site.ts";
 import type { LiveDrawing } from "../drawing.ts";
@@ -23,14 +30,25 @@ export function liveRead<Input extends z.ZodType>(
   operation: Declaration<Input> & { run(args: z.output<Input>, site: Site, context: LiveReading): Promise<Answer> },
 ): Operation {
   const inner = civilRead(operation as never) as ReadOperation;
-  return { ...inner, port: "civil3d", run: (args, context) => inner.run(args, asCivil(context as never)) } as ReadOperation;
+  return {
+    ...inner,
+    port: "civil3d",
+    run: (args, context) => inner.run(args, asCivil(context as never)),
+  } as ReadOperation;
 }
 
 export function liveWrite<Input extends z.ZodType>(
-  operation: Declaration<Input> & Partial<Pick<WriteOperation, "effect">> & { plan(args: z.output<Input>, site: Site, context: LivePlanning): Promise<Step> },
+  operation: Declaration<Input> &
+    Partial<Pick<WriteOperation, "effect">> & {
+      plan(args: z.output<Input>, site: Site, context: LivePlanning): Promise<Step>;
+    },
 ): Operation {
   const inner = civilWrite(operation as never) as WriteOperation;
-  return { ...inner, port: "civil3d", plan: (args, context) => inner.plan(args, asCivil(context as never)) } as WriteOperation;
+  return {
+    ...inner,
+    port: "civil3d",
+    plan: (args, context) => inner.plan(args, asCivil(context as never)),
+  } as WriteOperation;
 }
 
 /** Facts that Civil 3D itself is asked for, once inside the write and again after it. */
@@ -43,6 +61,18 @@ interface Details extends Partial<Pick<Change, "creates" | "before">> {
   readonly object?: SiteObject;
 }
 
-export function nativeChange<Kind extends keyof NativeArguments>(kind: Kind, id: string, native: NativeArguments[Kind], { object, ...details }: Details): Change {
-  return { kind, id, args: { native, ...(object && { ...native, result: { put: [object] } }) }, before: {}, ...details, tolerance: 1e-7 };
+export function nativeChange<Kind extends keyof NativeArguments>(
+  kind: Kind,
+  id: string,
+  native: NativeArguments[Kind],
+  { object, ...details }: Details,
+): Change {
+  return {
+    kind,
+    id,
+    args: { native, ...(object && { ...native, result: { put: [object] } }) },
+    before: {},
+    ...details,
+    tolerance: 1e-7,
+  };
 }

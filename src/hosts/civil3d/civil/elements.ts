@@ -26,7 +26,9 @@ export class DrawingElements implements Elements {
   /** Plain entities are told apart first, so that they never cost a reading of the civil objects. */
   async #sides(ids: readonly string[]): Promise<Side[]> {
     const handles = unique(ids.filter(isHandle));
-    const types = new Map((await this.ports.drafting.entities(handles)).map((entity, row) => [handles[row], entity?.type]));
+    const types = new Map(
+      (await this.ports.drafting.entities(handles)).map((entity, row) => [handles[row], entity?.type]),
+    );
     const maybe = handles.filter((handle) => /^AECC_(?!.*(LABEL|COGO))/.test(types.get(handle) ?? "AECC_"));
     const civil = new Set((await objectsOf(this.ports.civil, maybe)).map((object) => object?.id));
     return ids.map((id) => {
@@ -37,7 +39,10 @@ export class DrawingElements implements Elements {
 
   async #facts(handle: string): Promise<Record<string, Value> | null> {
     if (!this.live.state.active) return null;
-    return this.live.remembered(`civil facts ${handle}`, () => this.live.probe("facts", { handle }));
+    return this.live.remembered(
+      `civil facts ${handle}`,
+      () => this.live.probe("facts", { handle }) as Promise<Record<string, Value> | null>,
+    );
   }
 
   async select(scope: Scope): Promise<string[]> {
@@ -46,7 +51,10 @@ export class DrawingElements implements Elements {
     const found: string[] = [];
     for (const side of ["civil", "drafting"] as const) {
       const own = category?.filter((name) => isCivil(name) === (side === "civil"));
-      const mine = category && side === "drafting" && own?.length ? ids : ids?.filter((_, row) => (sides?.[row] === "civil") === (side === "civil"));
+      const mine =
+        category && side === "drafting" && own?.length
+          ? ids
+          : ids?.filter((_, row) => (sides?.[row] === "civil") === (side === "civil"));
       const wanted = own ? own.length > 0 : ids ? !!mine?.length : side === "drafting";
       if (wanted) found.push(...(await this.tables[side].select({ ...scope, category: own, ids: mine })));
     }
@@ -55,7 +63,10 @@ export class DrawingElements implements Elements {
 
   async exists(ids: readonly string[]): Promise<boolean[]> {
     const sides = await this.#sides(ids);
-    const [civil, drafting] = [await this.tables.civil.exists(only(ids, sides, "civil")), await this.tables.drafting.exists(only(ids, sides, "drafting"))];
+    const [civil, drafting] = [
+      await this.tables.civil.exists(only(ids, sides, "civil")),
+      await this.tables.drafting.exists(only(ids, sides, "drafting")),
+    ];
     const asked = only(ids, sides, "native");
     const native = asked.length > 0 ? await this.live.read("present", { handles: asked }) : [];
     return merged(sides, { civil, drafting, native });
@@ -93,12 +104,17 @@ export class DrawingElements implements Elements {
   }
 
   async defaultFields(scope: Scope): Promise<string[]> {
-    const civil = scope.category ? scope.category.every(isCivil) : scope.ids && (await this.#sides(scope.ids)).every((side) => side === "civil");
-    return civil ? this.tables.civil.defaultFields(scope) : this.tables.drafting.defaultFields({ ...scope, category: scope.category?.filter((name) => !isCivil(name)) });
+    const civil = scope.category
+      ? scope.category.every(isCivil)
+      : scope.ids && (await this.#sides(scope.ids)).every((side) => side === "civil");
+    return civil
+      ? this.tables.civil.defaultFields(scope)
+      : this.tables.drafting.defaultFields({ ...scope, category: scope.category?.filter((name) => !isCivil(name)) });
   }
 }
 
-const only = (ids: readonly string[], sides: readonly Side[], side: Side): string[] => ids.filter((_, row) => sides[row] === side);
+const only = (ids: readonly string[], sides: readonly Side[], side: Side): string[] =>
+  ids.filter((_, row) => sides[row] === side);
 
 function merged<T>(sides: readonly Side[], parts: Record<Side, readonly T[]>): T[] {
   const next = { civil: 0, drafting: 0, native: 0 };

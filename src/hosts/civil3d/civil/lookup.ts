@@ -7,11 +7,22 @@ export interface Style {
   readonly name: string;
 }
 
-export const stylesOf = (live: LiveDrawing, kind: StyleKind): Promise<Style[]> => live.remembered(`civil styles ${kind}`, () => live.read("styles", { kind }));
+export const stylesOf = (live: LiveDrawing, kind: StyleKind): Promise<Style[]> =>
+  live.remembered(`civil styles ${kind}`, () => live.read("styles", { kind }));
 
-export const kindName = (kind: StyleKind): string => `${kind.replaceAll("_", " ")}${/_(set|list)$/.test(kind) ? "" : " style"}`;
+export const kindName = (kind: StyleKind): string =>
+  `${kind.replaceAll("_", " ")}${/_(set|list)$/.test(kind) ? "" : " style"}`;
 
 /** `planned` are those that earlier steps make. */
-export async function styleNamed(live: LiveDrawing, kind: StyleKind, name: string, planned: readonly Style[] = []): Promise<Style> {
-  return choose(name, { what: kindName(kind), among: [...(await stylesOf(live, kind)), ...planned], namesOf: (style) => [style.name] });
+export async function styleNamed(
+  live: LiveDrawing,
+  kind: StyleKind,
+  name: string,
+  planned: readonly Style[] = [],
+): Promise<Style> {
+  return choose(name, {
+    what: kindName(kind),
+    among: [...(await stylesOf(live, kind)), ...planned],
+    namesOf: (style) => [style.name],
+  });
 }

@@ -21,7 +21,11 @@ interface Head {
   readonly extra?: Extra;
 }
 
-function named<C extends Category>(category: C, { id, name, description, layer, style, reference, ...rest }: Head, extra?: Extra) {
+function named<C extends Category>(
+  category: C,
+  { id, name, description, layer, style, reference, ...rest }: Head,
+  extra?: Extra,
+) {
   return { category, id, name, description, layer, style, extra: { ...rest.extra, ...extra, reference } };
 }
 
@@ -35,7 +39,10 @@ async function surfaces(live: LiveDrawing): Promise<SiteObjects["surface"][]> {
     const { type, figures, out_of_date, pasted } = surface;
     const between = sides[handles.indexOf(surface.id)] ?? undefined;
     const opaque = type !== "tin" && !between;
-    const why = type === "grid" ? "It is a grid, whose cells are not read. Paste it into a TIN in Civil 3D" : `Its two surfaces are not known: ${INACTIVE}`;
+    const why =
+      type === "grid"
+        ? "It is a grid, whose cells are not read. Paste it into a TIN in Civil 3D"
+        : `Its two surfaces are not known: ${INACTIVE}`;
     return {
       ...named("surface", surface, { out_of_date, pasted_ids: pasted }),
       ...(type === "tin" && (figures ? { figures: figures as never } : { tin: Tin.EMPTY })),
@@ -46,7 +53,12 @@ async function surfaces(live: LiveDrawing): Promise<SiteObjects["surface"][]> {
   });
 }
 
-const TRANSITIONS: Readonly<Record<string, string>> = { Clothoid: "clothoid", Bloss: "bloss", Sinusoidal: "sinusoid", BiQuadratic: "biquadratic" };
+const TRANSITIONS: Readonly<Record<string, string>> = {
+  Clothoid: "clothoid",
+  Bloss: "bloss",
+  Sinusoidal: "sinusoid",
+  BiQuadratic: "biquadratic",
+};
 
 const readAlignments = (live: LiveDrawing) => live.remembered("civil read alignments", () => live.read("alignments"));
 
@@ -56,13 +68,29 @@ async function alignments(live: LiveDrawing): Promise<SiteObjects["alignment"][]
       if (!spiral) return arcBetween(start, end, turn);
       const side = Math.sign(wedge(minus(spiral.pi, start), minus(end, spiral.pi)));
       const type = TRANSITIONS[spiral.type] ?? spiral.type;
-      return fittedSpiral({ start, end, length, type, pi: spiral.pi, startCurvature: side * spiral.from, endCurvature: side * spiral.to });
+      return fittedSpiral({
+        start,
+        end,
+        length,
+        type,
+        pi: spiral.pi,
+        startCurvature: side * spiral.from,
+        endCurvature: side * spiral.to,
+      });
     });
     const segments = read.filter((one) => typeof one !== "string").filter(({ length }) => length > 1e-9);
-    const off = Math.abs(new Route(segments).end - alignment.length) > 0.01 && "its elements do not add up to its length";
+    const off =
+      Math.abs(new Route(segments).end - alignment.length) > 0.01 && "its elements do not add up to its length";
     const problem = read.find((one) => typeof one === "string") ?? (off || undefined);
     const equations = alignment.equations.toSorted((a, b) => a.at - b.at);
-    return { ...named("alignment", alignment), start: alignment.start, segments, equations, problem, unusable: problem && `In the drawing, ${problem}.` };
+    return {
+      ...named("alignment", alignment),
+      start: alignment.start,
+      segments,
+      equations,
+      problem,
+      unusable: problem && `In the drawing, ${problem}.`,
+    };
   });
 }
 
@@ -78,28 +106,58 @@ function runsFrom(straights: readonly number[]): Run[] {
 }
 
 async function sampleLineGroups(live: LiveDrawing): Promise<SiteObjects["sample_line_group"][]> {
-  const owners = new Map((await readAlignments(live)).flatMap(({ id, sample_line_groups: groups }) => groups.map((group) => [group, id] as const)));
+  const owners = new Map(
+    (await readAlignments(live)).flatMap(({ id, sample_line_groups: groups }) =>
+      groups.map((group) => [group, id] as const),
+    ),
+  );
   const bare = { category: "sample_line_group" as const, name: "", lines: [], sources: [], problem: INACTIVE };
-  if (owners.size === 0 || !live.state.active) return [...owners].map(([id, alignment]) => ({ ...bare, id, alignment }));
+  if (owners.size === 0 || !live.state.active)
+    return [...owners].map(([id, alignment]) => ({ ...bare, id, alignment }));
   const [parents, terrains] = [await listOf(live, "alignment"), await listOf(live, "surface")];
   const routes = new Map<string, Route>();
   return (await live.probe("sampleLineGroups", { handles: [...owners.keys()] })).map((group) => {
     const { id, segments, start } = parents.find((one) => one.id === owners.get(group.id)) as SiteObjects["alignment"];
     const route = cached(routes, id, () => new Route(segments, start));
     const lines = group.lines.map(({ station, vertices }) => {
-      const { at, direction } = route.holds(station) ? route.poseAt(station) : { at: vertices[0] as Point, direction: 0 };
+      const { at, direction } = route.holds(station)
+        ? route.poseAt(station)
+        : { at: vertices[0] as Point, direction: 0 };
       const offsets = vertices.map((vertex) => wedge(minus(vertex, at), [Math.cos(direction), Math.sin(direction)]));
       return { station, left: -Math.min(0, ...offsets), right: Math.max(0, ...offsets) };
     });
-    const sources = group.sources.filter((source) => terrains.some((one) => one.id === source && !one.between && !one.opaque));
-    const extra = { section_view_groups: group.section_view_groups, other_sources: group.sources.length - sources.length };
-    return { ...named("sample_line_group", group, extra), alignment: id, lines: lines.sort((a, b) => a.station - b.station), sources };
+    const sources = group.sources.filter((source) =>
+      terrains.some((one) => one.id === source && !one.between && !one.opaque),
+    );
+    const extra = {
+      section_view_groups: group.section_view_groups,
+      other_sources: group.sources.length - sources.length,
+    };
+    return {
+      ...named("sample_line_group", group, extra),
+      alignment: id,
+      lines: lines.sort((a, b) => a.station - b.station),
+      sources,
+    };
   });
 }
 
 /** A bulge belongs to the stretch between two corners, which points that only carry an elevation divide. */
-function pathOf({ points, corners, closed, bulges }: { points: Vector[]; corners: Vector[]; closed: boolean; bulges: number[] }): Path {
-  const shut = (line: Vector[]): Vector[] => (closed && distance(planOf(line[0] as Vector), planOf(line.at(-1) as Vector)) > 1e-9 ? [...line, line[0] as Vector] : line);
+function pathOf({
+  points,
+  corners,
+  closed,
+  bulges,
+}: {
+  points: Vector[];
+  corners: Vector[];
+  closed: boolean;
+  bulges: number[];
+}): Path {
+  const shut = (line: Vector[]): Vector[] =>
+    closed && distance(planOf(line[0] as Vector), planOf(line.at(-1) as Vector)) > 1e-9
+      ? [...line, line[0] as Vector]
+      : line;
   const [all, bends] = [shut(points), shut(corners).map(planOf)];
   let corner = 0;
   const turns = all.slice(1).map((point, at) => {
@@ -108,7 +166,9 @@ function pathOf({ points, corners, closed, bulges }: { points: Vector[]; corners
     const { startCurvature } = arcBetween(from, to, whole);
     const [previous, arrives] = [planOf(all[at] as Vector), distance(planOf(point), to) < 1e-9];
     if (arrives) corner++;
-    return arrives && distance(previous, from) < 1e-9 ? whole : 2 * Math.asin(Math.max(-1, Math.min(1, (distance(previous, planOf(point)) * startCurvature) / 2)));
+    return arrives && distance(previous, from) < 1e-9
+      ? whole
+      : 2 * Math.asin(Math.max(-1, Math.min(1, (distance(previous, planOf(point)) * startCurvature) / 2)));
   });
   return { points: all, turns };
 }
@@ -119,24 +179,52 @@ async function pipes(live: LiveDrawing): Promise<SiteObjects["pipe"][]> {
   const all = await live.read("pipes");
   const ends = all.flatMap(({ structures }) => structures);
   // A null structure between two pipes joins them. At the end of one, it is a loose end.
-  const loose = (await readStructures(live)).filter(({ id, marker }) => marker && ends.indexOf(id) === ends.lastIndexOf(id));
+  const loose = (await readStructures(live)).filter(
+    ({ id, marker }) => marker && ends.indexOf(id) === ends.lastIndexOf(id),
+  );
   return all.map((pipe) => {
     const { network, family, size, diameter, thickness, reversed, turn } = pipe;
     const downstream = <T>(pair: T[]): T[] => (reversed ? pair.toReversed() : pair);
-    const [from, to] = downstream(pipe.structures).map((id) => (loose.some((one) => one.id === id) ? undefined : (id ?? undefined)));
+    const [from, to] = downstream(pipe.structures).map((id) =>
+      loose.some((one) => one.id === id) ? undefined : (id ?? undefined),
+    );
     const points = downstream(pipe.ends).map(([x, y, z]): Vector => [x, y, z - diameter / 2]);
-    return { ...named("pipe", pipe), network, family, size, diameter, thickness, from, to, path: { points, turns: [reversed ? -turn : turn] } };
+    return {
+      ...named("pipe", pipe),
+      network,
+      family,
+      size,
+      diameter,
+      thickness,
+      from,
+      to,
+      path: { points, turns: [reversed ? -turn : turn] },
+    };
   });
 }
 
 async function points(live: LiveDrawing): Promise<SiteObjects["cogo_point"][]> {
-  const { value, arrays: [figures = []] } = await live.readWithArrays("points");
+  const {
+    value,
+    arrays: [figures = []],
+  } = await live.readWithArrays("points");
   return value.names.map((given, row) => {
     const [number, x, y, z] = [0, 1, 2, 3].map((part) => figures[row * 4 + part]) as [number, number, number, number];
     const [name, description, full] = [given ?? "", value.raw[row] || undefined, value.full[row] || undefined];
-    const extra = { ...(value.locked[row] && { locked: true }), ...(full && full !== description && { full_description: full }) };
+    const extra = {
+      ...(value.locked[row] && { locked: true }),
+      ...(full && full !== description && { full_description: full }),
+    };
     const at: Vector = [x, y, Math.abs(z) < 1e10 ? z : NaN];
-    return { category: "cogo_point", id: pointId({ number, name }), name, number, at, description, ...(Object.keys(extra).length > 0 && { extra }) };
+    return {
+      category: "cogo_point",
+      id: pointId({ number, name }),
+      name,
+      number,
+      at,
+      description,
+      ...(Object.keys(extra).length > 0 && { extra }),
+    };
   });
 }
 
@@ -147,15 +235,28 @@ const READERS: { readonly [C in Category]: (live: LiveDrawing) => Promise<SiteOb
     (await live.read("profiles")).map((profile) => ({
       ...named("profile", profile),
       alignment: profile.alignment,
-      ...(profile.straights ? { type: "ground", pvis: pvisOf(runsFrom(profile.straights)) } : { type: "design", pvis: profile.pvis }),
+      ...(profile.straights
+        ? { type: "ground", pvis: pvisOf(runsFrom(profile.straights)) }
+        : { type: "design", pvis: profile.pvis }),
     })),
   sample_line_group: sampleLineGroups,
-  feature_line: async (live) => (await live.read("featureLines")).map((line) => ({ ...named("feature_line", line), paths: [pathOf(line)] })),
-  parcel: async (live) => (await live.read("parcels")).map((parcel) => ({ ...named("parcel", parcel, { site: parcel.site }), area: parcel.area, paths: [] })),
+  feature_line: async (live) =>
+    (await live.read("featureLines")).map((line) => ({ ...named("feature_line", line), paths: [pathOf(line)] })),
+  parcel: async (live) =>
+    (await live.read("parcels")).map((parcel) => ({
+      ...named("parcel", parcel, { site: parcel.site }),
+      area: parcel.area,
+      paths: [],
+    })),
   pipe_network: async (live) =>
-    (await live.read("networks")).map((network) => ({ ...named("pipe_network", network, { parts_list: network.parts_list ?? null }), surface: network.surface })),
+    (await live.read("networks")).map((network) => ({
+      ...named("pipe_network", network, { parts_list: network.parts_list ?? null }),
+      surface: network.surface,
+    })),
   structure: async (live) =>
-    (await readStructures(live)).flatMap(({ marker, at, ...structure }) => (marker ? [] : { ...structure, ...named("structure", structure), at: planOf(at) })),
+    (await readStructures(live)).flatMap(({ marker, at, ...structure }) =>
+      marker ? [] : { ...structure, ...named("structure", structure), at: planOf(at) },
+    ),
   pipe: pipes,
   cogo_point: points,
   point_group: async (live) =>

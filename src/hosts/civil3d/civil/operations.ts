@@ -5,4 +5,11 @@ import { shortcutOperations } from "./shortcuts.ts";
 import { styleOperations } from "./styles.ts";
 import { viewOperations } from "./views.ts";
 
-export const liveCivilOperations = [...styleOperations, ...viewOperations, ...pipeOperations, ...corridorReads, ...corridorWrites, ...shortcutOperations];
+export const liveCivilOperations = [
+  ...styleOperations,
+  ...viewOperations,
+  ...pipeOperations,
+  ...corridorReads,
+  ...corridorWrites,
+  ...shortcutOperations,
+];

@@ -13,26 +13,46 @@ import { partsIn } from "./port.ts";
 
 const catalog = liveRead({
   name: "pipes.catalog",
-  description: "The families and sizes of pipes and structures in Civil 3D's parts lists, with inner diameters in drawing units.",
+  description:
+    "The families and sizes of pipes and structures in Civil 3D's parts lists, with inner diameters in drawing units.",
   input: z.strictObject({ parts_list: z.string().optional().describe("Left out: all."), ...listShape }),
   example: {},
   async run(args, _, context) {
-    const lists = args.parts_list === undefined ? (await stylesOf(context.live, "parts_list")).map(({ name }) => name) : [args.parts_list];
+    const lists =
+      args.parts_list === undefined
+        ? (await stylesOf(context.live, "parts_list")).map(({ name }) => name)
+        : [args.parts_list];
     const rows = [];
     for (const list of lists) {
       for (const domain of ["pipe", "structure"] as const) {
         const parts = await partsIn(context.live, list, domain);
-        rows.push(...parts.map(({ family, size, diameter = null, thickness = null }) => [list, domain, family, size, diameter, thickness]));
+        rows.push(
+          ...parts.map(({ family, size, diameter = null, thickness = null }) => [
+            list,
+            domain,
+            family,
+            size,
+            diameter,
+            thickness,
+          ]),
+        );
       }
     }
-    return { parts_lists: lists, ...table(args, context, ["parts_list", "domain", "family", "size", "diameter", "thickness"], rows) };
+    return {
+      parts_lists: lists,
+      ...table(args, context, ["parts_list", "domain", "family", "size", "diameter", "thickness"], rows),
+    };
   },
 });
 
 const networksOf = (live: LiveDrawing) => live.remembered("civil pressure", () => live.read("pressureNetworks"));
 
 const networkNamed = async (live: LiveDrawing, name: string) =>
-  choose(name, { what: "pressure network", among: await networksOf(live), namesOf: (network) => [network.name, network.id] });
+  choose(name, {
+    what: "pressure network",
+    among: await networksOf(live),
+    namesOf: (network) => [network.name, network.id],
+  });
 
 const list = liveRead({
   name: "pipes.pressure_list",
@@ -41,7 +61,9 @@ const list = liveRead({
   example: {},
   async run(args, _, context) {
     const columns = ["id", "name", "layer", "surface", "pipes", "fittings", "appurtenances"] as const;
-    return table(args, context, columns, await networksOf(context.live), (network) => columns.map((column) => network[column]));
+    return table(args, context, columns, await networksOf(context.live), (network) =>
+      columns.map((column) => network[column]),
+    );
   },
 });
 
@@ -55,14 +77,20 @@ const get = liveRead({
     const parts = await context.live.read("pressureParts", { handle: id });
     const columns = ["id", "kind", "name", "description", "diameter", "length", "ports"] as const;
     const open = parts.flatMap(({ ports }) => ports).filter(({ connected_to }) => connected_to === null).length;
-    return { id, name, open_ports: open, ...table(args, context, columns, parts, (part) => columns.map((column) => part[column])) };
+    return {
+      id,
+      name,
+      open_ports: open,
+      ...table(args, context, columns, parts, (part) => columns.map((column) => part[column])),
+    };
   },
 });
 
 async function claim({ live, earlier }: LivePlanning, name: string, own?: string): Promise<void> {
   const planned = earlier.flatMap(({ expected }) => expected["c3d.name"]?.toString() ?? []);
   const taken = [...(await networksOf(live)).flatMap((one) => (one.id === own ? [] : one.name)), ...planned];
-  if (taken.some((one) => fold(one) === fold(name))) throw new Refusal("already_exists", `A pressure network is already called "${name}".`);
+  if (taken.some((one) => fold(one) === fold(name)))
+    throw new Refusal("already_exists", `A pressure network is already called "${name}".`);
 }
 
 const create = liveWrite({
@@ -73,9 +101,22 @@ const create = liveWrite({
   async plan({ new_name: name, ...args }, site, context) {
     await claim(context, name);
     const surface = args.surface === undefined ? undefined : await site.find("surface", args.surface);
-    const layer = args.layer === undefined ? undefined : (await find(context.model.ports.drafting as DraftingPort, "layer", args.layer)).name;
+    const layer =
+      args.layer === undefined
+        ? undefined
+        : (await find(context.model.ports.drafting as DraftingPort, "layer", args.layer)).name;
     const expected = nativeFacts({ name, surface: surface?.name ?? null, ...(layer && { layer }) });
-    return { summary: `create the pressure network ${name}`, changes: [nativeChange("create_pressure_network", context.newId, { name, layer, surface: surface?.id }, { creates: true, expected })] };
+    return {
+      summary: `create the pressure network ${name}`,
+      changes: [
+        nativeChange(
+          "create_pressure_network",
+          context.newId,
+          { name, layer, surface: surface?.id },
+          { creates: true, expected },
+        ),
+      ],
+    };
   },
 });
 
@@ -89,7 +130,14 @@ const rename = liveWrite({
     await claim(context, name, old.id);
     return {
       summary: `rename the pressure network ${old.name} to ${name}`,
-      changes: [nativeChange("rename", old.id, { name }, { before: nativeFacts({ name: old.name }), expected: nativeFacts({ name }) })],
+      changes: [
+        nativeChange(
+          "rename",
+          old.id,
+          { name },
+          { before: nativeFacts({ name: old.name }), expected: nativeFacts({ name }) },
+        ),
+      ],
     };
   },
 });

@@ -2,8 +2,8 @@ import type { CivilPort } from "../../../civil/port.ts";
 import { CATEGORIES } from "../../../civil/port.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { parseFigure } from "../../../core/units.ts";
-import type { DraftingPort } from "../../../drafting/port.ts";
 import { asHandle } from "../../../drafting/lookup.ts";
+import type { DraftingPort } from "../../../drafting/port.ts";
 import type { Shape } from "../../../geometry/drawn/shape.ts";
 import type { Path } from "../../../geometry/road/path.ts";
 import type { Part } from "../../../geometry/site.ts";
@@ -39,17 +39,28 @@ function pathOf(shape: Shape | undefined): Path | undefined {
   if (shape?.type !== "polyline" && shape?.type !== "polyline3d") return undefined;
   const flat = shape.type === "polyline" ? shape : undefined;
   const points = flat?.points.map(([x, y]): Vector => [x, y, flat.elevation ?? 0]) ?? (shape.points as Vector[]);
-  return { points: shape.closed ? closedLine(points) : points, turns: flat?.bulges?.map((bulge) => 4 * Math.atan(bulge)) };
+  return {
+    points: shape.closed ? closedLine(points) : points,
+    turns: flat?.bulges?.map((bulge) => 4 * Math.atan(bulge)),
+  };
 }
 
 /** With sizes in drawing units. */
 export async function partsIn(live: LiveDrawing, list: string, domain: "pipe" | "structure"): Promise<Part[]> {
-  const args = { list: (await styleNamed(live, "parts_list", list)).name, domain: domain === "pipe" ? ("Pipe" as const) : ("Structure" as const) };
+  const args = {
+    list: (await styleNamed(live, "parts_list", list)).name,
+    domain: domain === "pipe" ? ("Pipe" as const) : ("Structure" as const),
+  };
   const parts = await live.remembered(`civil catalogue ${args.list} ${domain}`, () => live.read("catalogue", args));
   // Twelve inches are a foot, whichever foot it is.
   const inUnit = (text: string | undefined): number | undefined =>
     parseFigure(text?.replace(/inch(es)?$/i, "in").replace(/f(oo|ee)t$/i, "ft"), live.state.unit.replace("usft", "ft"));
-  return parts.map(({ family, size, diameter, thickness }) => ({ family, size, diameter: inUnit(diameter), thickness: inUnit(thickness) }));
+  return parts.map(({ family, size, diameter, thickness }) => ({
+    family,
+    size,
+    diameter: inUnit(diameter),
+    thickness: inUnit(thickness),
+  }));
 }
 
 export function civilPort(live: LiveDrawing, drafting: DraftingPort): CivilPort {
@@ -64,10 +75,14 @@ export function civilPort(live: LiveDrawing, drafting: DraftingPort): CivilPort 
       const [entity] = /^[\da-f]+$/i.test(handle) ? await drafting.entities([asHandle(handle)]) : [];
       const path = entity?.normal ? undefined : pathOf(entity?.shape);
       if (path || !entity || entity.type.startsWith("AECC_")) return path;
-      throw new Refusal("invalid_input", `${handle} is a ${entity.type}. Give a line, or a polyline that is not tilted.`);
+      throw new Refusal(
+        "invalid_input",
+        `${handle} is a ${entity.type}. Give a line, or a polyline that is not tilted.`,
+      );
     },
     async catalogue({ partsList }, domain) {
-      if (!partsList) throw new Refusal("invalid_input", "The network has no parts list. pipes.catalog shows those that there are.");
+      if (!partsList)
+        throw new Refusal("invalid_input", "The network has no parts list. pipes.catalog shows those that there are.");
       const parts = await partsIn(live, partsList, domain);
       return domain === "pipe" ? parts.filter(({ diameter }) => diameter) : parts;
     },

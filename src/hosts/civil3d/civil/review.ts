@@ -15,7 +15,9 @@ import { kindName, stylesOf } from "./lookup.ts";
 /** The read-back compares names letter for letter, so no other spelling will do. */
 function requireAmong(name: string, what: string, names: readonly string[]): void {
   if (names.includes(name)) return;
-  throw new Refusal("not_found", `No ${what} is called "${name}".`, { candidates: nearest(name, names, (one) => [one]) });
+  throw new Refusal("not_found", `No ${what} is called "${name}".`, {
+    candidates: nearest(name, names, (one) => [one]),
+  });
 }
 
 /** The styles that each kind of change takes, by argument. Civil 3D has a default of its own only for a surface. */
@@ -28,34 +30,60 @@ const STYLED: Readonly<Record<string, Readonly<Record<string, StyleKind>>>> = {
 };
 
 const namesOfKind = (plan: readonly Change[], kind: string): string[] =>
-  plan.flatMap(({ kind: own, args, expected }) => (own === kind ? String(expected.name ?? (args as { name?: string }).name) : []));
+  plan.flatMap(({ kind: own, args, expected }) =>
+    own === kind ? String(expected.name ?? (args as { name?: string }).name) : [],
+  );
 
-async function reviewNames(change: Change, object: SiteObject, plan: readonly Change[], { ports }: Model): Promise<string[]> {
+async function reviewNames(
+  change: Change,
+  object: SiteObject,
+  plan: readonly Change[],
+  { ports }: Model,
+): Promise<string[]> {
   const given = { ...object, ...(change.args as object) } as unknown as Record<string, string | undefined>;
   const [live, warnings] = [ports.civil3d as LiveDrawing, [] as string[]];
   if (given.layer !== undefined) {
     const layers = (await (ports.drafting as DraftingPort).named("layer")).map(({ name }) => name);
     requireAmong(given.layer, "layer", [...layers, ...namesOfKind(plan, "layer_set")]);
   }
-  if (given.site !== undefined) requireAmong(given.site, "site", (await (ports.civil as CivilPort).list("site")).map(({ name }) => name));
+  if (given.site !== undefined)
+    requireAmong(
+      given.site,
+      "site",
+      (await (ports.civil as CivilPort).list("site")).map(({ name }) => name),
+    );
   for (const [argument, kind] of Object.entries(STYLED[change.kind] ?? {})) {
     const [name, names] = [given[argument], (await stylesOf(live, kind)).map((style) => style.name)];
-    if (name !== undefined) requireAmong(name, kindName(kind), kind === "surface" ? [...names, ...namesOfKind(plan, "copy_surface_style")] : names);
-    else if (kind === "parts_list") throw new Refusal("invalid_input", "A network in Civil 3D needs parts_list.", { candidates: names });
-    else if (kind !== "surface" && !(given.parallel && argument === "label_set")) warnings.push(`No ${argument} is given, so ${object.name} gets the first ${kindName(kind)}, "${names[0]}".`);
+    if (name !== undefined)
+      requireAmong(
+        name,
+        kindName(kind),
+        kind === "surface" ? [...names, ...namesOfKind(plan, "copy_surface_style")] : names,
+      );
+    else if (kind === "parts_list")
+      throw new Refusal("invalid_input", "A network in Civil 3D needs parts_list.", { candidates: names });
+    else if (kind !== "surface" && !(given.parallel && argument === "label_set"))
+      warnings.push(`No ${argument} is given, so ${object.name} gets the first ${kindName(kind)}, "${names[0]}".`);
   }
   return warnings;
 }
 
 function reviewObject({ kind, creates }: Change, object: SiteObject): void {
-  const places = object.category === "cogo_point" ? [object.at] : object.category === "feature_line" ? object.paths.flatMap(({ points }) => points) : [];
+  const places =
+    object.category === "cogo_point"
+      ? [object.at]
+      : object.category === "feature_line"
+        ? object.paths.flatMap(({ points }) => points)
+        : [];
   const title = object.name || object.id;
-  if (places.some(([, , z]) => Number.isNaN(z))) throw new Refusal("invalid_input", `${title} has no elevation, which Civil 3D needs here.`);
+  if (places.some(([, , z]) => Number.isNaN(z)))
+    throw new Refusal("invalid_input", `${title} has no elevation, which Civil 3D needs here.`);
   if (object.extra?.locked) throw new Refusal("unsupported", `${title} is locked. Unlock it in Civil 3D.`);
   if (!creates && object.extra?.reference && !/style|analysis|rename/.test(kind)) {
     throw new Refusal("unsupported", `${title} is a data reference. Change it in its source drawing.`);
   }
-  if (object.category === "pipe_network" && object.type) throw new Refusal("unsupported", "A network in Civil 3D has no type. Leave it out.");
+  if (object.category === "pipe_network" && object.type)
+    throw new Refusal("unsupported", "A network in Civil 3D has no type. Leave it out.");
 }
 
 /** Returns what the plan should warn of. */
@@ -69,7 +97,10 @@ export async function reviewCivil(changes: readonly Change[], model: Model): Pro
     if (typeof sources[0] !== "object") continue;
     const site = new Site(model.ports.civil as CivilPort).after(changes.slice(0, place));
     if (sources.length > 1 || (await site.tinOf(await site.find("surface", change.id as string))).size > 0) {
-      throw new Refusal("unsupported", "In Civil 3D, a surface of another document can only be copied: paste it alone into an empty surface first.");
+      throw new Refusal(
+        "unsupported",
+        "In Civil 3D, a surface of another document can only be copied: paste it alone into an empty surface first.",
+      );
     }
   }
   return warnings;

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { z } from "zod";
+import { newName } from "../../../civil/input.ts";
 import { choose, count } from "../../../core/names.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { names } from "../../../core/signature.ts";
-import { newName } from "../../../civil/input.ts";
 import type { Category } from "../../../geometry/site.ts";
 import { drawingFile } from "./corridors.ts";
 import { liveRead, liveWrite, nativeChange, nativeFacts } from "./declare.ts";
@@ -13,7 +13,8 @@ const MOST_LISTED = 100;
 
 const status = liveRead({
   name: "exchange.shortcuts_status",
-  description: "Data shortcuts: the working folder, the current project, what it has published, and what this drawing could publish.",
+  description:
+    "Data shortcuts: the working folder, the current project, what it has published, and what this drawing could publish.",
   input: z.strictObject({}),
   example: {},
   async run(_, __, { live }) {
@@ -23,7 +24,10 @@ const status = liveRead({
       ...settings,
       published: published.slice(0, MOST_LISTED),
       publishable: publishable.slice(0, MOST_LISTED).map(({ index: _index, ...item }) => item),
-      notes: [more && `Only the first ${MOST_LISTED} are listed, of ${published.length} published and ${publishable.length} publishable.`],
+      notes: [
+        more &&
+          `Only the first ${MOST_LISTED} are listed, of ${published.length} published and ${publishable.length} publishable.`,
+      ],
     };
   },
 });
@@ -31,10 +35,14 @@ const status = liveRead({
 const project = liveWrite({
   name: "exchange.shortcuts_project",
   effect: "output",
-  description: "Sets Civil 3D's working folder for data shortcuts, and picks or creates a project in it. The answer gives the settings that were.",
+  description:
+    "Sets Civil 3D's working folder for data shortcuts, and picks or creates a project in it. The answer gives the settings that were.",
   input: z.strictObject({
     working_folder: z.string(),
-    name: newName.regex(/^[^\\/:*?"<>|.][^\\/:*?"<>|]*$/, "a folder's name").optional().describe("Of the project."),
+    name: newName
+      .regex(/^[^\\/:*?"<>|.][^\\/:*?"<>|]*$/, "a folder's name")
+      .optional()
+      .describe("Of the project."),
     description: z.string().optional(),
   }),
   example: { working_folder: "projects", name: "Bypass" },
@@ -43,11 +51,22 @@ const project = liveWrite({
     const folder = paths.output(join(paths.resolve(args.working_folder), name ?? "_Shortcuts"));
     const working_folder = dirname(folder);
     if (!existsSync(working_folder)) throw new Refusal("not_found", `There is no folder ${working_folder}.`);
-    const [create, { working_folder: was, project: old }] = [name !== undefined && !existsSync(folder), await live.probe("shortcutStatus")];
+    const [create, { working_folder: was, project: old }] = [
+      name !== undefined && !existsSync(folder),
+      await live.probe("shortcutStatus"),
+    ];
     const expected = { working_folder, ...(name && { project: name }) };
     return {
       summary: `${name === undefined ? "use" : `${create ? "create" : "use"} the data shortcuts project ${name} in`} the working folder ${working_folder}`,
-      changes: [{ kind: "shortcuts_project", mode: "external", args: { working_folder, name, description, create }, before: { working_folder: was, project: old }, expected }],
+      changes: [
+        {
+          kind: "shortcuts_project",
+          mode: "external",
+          args: { working_folder, name, description, create },
+          before: { working_folder: was, project: old },
+          expected,
+        },
+      ],
       warnings: ["This is a setting of Civil 3D, not of the drawing, and UNDO does not take it back."],
     };
   },
@@ -61,44 +80,87 @@ const publish = liveWrite({
   example: { names: ["EG", "Road"] },
   async plan(args, _, { live, paths, earlier }) {
     live.requireLocal();
-    const [{ working_folder, project: current, publishable }, { path, unsaved_changes }] = [await live.probe("shortcutStatus"), live.state];
-    if (!current) throw new Refusal("invalid_input", "No data shortcuts project is current. exchange.shortcuts_project sets one.");
+    const [{ working_folder, project: current, publishable }, { path, unsaved_changes }] = [
+      await live.probe("shortcutStatus"),
+      live.state,
+    ];
+    if (!current)
+      throw new Refusal("invalid_input", "No data shortcuts project is current. exchange.shortcuts_project sets one.");
     const folder = join(working_folder, current);
     paths.output(join(folder, "_Shortcuts"));
-    if (!path || /^(\.\.|[a-z]:)/i.test(relative(folder, path))) throw new Refusal("invalid_input", `The drawing must be saved inside ${folder} first.`);
+    if (!path || /^(\.\.|[a-z]:)/i.test(relative(folder, path)))
+      throw new Refusal("invalid_input", `The drawing must be saved inside ${folder} first.`);
     // A shortcut leads to the file, so what is not in the file would be a broken one.
     const unsaved = earlier.length > 0 ? earlier.at(-1)?.kind !== "save" : unsaved_changes;
-    if (unsaved) throw new Refusal("invalid_input", "The drawing has unsaved changes. Put document.save before this step.");
+    if (unsaved)
+      throw new Refusal("invalid_input", "The drawing has unsaved changes. Put document.save before this step.");
     if (args.names.length === 0 || args.names.length > 500) throw new Refusal("invalid_input", "names takes 1 to 500.");
     const items = args.names.map((wanted) => {
-      const { name, type } = choose(wanted, { what: "object that can be published", among: publishable, namesOf: (item) => [item.name, `${item.type}:${item.name}`], show: (item) => `${item.type}:${item.name}` });
+      const { name, type } = choose(wanted, {
+        what: "object that can be published",
+        among: publishable,
+        namesOf: (item) => [item.name, `${item.type}:${item.name}`],
+        show: (item) => `${item.type}:${item.name}`,
+      });
       return { name, type };
     });
     return {
       summary: `publish ${count(items.length, "data shortcut")} in ${current}`,
-      changes: [{ kind: "shortcuts_publish", mode: "external", args: { items }, before: {}, expected: { published: items.map(({ name }) => name) } }],
+      changes: [
+        {
+          kind: "shortcuts_publish",
+          mode: "external",
+          args: { items },
+          before: {},
+          expected: { published: items.map(({ name }) => name) },
+        },
+      ],
     };
   },
 });
 
-const TYPES = ["Surface", "Alignment", "Profile", "PipeNetwork", "PressurePipeNetwork", "Corridor", "SampleLineGroup", "ViewFrameGroup"] as const;
-const NAMED_ONCE: Partial<Record<(typeof TYPES)[number], Category>> = { Surface: "surface", Alignment: "alignment", PipeNetwork: "pipe_network", Corridor: "corridor" };
+const TYPES = [
+  "Surface",
+  "Alignment",
+  "Profile",
+  "PipeNetwork",
+  "PressurePipeNetwork",
+  "Corridor",
+  "SampleLineGroup",
+  "ViewFrameGroup",
+] as const;
+const NAMED_ONCE: Partial<Record<(typeof TYPES)[number], Category>> = {
+  Surface: "surface",
+  Alignment: "alignment",
+  PipeNetwork: "pipe_network",
+  Corridor: "corridor",
+};
 
 const reference = liveWrite({
   name: "exchange.shortcuts_reference",
-  description: "Creates a data reference to a published object, or to one in another DWG. Steps of a later plan can use it.",
+  description:
+    "Creates a data reference to a published object, or to one in another DWG. Steps of a later plan can use it.",
   input: z.strictObject({ name: z.string(), type: z.enum(TYPES), source_dwg: z.string().optional() }),
   example: { name: "EG", type: "Surface" },
   async plan({ type, source_dwg, ...args }, site, context) {
     const file = source_dwg === undefined ? undefined : await drawingFile(context, source_dwg);
-    const among = file ? [{ name: args.name, broken: false }] : (await context.live.probe("shortcutStatus")).published.filter((item) => item.type === type);
+    const among = file
+      ? [{ name: args.name, broken: false }]
+      : (await context.live.probe("shortcutStatus")).published.filter((item) => item.type === type);
     const { name, broken } = choose(args.name, { what: `published ${type}`, among, namesOf: (item) => [item.name] });
     if (broken) throw new Refusal("not_found", `The shortcut to "${name}" is broken. Repair it in Civil 3D.`);
     const category = NAMED_ONCE[type];
     if (category) await site.claim(category, name);
     return {
       summary: `reference the ${type} ${name}`,
-      changes: [nativeChange("create_reference", context.newId, { name, type, file }, { creates: true, expected: nativeFacts({ name, reference: true }) })],
+      changes: [
+        nativeChange(
+          "create_reference",
+          context.newId,
+          { name, type, file },
+          { creates: true, expected: nativeFacts({ name, reference: true }) },
+        ),
+      ],
     };
   },
 });

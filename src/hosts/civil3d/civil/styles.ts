@@ -22,12 +22,43 @@ import { type LivePlanning, liveRead, liveWrite, nativeChange, nativeFacts } fro
 import { type Style, styleNamed, stylesOf } from "./lookup.ts";
 
 /** The kinds whose users are civil objects that can be listed. */
-const USED_BY = ["surface", "alignment", "profile", "profile_view", "feature_line", "corridor", "pipe", "structure", "parcel", "assembly"] as const satisfies (Category & StyleKind)[];
+const USED_BY = [
+  "surface",
+  "alignment",
+  "profile",
+  "profile_view",
+  "feature_line",
+  "corridor",
+  "pipe",
+  "structure",
+  "parcel",
+  "assembly",
+] as const satisfies (Category & StyleKind)[];
 
 const OTHER_KINDS = [
-  ...["point", "sample_line", "section", "section_view", "grading", "code_set", "marker", "link", "shape", "slope_pattern", "view_frame", "match_line"],
+  ...[
+    "point",
+    "sample_line",
+    "section",
+    "section_view",
+    "grading",
+    "code_set",
+    "marker",
+    "link",
+    "shape",
+    "slope_pattern",
+    "view_frame",
+    "match_line",
+  ],
   ...["label_surface_contour", "label_surface_spot_elevation", "label_surface_slope", "label_surface_watershed"],
-  ...["label_general_note", "label_general_line", "label_general_curve", "alignment_label_set", "profile_label_set", "band_set"],
+  ...[
+    "label_general_note",
+    "label_general_line",
+    "label_general_curve",
+    "alignment_label_set",
+    "profile_label_set",
+    "band_set",
+  ],
 ] as const satisfies StyleKind[];
 
 const kindInput = z.enum([...USED_BY, ...OTHER_KINDS]);
@@ -45,7 +76,8 @@ const list = liveRead({
   example: { object_type: "surface" },
   async run(args, site, context) {
     const rows = [];
-    for (const { id, name } of await stylesOf(context.live, args.object_type)) rows.push([id, name, (await usersOf(site, args.object_type, name))?.length ?? null]);
+    for (const { id, name } of await stylesOf(context.live, args.object_type))
+      rows.push([id, name, (await usersOf(site, args.object_type, name))?.length ?? null]);
     return { ...table(args, context, ["id", "name", "used_by"], rows), notes: [rows[0]?.[2] === null && UNCOUNTED] };
   },
 });
@@ -59,7 +91,8 @@ const get = liveRead({
     const { live } = context;
     const style = await styleNamed(live, args.object_type, args.name);
     const users = await usersOf(site, args.object_type, style.name);
-    const { name: _, ...display } = (args.object_type === "surface" && live.state.active && (await live.probe("facts", { handle: style.id }))) || {};
+    const { name: _, ...display } =
+      (args.object_type === "surface" && live.state.active && (await live.probe("facts", { handle: style.id }))) || {};
     return {
       ...style,
       ...(Object.keys(display).length > 0 && { display }),
@@ -69,9 +102,12 @@ const get = liveRead({
 });
 
 const plannedStyles = (earlier: readonly Change[]): Style[] =>
-  earlier.flatMap(({ kind, id = "", expected }) => (kind === "copy_surface_style" ? { id, name: String(expected.name) } : []));
+  earlier.flatMap(({ kind, id = "", expected }) =>
+    kind === "copy_surface_style" ? { id, name: String(expected.name) } : [],
+  );
 
-export const surfaceStyle = ({ live, earlier }: LivePlanning, name: string): Promise<Style> => styleNamed(live, "surface", name, plannedStyles(earlier));
+export const surfaceStyle = ({ live, earlier }: LivePlanning, name: string): Promise<Style> =>
+  styleNamed(live, "surface", name, plannedStyles(earlier));
 
 const setStyle = liveWrite({
   name: "surface.set_style",
@@ -82,7 +118,14 @@ const setStyle = liveWrite({
     const [surfaces, { name: style }] = [await surfacesNamed(site, args), await surfaceStyle(context, args.style)];
     return {
       summary: `give the style ${style} to ${listSome(surfaces.map(({ name }) => name))}`,
-      changes: surfaces.map((surface) => nativeChange("set_surface_style", surface.id, { style }, { before: { style: surface.style ?? null }, expected: { style }, object: { ...surface, style } })),
+      changes: surfaces.map((surface) =>
+        nativeChange(
+          "set_surface_style",
+          surface.id,
+          { style },
+          { before: { style: surface.style ?? null }, expected: { style }, object: { ...surface, style } },
+        ),
+      ),
     };
   },
 });
@@ -93,9 +136,18 @@ const duplicate = liveWrite({
   input: z.strictObject({ style: z.string(), new_name: newName }),
   example: { style: "Contours", new_name: "Contours, grey" },
   async plan({ new_name: name, ...args }, _, context) {
-    const [{ name: style }, all] = [await surfaceStyle(context, args.style), [...(await stylesOf(context.live, "surface")), ...plannedStyles(context.earlier)]];
-    if (all.some((one) => fold(one.name) === fold(name))) throw new Refusal("already_exists", `A surface style is already called "${name}".`);
-    return { summary: `copy the surface style ${style} as ${name}`, changes: [nativeChange("copy_surface_style", context.newId, { style, name }, { creates: true, expected: { name } })] };
+    const [{ name: style }, all] = [
+      await surfaceStyle(context, args.style),
+      [...(await stylesOf(context.live, "surface")), ...plannedStyles(context.earlier)],
+    ];
+    if (all.some((one) => fold(one.name) === fold(name)))
+      throw new Refusal("already_exists", `A surface style is already called "${name}".`);
+    return {
+      summary: `copy the surface style ${style} as ${name}`,
+      changes: [
+        nativeChange("copy_surface_style", context.newId, { style, name }, { creates: true, expected: { name } }),
+      ],
+    };
   },
 });
 
@@ -108,19 +160,38 @@ const rebuild = liveWrite({
     const surfaces = await surfacesNamed(site, args);
     return {
       summary: `rebuild ${listSome(surfaces.map(({ name }) => name))}`,
-      changes: surfaces.map(({ id }) => nativeChange("rebuild_surface", id, null, { expected: nativeFacts({ out_of_date: false }) })),
+      changes: surfaces.map(({ id }) =>
+        nativeChange("rebuild_surface", id, null, { expected: nativeFacts({ out_of_date: false }) }),
+      ),
     };
   },
 });
 
-const COMPONENTS = ["points", "triangles", "border", "major_contour", "minor_contour", "user_contours", "gridded", "directions", "elevations", "slopes", "slope_arrows", "watersheds"] as const satisfies Component[];
+const COMPONENTS = [
+  "points",
+  "triangles",
+  "border",
+  "major_contour",
+  "minor_contour",
+  "user_contours",
+  "gridded",
+  "directions",
+  "elevations",
+  "slopes",
+  "slope_arrows",
+  "watersheds",
+] as const satisfies Component[];
 
 const display = liveWrite({
   name: "surface.style_display",
-  description: "Sets the visibility, colour and layer of a surface style's components. A style that several surfaces use needs allow_shared_style.",
+  description:
+    "Sets the visibility, colour and layer of a surface style's components. A style that several surfaces use needs allow_shared_style.",
   input: z.strictObject({
     style: z.string(),
-    components: z.partialRecord(z.enum(COMPONENTS), z.strictObject({ visible: z.boolean().optional(), color: color(true).optional(), layer: z.string().optional() })),
+    components: z.partialRecord(
+      z.enum(COMPONENTS),
+      z.strictObject({ visible: z.boolean().optional(), color: color(true).optional(), layer: z.string().optional() }),
+    ),
     view: z.enum(["plan", "model", "both"]).default("plan"),
     allow_shared_style: z.boolean().default(false),
   }),
@@ -129,18 +200,27 @@ const display = liveWrite({
     const style = await surfaceStyle(context, args.style);
     const users = (await usersOf(site, "surface", style.name)) ?? [];
     if (users.length > 1 && !args.allow_shared_style) {
-      throw new Refusal("invalid_input", `${count(users.length, "surface")} use "${style.name}": ${listSome(users.map(({ name }) => name))}. Copy it first, or pass allow_shared_style.`);
+      throw new Refusal(
+        "invalid_input",
+        `${count(users.length, "surface")} use "${style.name}": ${listSome(users.map(({ name }) => name))}. Copy it first, or pass allow_shared_style.`,
+      );
     }
     const displays: Display[] = [];
     for (const [component, { layer, ...rest }] of Object.entries(args.components)) {
-      const real = layer === undefined ? undefined : (await find(context.model.ports.drafting as DraftingPort, "layer", layer)).name;
-      for (const view of args.view === "both" ? (["plan", "model"] as const) : [args.view]) displays.push({ view, component: component as Component, ...rest, layer: real });
+      const real =
+        layer === undefined
+          ? undefined
+          : (await find(context.model.ports.drafting as DraftingPort, "layer", layer)).name;
+      for (const view of args.view === "both" ? (["plan", "model"] as const) : [args.view])
+        displays.push({ view, component: component as Component, ...rest, layer: real });
     }
     const expected: Record<string, Value> = {};
     for (const { view, component, ...settings } of displays) {
-      for (const [key, value] of Object.entries(settings)) if (value !== undefined) expected[`${view}.${component}.${key}`] = value;
+      for (const [key, value] of Object.entries(settings))
+        if (value !== undefined) expected[`${view}.${component}.${key}`] = value;
     }
-    if (Object.keys(expected).length === 0) throw new Refusal("invalid_input", "Give visible, color or layer for some component.");
+    if (Object.keys(expected).length === 0)
+      throw new Refusal("invalid_input", "Give visible, color or layer for some component.");
     return {
       summary: `set how the style ${style.name} shows ${Object.keys(args.components).join(", ")}`,
       changes: [nativeChange("set_display", style.id, { displays }, { expected: nativeFacts(expected) })],
@@ -172,21 +252,46 @@ const analysis = (by: "elevation" | "slope"): Operation =>
     example: { name: "EG", mode: "equal", number_of_ranges: 5 },
     async plan({ mode, colors, color_scheme, ...args }, site, { live }) {
       const [{ id, name, tin }, field] = [await site.terrain(selected(args)), `${by}_ranges`];
-      if (mode !== "recolor" && mode !== "equal" && !args[MODES[mode]]) throw new Refusal("invalid_input", `The mode ${mode} needs ${MODES[mode]}.`);
+      if (mode !== "recolor" && mode !== "equal" && !args[MODES[mode]])
+        throw new Refusal("invalid_input", `The mode ${mode} needs ${MODES[mode]}.`);
       const old = ((await live.probe("facts", { handle: id }))?.[field] ?? []) as Range[];
       const request = mode === "recolor" ? undefined : { break_at: args.break_at, [MODES[mode]]: args[MODES[mode]] };
-      const bands = request ? analysed(tin, by, request).map(({ band }) => band) : old.map(([from, to]) => [from, to] as const);
+      const bands = request
+        ? analysed(tin, by, request).map(({ band }) => band)
+        : old.map(([from, to]) => [from, to] as const);
       if (bands.length === 0) throw new Refusal("invalid_input", `"${name}" has no ${by} bands to recolour.`);
-      if (colors && colors.length !== bands.length) throw new Refusal("invalid_input", `There are ${count(bands.length, "band")} and ${count(colors.length, "colour")}.`);
+      if (colors && colors.length !== bands.length)
+        throw new Refusal(
+          "invalid_input",
+          `There are ${count(bands.length, "band")} and ${count(colors.length, "colour")}.`,
+        );
       const paints = colors ?? ramp(SCHEMES[color_scheme], bands.length).map((paint) => paint.toUpperCase());
       const ranges = bands.map(([from, to], place): Range => [from, to, paints[place] as Range[2]]);
       const areas = (by === "slope" ? slopeAreas : elevationAreas)(tin, bands);
       return {
         summary: `give ${name} ${count(bands.length, `${by} band`)}`,
-        changes: [nativeChange("set_analysis", id, { by, ranges }, { before: nativeFacts({ [field]: old }), expected: nativeFacts({ [field]: ranges }) })],
-        warnings: [`Areas in ${site.unit}²: ${bands.map(([from, to], place) => `${figureText(from)} to ${figureText(to)}, ${figureText(areas[place] ?? 0)}`).join("; ")}.`],
+        changes: [
+          nativeChange(
+            "set_analysis",
+            id,
+            { by, ranges },
+            { before: nativeFacts({ [field]: old }), expected: nativeFacts({ [field]: ranges }) },
+          ),
+        ],
+        warnings: [
+          `Areas in ${site.unit}²: ${bands.map(([from, to], place) => `${figureText(from)} to ${figureText(to)}, ${figureText(areas[place] ?? 0)}`).join("; ")}.`,
+        ],
       };
     },
   });
 
-export const styleOperations = [list, get, setStyle, duplicate, rebuild, display, analysis("elevation"), analysis("slope")];
+export const styleOperations = [
+  list,
+  get,
+  setStyle,
+  duplicate,
+  rebuild,
+  display,
+  analysis("elevation"),
+  analysis("slope"),
+];

@@ -14,13 +14,21 @@ export const liveView = defineRead({
   description:
     "A picture (PNG) of a live drawing: its site (plan, cut_fill, profile or section) if it has a surface or an alignment; " +
     'its plain entities if not, or with level ("Model" or a layout), color_by, highlight or isolate.',
-  input: z.strictObject({ ...viewInput.pick(Object.fromEntries(DRAWN.map((key) => [key, true])) as Record<(typeof DRAWN)[number], true>).shape, ...civilViewInput.shape }),
+  input: z.strictObject({
+    ...viewInput.pick(Object.fromEntries(DRAWN.map((key) => [key, true])) as Record<(typeof DRAWN)[number], true>)
+      .shape,
+    ...civilViewInput.shape,
+  }),
   example: { kind: "cut_fill", surfaces: ["EG", "FG"] },
   async run(request, context) {
     const { ports } = context.model;
-    const holds = async (category: "surface" | "alignment"): Promise<boolean> => (await (ports.civil as CivilPort).list(category)).length > 0;
+    const holds = async (category: "surface" | "alignment"): Promise<boolean> =>
+      (await (ports.civil as CivilPort).list(category)).length > 0;
     const asked = (keys: readonly (keyof typeof request)[]): boolean => keys.some((key) => request[key] !== undefined);
-    const site = asked(SURVEYED) || (request.kind ?? "plan") !== "plan" || (!asked(DRAWN) && ((await holds("surface")) || (await holds("alignment"))));
+    const site =
+      asked(SURVEYED) ||
+      (request.kind ?? "plan") !== "plan" ||
+      (!asked(DRAWN) && ((await holds("surface")) || (await holds("alignment"))));
     const port = site ? "civil" : "drafting";
     const view = context.workspace.registry.named("document.view").find((one) => one.port === port) as ReadOperation;
     return view.run(parseArguments(view.name, view.input, request), { ...context, port: ports[port] } as ReadContext);

@@ -11,7 +11,13 @@ import { liveWrite, nativeChange, nativeFacts } from "./declare.ts";
 const profileView = liveWrite({
   name: "profile.create_view",
   description: "A profile view of an alignment, in the drawing.",
-  input: z.strictObject({ alignment: z.string(), insert: place, new_name: newName.optional(), style: lookShape.style, band_set: z.string().optional() }),
+  input: z.strictObject({
+    alignment: z.string(),
+    insert: place,
+    new_name: newName.optional(),
+    style: lookShape.style,
+    band_set: z.string().optional(),
+  }),
   example: { alignment: "Road", insert: [0, -200] },
   async plan({ style, band_set, ...args }, site, { newId: id }) {
     const alignment = await site.find("alignment", args.alignment);
@@ -21,7 +27,13 @@ const profileView = liveWrite({
     const expected = { name, alignment: alignment.name, ...(style && { style }) };
     return {
       summary: `create the profile view ${name}`,
-      changes: [nativeChange("create_profile_view", id, native, { creates: true, expected, object: { category: "profile_view", id, name, style } })],
+      changes: [
+        nativeChange("create_profile_view", id, native, {
+          creates: true,
+          expected,
+          object: { category: "profile_view", id, name, style },
+        }),
+      ],
     };
   },
 });
@@ -34,12 +46,18 @@ const sectionViews = liveWrite({
   async plan(args, site) {
     const [group, alignment] = await groupOf(site, args.group, args.alignment);
     const had = Number(group.extra?.section_view_groups ?? 0);
-    const facts = { before: nativeFacts({ section_view_groups: had }), expected: nativeFacts({ section_view_groups: had + 1 }) };
+    const facts = {
+      before: nativeFacts({ section_view_groups: had }),
+      expected: nativeFacts({ section_view_groups: had + 1 }),
+    };
     const object = { ...group, extra: { ...group.extra, section_view_groups: had + 1 } };
     return {
       summary: `create section views of ${group.name}`,
       changes: [nativeChange("create_section_views", group.id, { insert: planOf(args.insert) }, { ...facts, object })],
-      warnings: group.lines[0]?.station === alignment.start ? ["Civil 3D may leave out the line at the very start of the alignment."] : [],
+      warnings:
+        group.lines[0]?.station === alignment.start
+          ? ["Civil 3D may leave out the line at the very start of the alignment."]
+          : [],
     };
   },
 });
@@ -54,7 +72,10 @@ const polyline = liveWrite({
     const path = await pathOf(site, id);
     const [closed, points] = [isClosed(path), straightened(path, SAG)];
     const draw = context.workspace.registry.find("entities.draw", context.model) as WriteOperation;
-    const args = draw.input.parse({ layer, items: [{ type: "polyline3d", closed, points: closed ? points.slice(0, -1) : points }] });
+    const args = draw.input.parse({
+      layer,
+      items: [{ type: "polyline3d", closed, points: closed ? points.slice(0, -1) : points }],
+    });
     const step = await draw.plan(args, { ...context, port: context.model.ports.drafting } as PlanContext);
     return { ...step, summary: `copy the feature line ${name} as a 3D polyline` };
   },

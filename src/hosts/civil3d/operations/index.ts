@@ -1,5 +1,5 @@
-import { liveCivilOperations } from "../civil/operations.ts";
 import type { Operation } from "../../../core/operation.ts";
+import { liveCivilOperations } from "../civil/operations.ts";
 import { codeOperations } from "./code.ts";
 import { drawingOperations } from "./drawing.ts";
 import { labelOperations } from "./labels.ts";
@@ -7,7 +7,8 @@ import { newLabelOperations } from "./new-labels.ts";
 
 export const civil3dOperations: readonly Operation[] = [
   ...drawingOperations,
-  ...codeOperations, ...liveCivilOperations,
+  ...codeOperations,
+  ...liveCivilOperations,
   ...labelOperations,
   ...newLabelOperations,
 ];

@@ -20,7 +20,9 @@ export class Assembly extends Entity {
   lane = undefined;
 
   get Groups() {
-    return new Items(this.lane ? [new AssemblyGroup(this, { Name: "Right", GetSubassemblyIds: () => idsOf([this.lane]) })] : []);
+    return new Items(
+      this.lane ? [new AssemblyGroup(this, { Name: "Right", GetSubassemblyIds: () => idsOf([this.lane]) })] : [],
+    );
   }
 }
 
@@ -41,7 +43,9 @@ export class AssemblyCollection extends Collection {
   }
 
   ImportAssembly(Name, source, wanted, location) {
-    const { lane } = source.all(Assembly).find((one) => internally(() => one.Name) === wanted) ?? invalid(`There is no assembly ${wanted}.`);
+    const { lane } =
+      source.all(Assembly).find((one) => internally(() => one.Name) === wanted) ??
+      invalid(`There is no assembly ${wanted}.`);
     const own = lane && created(Subassembly, { Name: internally(() => lane.Name) }, this.database).object;
     return created(Assembly, { Name, location, lane: own }, this.database);
   }
@@ -93,8 +97,14 @@ export class BaselineRegion {
     public key,
   ) {
     const setting = {};
-    for (const [holder, member] of [...["Name", "AssemblyId", "StartStation", "EndStation"].map((one) => [this, one]), ...FREQUENCIES.map((one) => [setting, one])]) {
-      Object.defineProperty(holder, member, { get: () => this.data[member], set: (value) => this.change({ [member]: value }) });
+    for (const [holder, member] of [
+      ...["Name", "AssemblyId", "StartStation", "EndStation"].map((one) => [this, one]),
+      ...FREQUENCIES.map((one) => [setting, one]),
+    ]) {
+      Object.defineProperty(holder, member, {
+        get: () => this.data[member],
+        set: (value) => this.change({ [member]: value }),
+      });
     }
     this.AppliedAssemblySetting = setting;
   }
@@ -104,7 +114,9 @@ export class BaselineRegion {
   }
 
   change(values) {
-    this.corridor.setRegions(this.corridor.regions.map((region) => (region.key === this.key ? { ...region, ...values } : region)));
+    this.corridor.setRegions(
+      this.corridor.regions.map((region) => (region.key === this.key ? { ...region, ...values } : region)),
+    );
   }
 
   get OffsetBaselines() {
@@ -120,7 +132,14 @@ export class BaselineRegion {
   }
 
   SetTargets({ items }) {
-    this.change({ targets: items.map(({ TargetType: type, TargetIds, option, side }) => ({ type, ids: [...TargetIds].map(({ object }) => object), option, side })) });
+    this.change({
+      targets: items.map(({ TargetType: type, TargetIds, option, side }) => ({
+        type,
+        ids: [...TargetIds].map(({ object }) => object),
+        option,
+        side,
+      })),
+    });
   }
 
   Split(station) {
@@ -143,14 +162,28 @@ export class BaselineRegion {
       const [width, level] = [3 + station / 100, internally(() => ProfileId.object.ElevationAt(station))];
       const points = [0, width].map((offset, at) => {
         const { X, Y } = AlignmentId.object.locate(station, offset);
-        return new CalculatedPoint(this, { XYZ: new Point3d(X, Y, level), CorridorCodes: new Items([at ? "ETW" : "Crown"]) });
+        return new CalculatedPoint(this, {
+          XYZ: new Point3d(X, Y, level),
+          CorridorCodes: new Items([at ? "ETW" : "Crown"]),
+        });
       });
       const link = new CalculatedLink(this, { CorridorCodes: new Items(["Top"]), CalculatedPoints: new Items(points) });
-      const shape = new CalculatedShape(this, { CorridorCodes: new Items(["Pave1"]), Area: width * 0.2, CalculatedLinks: new Items([link]) });
+      const shape = new CalculatedShape(this, {
+        CorridorCodes: new Items(["Pave1"]),
+        Area: width * 0.2,
+        CalculatedLinks: new Items([link]),
+      });
       const shapes = this.corridor.gaps.includes(station) ? [] : [shape];
-      return new AppliedAssembly(this, { Shapes: new Items(shapes), Links: new Items([link]), Points: new Items(points) });
+      return new AppliedAssembly(this, {
+        Shapes: new Items(shapes),
+        Links: new Items([link]),
+        Points: new Items(points),
+      });
     };
-    return { Stations: () => stations, GetItemAt: (station) => (stations.includes(station) ? GetItemAt(station) : invalid("It is not built there.")) };
+    return {
+      Stations: () => stations,
+      GetItemAt: (station) => (stations.includes(station) ? GetItemAt(station) : invalid("It is not built there.")),
+    };
   }
 }
 
@@ -191,11 +224,21 @@ export class Corridor extends Entity {
   get Baselines() {
     const Add = (Name, AssemblyId, StartStation, EndStation) => {
       const targets = AssemblyId.object.lane ? ["Surface", "Offset"].map((type) => ({ type })) : [];
-      const region = { key: Symbol(), Name, AssemblyId, StartStation, EndStation, targets, ...Object.fromEntries(FREQUENCIES.map((one) => [one, 25])) };
+      const region = {
+        key: Symbol(),
+        Name,
+        AssemblyId,
+        StartStation,
+        EndStation,
+        targets,
+        ...Object.fromEntries(FREQUENCIES.map((one) => [one, 25])),
+      };
       this.setRegions([...this.regions, region]);
       return new BaselineRegion(this, region.key);
     };
-    const BaselineRegions = Object.assign(new Items(this.regions.map(({ key }) => new BaselineRegion(this, key))), { Add });
+    const BaselineRegions = Object.assign(new Items(this.regions.map(({ key }) => new BaselineRegion(this, key))), {
+      Add,
+    });
     return new Items([new Baseline(this, { ...this.baseline, BaselineRegions })]);
   }
 
@@ -250,7 +293,11 @@ export class DataShortcutManager {
     const { Database: database } = running.call.program.active;
     if (database.all(Association).length === 0) return [];
     return Object.entries(PUBLISHABLE).flatMap(([DSEntityType, type]) =>
-      database.all(type).flatMap((object) => (object.reference ? [] : { DSEntityType, Name: internally(() => object.Name), tin: object.tin })),
+      database
+        .all(type)
+        .flatMap((object) =>
+          object.reference ? [] : { DSEntityType, Name: internally(() => object.Name), tin: object.tin },
+        ),
     );
   }
 
@@ -268,7 +315,11 @@ export class DataShortcutManager {
 
   GetExportableItemAt(Index) {
     const item = this.exportable[Index];
-    return new ExportableItem(this, { ...item, Index, IsExported: shortcutsOf().published.some(({ Name }) => Name === item.Name) });
+    return new ExportableItem(this, {
+      ...item,
+      Index,
+      IsExported: shortcutsOf().published.some(({ Name }) => Name === item.Name),
+    });
   }
 
   SetSelectItemAtIndex(at) {
@@ -284,7 +335,9 @@ export class DataShortcutManager {
 
 function referenced(database, { Name, DSEntityType, tin }) {
   if (database.all(Association).length === 0) refuse("The drawing is associated with no project.");
-  return idsOf([created(PUBLISHABLE[DSEntityType], { Name, reference: "valid", ...(tin && { tin }) }, database).object]);
+  return idsOf([
+    created(PUBLISHABLE[DSEntityType], { Name, reference: "valid", ...(tin && { tin }) }, database).object,
+  ]);
 }
 
 export const DataShortcuts = {
@@ -301,12 +354,14 @@ export const DataShortcuts = {
   },
   GetDSProjectId: (path) => `id of ${path}`,
   GetAssociateShortcutProjectIdFromDrawing: (database) => database.all(Association).at(-1)?.project ?? "",
-  AssociateDSProject: (project, database) => void internally(() => database.add(Object.assign(new Association(), { project }))),
+  AssociateDSProject: (project, database) =>
+    void internally(() => database.add(Object.assign(new Association(), { project }))),
   CreateDataShortcutManager: () => [new DataShortcutManager(), true],
   SaveDataShortcutManager(manager) {
     const SourceFileName = running.call.program.active.Name;
     shortcutsOf().published.push(...manager.selected.map((item) => ({ ...item, SourceFileName })));
     return [true, manager];
   },
-  CreateReference: (database, file, Name, DSEntityType) => referenced(database, { Name: existsSync(file) ? Name : invalid("No such file."), DSEntityType }),
+  CreateReference: (database, file, Name, DSEntityType) =>
+    referenced(database, { Name: existsSync(file) ? Name : invalid("No such file."), DSEntityType }),
 };

@@ -50,7 +50,9 @@ export class Structure extends Part {
   }
 
   get ConnectedPipesCount() {
-    return this.database.all(Pipe).filter((pipe) => [pipe.StartStructureId, pipe.EndStructureId].includes(this.ObjectId)).length;
+    return this.database
+      .all(Pipe)
+      .filter((pipe) => [pipe.StartStructureId, pipe.EndStructureId].includes(this.ObjectId)).length;
   }
 
   /** It stays at the rim until it is set, even after a pipe is connected. */
@@ -89,7 +91,10 @@ export class Network extends Entity {
   PartsListId = ObjectId.Null;
   ReferenceSurfaceId = ObjectId.Null;
 
-  static Create = ({ database }, Name) => [created(Network, { Name: Name ?? invalid("The name is null.") }, database), Name];
+  static Create = ({ database }, Name) => [
+    created(Network, { Name: Name ?? invalid("The name is null.") }, database),
+    Name,
+  ];
 
   get PartsListName() {
     return this.PartsListId.object?.Name ?? refuse("Retrieve attribute failed");
@@ -98,7 +103,14 @@ export class Network extends Entity {
   part(type, { object: family }, { object: size }, values) {
     this.writing(`Add${type.name}`);
     if (!family.sizes.includes(size)) invalid("The size is not of that family.");
-    return [undefined, created(type, { Name: `${type.name} - (${this.database.objects.size})`, network: this, family, size, ...values }, this.database)];
+    return [
+      undefined,
+      created(
+        type,
+        { Name: `${type.name} - (${this.database.objects.size})`, network: this, family, size, ...values },
+        this.database,
+      ),
+    ];
   }
 
   AddStructure(family, size, Location, rotation) {
@@ -138,7 +150,11 @@ export class PressurePart extends Entity {
 
   GetConnectionAt(at) {
     const [place, other] = this.ports[at];
-    return new PressurePartConnection(this, { Position: new Point3d(...place), Open: !other, ConnectedId: other?.ObjectId ?? ObjectId.Null });
+    return new PressurePartConnection(this, {
+      Position: new Point3d(...place),
+      Open: !other,
+      ConnectedId: other?.ObjectId ?? ObjectId.Null,
+    });
   }
 }
 
@@ -157,7 +173,9 @@ export class PressurePipeNetwork extends Entity {
   }
 
   members(pipes) {
-    return idsOf(this.database.all(PressurePart).filter((part) => part.network === this && part instanceof PressurePipe === pipes));
+    return idsOf(
+      this.database.all(PressurePart).filter((part) => part.network === this && part instanceof PressurePipe === pipes),
+    );
   }
 
   GetPipeIds() {
@@ -207,7 +225,10 @@ export class CogoPointCollection {
   }
 
   GetPointByPointNumber(number) {
-    return this.database.all(CogoPoint).find(({ PointNumber }) => PointNumber === number)?.ObjectId ?? invalid("No such point.");
+    return (
+      this.database.all(CogoPoint).find(({ PointNumber }) => PointNumber === number)?.ObjectId ??
+      invalid("No such point.")
+    );
   }
 
   Remove(number) {
@@ -230,7 +251,8 @@ const inRanges = (ranges, number) =>
     const [from, to = from] = range.split("-").map(Number);
     return from <= number && number <= to;
   });
-const isLike = (patterns, text) => patterns !== "" && new RegExp(`^(${patterns.replaceAll("*", ".*").replaceAll(",", "|")})$`, "i").test(text);
+const isLike = (patterns, text) =>
+  patterns !== "" && new RegExp(`^(${patterns.replaceAll("*", ".*").replaceAll(",", "|")})$`, "i").test(text);
 
 /** Its members are as they were when it was last updated. */
 export class PointGroup extends DBObject {
@@ -240,10 +262,17 @@ export class PointGroup extends DBObject {
   numbers = [];
 
   get matching() {
-    const { IncludeNumbers, IncludeRawDescriptions, IncludeFullDescriptions, IncludeNames, ExcludeNumbers } = this.query;
+    const { IncludeNumbers, IncludeRawDescriptions, IncludeFullDescriptions, IncludeNames, ExcludeNumbers } =
+      this.query;
     const takes = (point) =>
-      inRanges(IncludeNumbers, point.PointNumber) || isLike(IncludeRawDescriptions, point.RawDescription) || isLike(IncludeFullDescriptions, point.FullDescription) || isLike(IncludeNames, point.PointName);
-    return this.database.all(CogoPoint).filter((point) => takes(point) && !inRanges(ExcludeNumbers, point.PointNumber)).map((point) => point.PointNumber);
+      inRanges(IncludeNumbers, point.PointNumber) ||
+      isLike(IncludeRawDescriptions, point.RawDescription) ||
+      isLike(IncludeFullDescriptions, point.FullDescription) ||
+      isLike(IncludeNames, point.PointName);
+    return this.database
+      .all(CogoPoint)
+      .filter((point) => takes(point) && !inRanges(ExcludeNumbers, point.PointNumber))
+      .map((point) => point.PointNumber);
   }
 
   get IsOutOfDate() {

@@ -6,7 +6,8 @@ import { created, Items, invalid, Piece, styleOf } from "./base.ts";
 
 const angleOf = (from, to) => Math.atan2(to.Y - from.Y, to.X - from.X);
 const gap = (a, b) => Math.hypot(a.X - b.X, a.Y - b.Y);
-const turned = (from, angle, x, y) => new Point2d(from.X + x * Math.cos(angle) - y * Math.sin(angle), from.Y + x * Math.sin(angle) + y * Math.cos(angle));
+const turned = (from, angle, x, y) =>
+  new Point2d(from.X + x * Math.cos(angle) - y * Math.sin(angle), from.Y + x * Math.sin(angle) + y * Math.cos(angle));
 
 /** `at` gives the point so far along it. */
 export class AlignmentSubEntity {
@@ -18,23 +19,35 @@ export class AlignmentSubEntityLine extends AlignmentSubEntity {}
 export class AlignmentSubEntityArc extends AlignmentSubEntity {}
 export class AlignmentSubEntitySpiral extends AlignmentSubEntity {}
 
-const line = (from, to) => new AlignmentSubEntityLine(gap(from, to), (along) => turned(from, angleOf(from, to), along, 0));
+const line = (from, to) =>
+  new AlignmentSubEntityLine(gap(from, to), (along) => turned(from, angleOf(from, to), along, 0));
 
 function arc(from, heading, to) {
   const half = Math.atan2(Math.sin(angleOf(from, to) - heading), Math.cos(angleOf(from, to) - heading));
   const radius = gap(from, to) / 2 / Math.sin(half);
-  const at = (along) => turned(from, heading, radius * Math.sin(along / radius), radius * (1 - Math.cos(along / radius)));
+  const at = (along) =>
+    turned(from, heading, radius * Math.sin(along / radius), radius * (1 - Math.cos(along / radius)));
   return new AlignmentSubEntityArc(2 * half * radius, at, { Radius: Math.abs(radius), Clockwise: radius < 0 });
 }
 
 function spiral(from, pi, radius, length, entering, clockwise) {
-  const turn = (along) => ((clockwise ? -1 : 1) * (entering ? along * along : along * (2 * length - along))) / (2 * radius * length);
+  const turn = (along) =>
+    ((clockwise ? -1 : 1) * (entering ? along * along : along * (2 * length - along))) / (2 * radius * length);
   const at = (along) => {
     const slices = Array.from({ length: 2000 }, (_, slice) => turn((along * (slice + 0.5)) / 2000));
-    return turned(from, angleOf(from, pi), ...[Math.cos, Math.sin].map((part) => (slices.reduce((sum, angle) => sum + part(angle), 0) * along) / 2000));
+    return turned(
+      from,
+      angleOf(from, pi),
+      ...[Math.cos, Math.sin].map((part) => (slices.reduce((sum, angle) => sum + part(angle), 0) * along) / 2000),
+    );
   };
   const [RadiusIn, RadiusOut] = entering ? [Infinity, radius] : [radius, Infinity];
-  return new AlignmentSubEntitySpiral(length, at, { RadiusIn, RadiusOut, SPIPoint: new Point2d(pi.X, pi.Y), SpiralDefinition: "Clothoid" });
+  return new AlignmentSubEntitySpiral(length, at, {
+    RadiusIn,
+    RadiusOut,
+    SPIPoint: new Point2d(pi.X, pi.Y),
+    SpiralDefinition: "Clothoid",
+  });
 }
 
 export class AlignmentEntity extends Items {
@@ -68,7 +81,11 @@ export class AlignmentEntityCollection extends Items {
   }
 
   AddFixedCurve(previous, from, middle, to) {
-    return this.#add(AlignmentArc, previous, arc(from, angleOf(from, middle) + angleOf(from, to) - angleOf(middle, to), to));
+    return this.#add(
+      AlignmentArc,
+      previous,
+      arc(from, angleOf(from, middle) + angleOf(from, to) - angleOf(middle, to), to),
+    );
   }
 
   AddFixedSpiral(previous, from, pi, radius, length, type, clockwise) {
@@ -85,7 +102,13 @@ export class Alignment extends Entity {
   ReferencePointStation = 0;
 
   static Create(_, Name, site, layer, style, labels) {
-    return created(Alignment, { Name, site: site.object, layer: layer.object, style: styleOf(style, "Alignment"), labels: styleOf(labels, "AlignmentLabelSet") });
+    return created(Alignment, {
+      Name,
+      site: site.object,
+      layer: layer.object,
+      style: styleOf(style, "Alignment"),
+      labels: styleOf(labels, "AlignmentLabelSet"),
+    });
   }
 
   static CreateOffsetAlignment(Name, { object: parent }, offset, style) {
@@ -120,7 +143,9 @@ export class Alignment extends Entity {
   /** The point at a station, and the heading there. */
   locate(station, offset = 0) {
     let along = station - this.StartingStation;
-    const part = this.parts2d.find((one, at, all) => at === all.length - 1 || along <= one.Length || !(along -= one.Length));
+    const parts = this.parts2d;
+    while (parts.length > 1 && along > parts[0].Length) along -= parts.shift().Length;
+    const [part] = parts;
     const heading = angleOf(part.at(along - 1e-4), part.at(along + 1e-4));
     return { ...turned(part.at(along), heading, 0, -offset), heading };
   }
@@ -172,13 +197,22 @@ export class ProfileEntityCollection extends Items {
   AddFixedTangent(from, to) {
     const { owner } = this;
     owner.writing("AddFixedTangent");
-    owner.pvis = [...owner.pvis, ...[from, to].slice(Math.min(owner.pvis.length, 1)).map(({ X, Y }) => new ProfilePVI(owner, { RawStation: X, Elevation: Y }))];
+    owner.pvis = [
+      ...owner.pvis,
+      ...[from, to]
+        .slice(Math.min(owner.pvis.length, 1))
+        .map(({ X, Y }) => new ProfilePVI(owner, { RawStation: X, Elevation: Y })),
+    ];
     return new ProfileTangent(owner);
   }
 
   #curve(type, pvi, length, values = {}) {
     this.owner.writing("AddFree");
-    pvi.curve = new type(this.owner, { StartStation: pvi.Station - length / 2, EndStation: pvi.Station + length / 2, ...values });
+    pvi.curve = new type(this.owner, {
+      StartStation: pvi.Station - length / 2,
+      EndStation: pvi.Station + length / 2,
+      ...values,
+    });
     return pvi.curve;
   }
 
@@ -189,7 +223,9 @@ export class ProfileEntityCollection extends Items {
   /** It is evaluated as the parabola that it very nearly is. */
   AddFreeCircularCurveByPVIAndRadius(pvi, Radius) {
     const at = this.owner.pvis.indexOf(pvi);
-    return this.#curve(ProfileCircular, pvi, Radius * Math.abs(this.owner.grade(at) - this.owner.grade(at - 1)), { Radius });
+    return this.#curve(ProfileCircular, pvi, Radius * Math.abs(this.owner.grade(at) - this.owner.grade(at - 1)), {
+      Radius,
+    });
   }
 }
 
@@ -199,7 +235,12 @@ export class Profile extends Entity {
 
   static make(Name, { object: alignment }, [layer, style, labels], values) {
     const look = { layer: layer.object, style: styleOf(style, "Profile"), labels: styleOf(labels, "ProfileLabelSet") };
-    return created(Profile, { Name, alignment, ...look, ...values }, alignment.database, (other) => other.alignment === alignment);
+    return created(
+      Profile,
+      { Name, alignment, ...look, ...values },
+      alignment.database,
+      (other) => other.alignment === alignment,
+    );
   }
 
   static CreateByLayout = (Name, alignment, ...look) => Profile.make(Name, alignment, look, { ProfileType: "FG" });
@@ -226,13 +267,23 @@ export class Profile extends Entity {
   get Entities() {
     const tangents = this.pvis.slice(1).map((to, at) => {
       const from = this.pvis[at];
-      return new ProfileTangent(this, { StartStation: from.Station, StartElevation: from.Elevation, EndStation: to.Station, EndElevation: to.Elevation });
+      return new ProfileTangent(this, {
+        StartStation: from.Station,
+        StartElevation: from.Elevation,
+        EndStation: to.Station,
+        EndElevation: to.Elevation,
+      });
     });
-    return new ProfileEntityCollection(tangents.filter((one) => !Number.isNaN(one.StartElevation + one.EndElevation)), this);
+    return new ProfileEntityCollection(
+      tangents.filter((one) => !Number.isNaN(one.StartElevation + one.EndElevation)),
+      this,
+    );
   }
 
   ElevationAt(station) {
-    const bent = this.pvis.findIndex(({ curve }) => curve && curve.StartStation <= station && station <= curve.EndStation);
+    const bent = this.pvis.findIndex(
+      ({ curve }) => curve && curve.StartStation <= station && station <= curve.EndStation,
+    );
     const at = bent > 0 ? bent - 1 : Math.max(this.pvis.findIndex((pvi) => pvi.Station >= station) - 1, 0);
     const { StartStation: from = 0, EndStation: to = 0 } = this.pvis[bent]?.curve ?? {};
     const rise = bent > 0 ? ((this.grade(bent) - this.grade(at)) * (station - from) ** 2) / (2 * (to - from)) : 0;
@@ -244,11 +295,18 @@ export class Profile extends Entity {
 export class ProfileView extends Entity {
   static dxf = "AECC_PROFILE_VIEW";
   static Create = ({ object: alignment }, insert, Name, bands, style) =>
-    created(ProfileView, { Name, alignment, insert, bands: styleOf(bands, "ProfileViewBandSet"), style: styleOf(style, "ProfileView") });
+    created(ProfileView, {
+      Name,
+      alignment,
+      insert,
+      bands: styleOf(bands, "ProfileViewBandSet"),
+      style: styleOf(style, "ProfileView"),
+    });
 }
 
 function needWrite(object, what) {
-  if (object.mode !== "ForWrite") crash(`eNotOpenForWrite: ${what} on a ${object.constructor.name} that is ${object.mode ?? "closed"}`);
+  if (object.mode !== "ForWrite")
+    crash(`eNotOpenForWrite: ${what} on a ${object.constructor.name} that is ${object.mode ?? "closed"}`);
 }
 
 function needNotRead({ mode }) {
@@ -275,7 +333,12 @@ export class SampleLineGroup extends Entity {
 
   static Create(Name, { object: alignment }) {
     needNotRead(alignment);
-    return created(SampleLineGroup, { Name, alignment, ParentAlignmentId: alignment.ObjectId }, alignment.database, (other) => other.alignment === alignment);
+    return created(
+      SampleLineGroup,
+      { Name, alignment, ParentAlignmentId: alignment.ObjectId },
+      alignment.database,
+      (other) => other.alignment === alignment,
+    );
   }
 
   GetSectionSources() {
@@ -319,9 +382,14 @@ export class SampleLine extends Entity {
     needNotRead(group.alignment);
     const side = (station) => Math.sin(angleOf(left, group.alignment.locate(station)) - angleOf(left, right));
     let [from, to] = [group.alignment.StartingStation - 1, group.alignment.EndingStation + 1];
-    while (to - from > 1e-9) [from, to] = side((from + to) / 2) * side(from) > 0 ? [(from + to) / 2, to] : [from, (from + to) / 2];
-    const sampled = [...group.GetSectionSources()].filter(({ IsSampled, UpdateMode }) => IsSampled && UpdateMode === "Dynamic");
-    const sections = sampled.map(({ SourceId }) => internally(() => group.database.add(Object.assign(new Section(), { SourceId }))));
+    while (to - from > 1e-9)
+      [from, to] = side((from + to) / 2) * side(from) > 0 ? [(from + to) / 2, to] : [from, (from + to) / 2];
+    const sampled = [...group.GetSectionSources()].filter(
+      ({ IsSampled, UpdateMode }) => IsSampled && UpdateMode === "Dynamic",
+    );
+    const sections = sampled.map(({ SourceId }) =>
+      internally(() => group.database.add(Object.assign(new Section(), { SourceId }))),
+    );
     return created(SampleLine, { Name, group, Station: from, ends: [left, right], sections });
   }
 

@@ -62,16 +62,31 @@ export class PartFamily extends DBObject {
 
 /** Its sizes are in millimetres, whatever the drawing's unit. The first structure is the null one, as in the program. */
 const CATALOGUE = [
-  ["Pipe", "Pipe", "Concrete Pipe", [300, 450].map((size) => [`${size} mm Concrete Pipe`, { PipeInnerDiameter: size, WallThickness: 50 }])],
+  [
+    "Pipe",
+    "Pipe",
+    "Concrete Pipe",
+    [300, 450].map((size) => [`${size} mm Concrete Pipe`, { PipeInnerDiameter: size, WallThickness: 50 }]),
+  ],
   ["Structure", "StructNull", "Null Structure", [["Null Structure", {}]]],
-  ["Structure", "StructJunction", "Concentric Structure", [["1200 dia", { StructInnerDiameter: 1200, WallThickness: 125 }]]],
+  [
+    "Structure",
+    "StructJunction",
+    "Concentric Structure",
+    [["1200 dia", { StructInnerDiameter: 1200, WallThickness: 125 }]],
+  ],
 ];
 
 export class PartsList extends StyleBase {
   joined() {
     const add = (type, values) => this.database.add(Object.assign(new type(), values));
     this.families = CATALOGUE.map(([domain, PartType, Description, sizes]) =>
-      add(PartFamily, { domain, PartType, Description, sizes: sizes.map(([Name, fields]) => add(PartSize, { Name, SizeDataRecord: new PartDataRecord(fields) })) }),
+      add(PartFamily, {
+        domain,
+        PartType,
+        Description,
+        sizes: sizes.map(([Name, fields]) => add(PartSize, { Name, SizeDataRecord: new PartDataRecord(fields) })),
+      }),
     );
   }
 
@@ -85,7 +100,10 @@ export function addStyle(database, kind, Name, values = {}) {
   return internally(() => database.add(Object.assign(new type(), { Name, kind, ...values })));
 }
 
-const KINDS = "Surface Alignment Profile ProfileView FeatureLine Corridor Pipe Structure Point Parcel Assembly SampleLine Section SectionView Grading CodeSet Link Shape SlopePattern ViewFrame MatchLine ProfileViewBandSet".split(" ");
+const KINDS =
+  "Surface Alignment Profile ProfileView FeatureLine Corridor Pipe Structure Point Parcel Assembly SampleLine Section SectionView Grading CodeSet Link Shape SlopePattern ViewFrame MatchLine ProfileViewBandSet".split(
+    " ",
+  );
 
 export class LabelSetStylesRoot {}
 
@@ -99,6 +117,8 @@ export function furnishStyles(root, database) {
   ];
   for (const [owner, member, kind] of members) {
     addStyle(database, kind, "Standard");
-    owner[member] = { [Symbol.iterator]: () => idsOf(database.all(StyleBase).filter((style) => style.kind === kind))[Symbol.iterator]() };
+    owner[member] = {
+      [Symbol.iterator]: () => idsOf(database.all(StyleBase).filter((style) => style.kind === kind))[Symbol.iterator](),
+    };
   }
 }

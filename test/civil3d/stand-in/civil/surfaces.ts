@@ -55,7 +55,12 @@ class Styled extends Surface {
       this.analyses = { ...this.analyses, [kind]: data };
     };
     const { Elevation, Slope } = this.analyses;
-    return { GetElevationData: () => Elevation, GetSlopeData: () => Slope, SetElevationData: store("Elevation"), SetSlopeData: store("Slope") };
+    return {
+      GetElevationData: () => Elevation,
+      GetSlopeData: () => Slope,
+      SetElevationData: store("Elevation"),
+      SetSlopeData: store("Slope"),
+    };
   }
 
   Rebuild() {
@@ -84,7 +89,11 @@ export class TinSurface extends Styled {
   }
 
   get Operations() {
-    return new Items(this.operations.map(({ paste }) => (paste ? new SurfaceOperationPasteSurface({ SurfaceId: paste.ObjectId }) : new SurfaceOperation())));
+    return new Items(
+      this.operations.map(({ paste }) =>
+        paste ? new SurfaceOperationPasteSurface({ SurfaceId: paste.ObjectId }) : new SurfaceOperation(),
+      ),
+    );
   }
 
   AddVertices({ items }) {
@@ -92,11 +101,17 @@ export class TinSurface extends Styled {
   }
 
   get BreaklinesDefinition() {
-    return { AddStandardBreaklines: ({ items }, middle) => this.define({ breaklines: [middle > 0 ? items.map(triple) : invalid("midOrdinateDistance")] }) };
+    return {
+      AddStandardBreaklines: ({ items }, middle) =>
+        this.define({ breaklines: [middle > 0 ? items.map(triple) : invalid("midOrdinateDistance")] }),
+    };
   }
 
   get BoundariesDefinition() {
-    return { AddBoundaries: ({ items }, _, type, trims) => this.define({ boundaries: [{ kind: KINDS[type], ring: items.map(({ X, Y }) => [X, Y]), trims }] }) };
+    return {
+      AddBoundaries: ({ items }, _, type, trims) =>
+        this.define({ boundaries: [{ kind: KINDS[type], ring: items.map(({ X, Y }) => [X, Y]), trims }] }),
+    };
   }
 
   PasteSurface({ object: paste }) {
@@ -105,13 +120,19 @@ export class TinSurface extends Styled {
 
   Rebuild() {
     super.Rebuild();
-    const data = Object.fromEntries(Object.keys(NONE).map((key) => [key, this.operations.flatMap((operation) => operation[key] ?? [])]));
+    const data = Object.fromEntries(
+      Object.keys(NONE).map((key) => [key, this.operations.flatMap((operation) => operation[key] ?? [])]),
+    );
     const base = this.operations.reduce((tin, { paste }) => (paste ? pasted(tin, paste.tin) : tin), Tin.EMPTY);
     const maxEdge = this.options.UseMaximumTriangleLength ? this.options.MaximumTriangleLength : undefined;
     const made = built(base, NONE, { ...data, maxEdge });
     const ignores = made.crossings.length > 0 && this.options.CrossingBreaklinesElevationOption === "UseNone";
     this.tin = ignores ? built(base, NONE, { ...data, breaklines: data.breaklines.slice(0, 1) }).tin : made.tin;
-    if (this.drift) this.tin = new Tin(this.tin.points.map((value, at) => (at % 3 === 2 ? value + this.drift : value)), this.tin.triangles);
+    if (this.drift)
+      this.tin = new Tin(
+        this.tin.points.map((value, at) => (at % 3 === 2 ? value + this.drift : value)),
+        this.tin.triangles,
+      );
   }
 
   get figures() {
@@ -120,8 +141,23 @@ export class TinSurface extends Styled {
 
   GetGeneralProperties() {
     const { points: NumberOfPoints, bounds } = this.figures;
-    const [MinimumCoordinateX, MinimumCoordinateY, MinimumElevation, MaximumCoordinateX, MaximumCoordinateY, MaximumElevation] = bounds;
-    return new GeneralSurfaceProperties({ NumberOfPoints, MinimumCoordinateX, MinimumCoordinateY, MinimumElevation, MaximumCoordinateX, MaximumCoordinateY, MaximumElevation });
+    const [
+      MinimumCoordinateX,
+      MinimumCoordinateY,
+      MinimumElevation,
+      MaximumCoordinateX,
+      MaximumCoordinateY,
+      MaximumElevation,
+    ] = bounds;
+    return new GeneralSurfaceProperties({
+      NumberOfPoints,
+      MinimumCoordinateX,
+      MinimumCoordinateY,
+      MinimumElevation,
+      MaximumCoordinateX,
+      MaximumCoordinateY,
+      MaximumElevation,
+    });
   }
 
   GetTerrainProperties() {
@@ -136,7 +172,8 @@ export class TinSurface extends Styled {
   GetTriangles(invisible) {
     const corners = [...this.tin.triangles, ...(invisible ? this.tin.hidden : [])];
     const vertex = (at) => new TinSurfaceVertex({ Location: new Point3d(...this.tin.pointAt(corners[at])) });
-    const triangle = (_, at) => new TinSurfaceTriangle({ Vertex1: vertex(at * 3), Vertex2: vertex(at * 3 + 2), Vertex3: vertex(at * 3 + 1) });
+    const triangle = (_, at) =>
+      new TinSurfaceTriangle({ Vertex1: vertex(at * 3), Vertex2: vertex(at * 3 + 2), Vertex3: vertex(at * 3 + 1) });
     return new TinSurfaceTriangleCollection(Array.from({ length: corners.length / 3 }, triangle));
   }
 
@@ -149,7 +186,8 @@ export class TinSurface extends Styled {
 
 export class TinVolumeSurface extends Styled {
   static dxf = "AECC_TIN_VOLUME_SURFACE";
-  static Create = (Name, BaseSurface, ComparisonSurface) => created(TinVolumeSurface, { Name, sides: { BaseSurface, ComparisonSurface } });
+  static Create = (Name, BaseSurface, ComparisonSurface) =>
+    created(TinVolumeSurface, { Name, sides: { BaseSurface, ComparisonSurface } });
 
   GetVolumeProperties() {
     return this.mode === "ForWrite" ? new VolumeSurfaceProperties(this.sides) : refuse("eNotOpenForWrite");
@@ -164,7 +202,11 @@ export class FeatureLine extends Entity {
   static Create(Name, { object: drawn }, site?) {
     const corners =
       drawn instanceof Polyline
-        ? Array.from({ length: drawn.NumberOfVertices }, (_, at) => ({ ...drawn.GetPoint2dAt(at), Z: 0, bulge: drawn.GetBulgeAt(at) }))
+        ? Array.from({ length: drawn.NumberOfVertices }, (_, at) => ({
+            ...drawn.GetPoint2dAt(at),
+            Z: 0,
+            bulge: drawn.GetBulgeAt(at),
+          }))
         : drawn.parts.map(({ Position }) => ({ ...Position, bulge: 0 }));
     return created(FeatureLine, { Name, vertices: corners, Closed: drawn.Closed, site: site?.object });
   }
@@ -174,7 +216,11 @@ export class FeatureLine extends Entity {
   }
 
   GetPoints(type) {
-    return new Point3dCollection(this.vertices.filter(({ bulge }) => type === "AllPoints" || bulge !== undefined).map(({ X, Y, Z }) => new Point3d(X, Y, Z)));
+    return new Point3dCollection(
+      this.vertices
+        .filter(({ bulge }) => type === "AllPoints" || bulge !== undefined)
+        .map(({ X, Y, Z }) => new Point3d(X, Y, Z)),
+    );
   }
 
   GetBulge(at) {
@@ -190,7 +236,12 @@ export class FeatureLine extends Entity {
   AssignElevationsFromSurface({ object: { tin } }) {
     this.writing("AssignElevationsFromSurface");
     const old = this.vertices;
-    this.vertices = draped(old.map(triple), tin).map(([X, Y, Z]) => ({ X, Y, Z, bulge: old.find((one) => one.X === X && one.Y === Y)?.bulge }));
+    this.vertices = draped(old.map(triple), tin).map(([X, Y, Z]) => ({
+      X,
+      Y,
+      Z,
+      bulge: old.find((one) => one.X === X && one.Y === Y)?.bulge,
+    }));
   }
 }
 
@@ -202,6 +253,10 @@ export class Site extends Entity {
   static dxf = "AECC_SITE";
 
   GetParcelIds() {
-    return idsOf(activeDatabase().all(Parcel).filter(({ site }) => site === this));
+    return idsOf(
+      activeDatabase()
+        .all(Parcel)
+        .filter(({ site }) => site === this),
+    );
   }
 }
