@@ -90,8 +90,11 @@ onRuntimes(({ runtime }) => {
   async function chain(env = {}) {
     const home = scratch();
     const [civil3d, server] = await Promise.all([launchCivil3d(runtime, home), start({ home, env })]);
-    onTestFinished(async () => expect(await civil3d.stop()).toBe(0));
-    return { user: civil3d.user, server, model: server.on("civil3d:active") };
+    onTestFinished(async () => {
+      await civil3d.stop();
+      expect((await civil3d.exited)[0]).toBe(0);
+    });
+    return { user: civil3d.tell, server, model: server.on("civil3d:active") };
   }
 
   test("the bundle's manifest names this build, and no facade is shipped", () => {
@@ -141,6 +144,15 @@ onRuntimes(({ runtime }) => {
       { type: "Autodesk.AutoCAD.DatabaseServices.LayerTableRecord" },
     ]);
     expect((await model.read("civil3d.probe", { find: "layertabler", assembly: "accoremgd" })).rows).toEqual([]);
+  });
+
+  test("a surface's triangles cross the pipe", async () => {
+    const { user, model } = await chain();
+    await user("open");
+    await user("surface", "20");
+    expect(await model.read("surface.sample_elevation", { name: "EG", points: [[10.5, 4]] })).toMatchObject({
+      rows: [expect.arrayContaining([expect.closeTo(100.29, 6)])],
+    });
   });
 
   test("the person's command makes it busy and is left alone, and the ribbon's switches hold", async () => {

@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.Globalization;
 using Autodesk.AutoCAD.ApplicationServices.Core;
 using Autodesk.AutoCAD.DatabaseServices;
 using Autodesk.AutoCAD.Runtime;
@@ -72,6 +73,9 @@ internal static class Program
                 break;
             case "draw":
                 Drawing.Add(new Line(new(0, 0, 0), new(1, 0, 0)), Drawing.ModelSpace);
+                break;
+            case "surface":
+                Drawing.Add(new Civil.DatabaseServices.TinSurface(int.Parse(words[1], CultureInfo.InvariantCulture)), Drawing.ModelSpace);
                 break;
             case "click":
                 Buttons().Single(button => button.Text.StartsWith(words[1], StringComparison.Ordinal)).CommandHandler.Execute(null);

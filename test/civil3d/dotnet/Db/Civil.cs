@@ -1,11 +1,16 @@
+using System.Collections;
+using Autodesk.AutoCAD.DatabaseServices;
+
 // In the real program these are in an assembly of their own, which makes no difference to the binder.
 namespace Autodesk.Civil.ApplicationServices
 {
-    public sealed class CivilDocument
+    public sealed class CivilDocument(Database database)
     {
         public Settings.SettingsRoot Settings { get; } = new();
 
-        public static CivilDocument GetCivilDocument(AutoCAD.DatabaseServices.Database database) => new();
+        public static CivilDocument GetCivilDocument(Database database) => new(database);
+
+        public ArrayList GetSurfaceIds() => new(database.Objects.OfType<DatabaseServices.Surface>().Select(one => one.ObjectId).ToList());
     }
 }
 
