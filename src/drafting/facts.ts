@@ -67,6 +67,7 @@ const SHAPE_FIELDS: Readonly<Record<string, Reader>> = {
   rows: (shape) => (shape.type === "table" ? shape.rows.length : null),
   columns: (shape) => (shape.type === "table" ? (shape.rows[0]?.length ?? 0) : null),
   cells_digest: (shape) => (shape.type === "table" ? digest(JSON.stringify(shape.rows)) : null),
+  aimed_along_id: (shape) => (shape.type === "viewport" ? shape.link?.alignment : null),
   ...Object.fromEntries(
     "radius start_angle end_angle height width rotation scale style justify attachment pattern tag kind measurement view_center twist locked on frozen_layers"
       .split(" ")

@@ -15,7 +15,7 @@ export function civilCaveats(heads: readonly Head[]): string[] {
   return total > 0 ? [`${count(total, "Civil 3D object")}: counted only. ${NEEDS_CIVIL_3D}.`] : [];
 }
 
-export async function draftingSummary(port: DraftingPort): Promise<Answer> {
+async function draftingSummary(port: DraftingPort): Promise<Answer> {
   const [heads, layers, blocks] = [
     await port.contents(MODEL_SPACE),
     await port.named("layer"),

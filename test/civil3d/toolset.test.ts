@@ -55,7 +55,7 @@ test("each action that is offered needs the profile, and takes the parameters, t
     return profile !== PROFILE[row.effect] || lacking.length > 0 ? [`${row.name}: ${profile} ${lacking}`] : [];
   });
   expect(wrong).toEqual([]);
-  expect(rows.length).toBeGreaterThan(120);
+  expect(rows.filter(([, action]) => action)).toHaveLength(163);
 });
 
 test("a write is a dry run until it is called again with dry_run false and its own token", async () => {

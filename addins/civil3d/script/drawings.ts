@@ -49,7 +49,7 @@ function documentAt(
 const changedMeanwhile = (title: string): Refusal =>
   new Refusal("busy", `${title} was changed in Civil 3D while it was being read. Try again.`);
 
-export function requireActive(document: Document): Document {
+function requireActive(document: Document): Document {
   if (isActive(document)) return document;
   throw new Refusal("unsupported", `${titleOf(document)} is not the active drawing. Switch to it in Civil 3D first.`);
 }

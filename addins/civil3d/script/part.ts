@@ -1,7 +1,6 @@
 // What each subject (drafting, civil objects, labels) adds to the add-in.
 import type { Answer, Elements } from "../../../src/core/model.ts";
 import type { Effect } from "../../../src/core/operation.ts";
-import type { Change } from "../../../src/core/write/change.ts";
 import type { Civil3dCall } from "./api.ts";
 import type { Document } from "./drawings.ts";
 import type { Site } from "./site.ts";
@@ -37,5 +36,3 @@ export interface Part {
   /** To compare its changes with before they are committed. The server compares all changes again afterwards. */
   elements?(site: Site): Elements;
 }
-
-export type AnyChange = Change<never>;

@@ -168,8 +168,8 @@ export async function viewportStep(
     creates: true,
     args: { ...placed, link },
     before: {},
-    expected: { ...placed, on: true },
-    margins: { view_center: 1e-6 },
+    expected: { ...placed, on: true, ...(link && { aimed_along_id: link.alignment }) },
+    margins: { view_center: 1e-6, twist: 1e-6 },
   };
   return { summary: `add a viewport to ${layout}`, changes: [change] };
 }

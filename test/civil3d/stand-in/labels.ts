@@ -1,5 +1,6 @@
 // Labels and their styles.
 import { ApiError } from "../../bridge/in-node/binder.ts";
+import { Alignment } from "./civil/roads.ts";
 import { DBObject, idsOf, internally, ObjectId, running } from "./database.ts";
 import { Point3d } from "./geometry.ts";
 import { Entity, StyleBase } from "./settings.ts";
@@ -143,12 +144,15 @@ export class AlignmentMinorStationLabelGroup extends AlignmentStationLabelGroup 
     AlignmentMinorStationLabelGroup.make("MinorStation", style, major.object.FeatureId, { Increment, major });
 }
 
+const ownerOf = (piece, { object: { database } }) =>
+  database.all(Alignment).find(({ parts2d }) => parts2d.includes(piece)).ObjectId;
+
 export class AlignmentTangentLabel extends Label {
-  static Create = (piece, style) => AlignmentTangentLabel.make("Line", style, piece.alignment.ObjectId, { piece });
+  static Create = (piece, style) => AlignmentTangentLabel.make("Line", style, ownerOf(piece, style), { piece });
 }
 
 export class AlignmentCurveLabel extends Label {
-  static Create = (piece, style) => AlignmentCurveLabel.make("Curve", style, piece.alignment.ObjectId, { piece });
+  static Create = (piece, style) => AlignmentCurveLabel.make("Curve", style, ownerOf(piece, style), { piece });
 }
 
 export class StationOffsetLabel extends Label {

@@ -2,7 +2,20 @@
 import { Refusal } from "../../../../src/core/refusal.ts";
 import type { DraftingChange, View } from "../../../../src/drafting/changes.ts";
 import { RADIANS } from "../../../../src/geometry/outline.ts";
-import { acad, application, as, clr, type Db, db, idCollection, idsIn, point2, point3, vector3 } from "../api.ts";
+import {
+  acad,
+  application,
+  as,
+  clr,
+  type Db,
+  db,
+  handleOf,
+  idCollection,
+  idsIn,
+  point2,
+  point3,
+  vector3,
+} from "../api.ts";
 import type { Document } from "../drawings.ts";
 import type { External } from "../part.ts";
 import { Site, sideDatabase } from "../site.ts";
@@ -63,7 +76,8 @@ function aim(site: Site, viewport: Db<"Viewport">, { view_center, twist, link }:
   if (viewport.ExtensionDictionary.IsNull) viewport.CreateExtensionDictionary();
   const [record, value] = [db("Xrecord").new(), db("TypedValue")];
   const figures = [link.station, link.offset].map((figure) => value.new(40, clr.box("Double", figure)));
-  record.Data = db("ResultBuffer").new([value.new(90, clr.box("Int32", 1)), value.new(1, link.alignment), ...figures]);
+  const alignment = value.new(1, handleOf(site.id(link.alignment)));
+  record.Data = db("ResultBuffer").new([value.new(90, clr.box("Int32", 1)), alignment, ...figures]);
   site.open(viewport.ExtensionDictionary, db("DBDictionary"), "ForWrite").SetAt(LINK, record);
   site.transaction.AddNewlyCreatedDBObject(record, true);
 }

@@ -43,7 +43,7 @@ export type Stored = keyof typeof TABLES | keyof typeof DICTIONARIES;
 export const nameAt = (site: Site, id: Id): string => (id.IsNull ? "" : site.open(id, db("SymbolTableRecord")).Name);
 
 /** The names and ids of one kind. */
-export function idsOf(site: Site, kind: Stored): [string, Id][] {
+function idsOf(site: Site, kind: Stored): [string, Id][] {
   if (kind in TABLES) {
     const table = site.open(site.database[TABLES[kind as keyof typeof TABLES]], db("SymbolTable"));
     const whole = clr.is(table, db("LayerTable")) ? table.IncludingHidden : table;

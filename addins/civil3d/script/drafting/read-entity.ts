@@ -134,7 +134,7 @@ function worldShape(site: Site, one: Db<"Entity">): Shape | undefined {
   return ray && { type: "ray", from: xyz(ray.BasePoint), direction: xyz(ray.UnitDir) };
 }
 
-export function placedOf(site: Site, one: Db<"Entity">): Placed {
+function placedOf(site: Site, one: Db<"Entity">): Placed {
   const shape = worldShape(site, one);
   if (shape) return { shape };
   if (clr.is(one, db("Polyline"))) return readPolyline(one);

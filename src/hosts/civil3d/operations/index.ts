@@ -4,6 +4,7 @@ import { codeOperations } from "./code.ts";
 import { drawingOperations } from "./drawing.ts";
 import { labelOperations } from "./labels.ts";
 import { newLabelOperations } from "./new-labels.ts";
+import { viewportOperations } from "./viewports.ts";
 
 export const civil3dOperations: readonly Operation[] = [
   ...drawingOperations,
@@ -11,4 +12,5 @@ export const civil3dOperations: readonly Operation[] = [
   ...liveCivilOperations,
   ...labelOperations,
   ...newLabelOperations,
+  ...viewportOperations,
 ];
