@@ -99,18 +99,23 @@ interface Foot extends Beside {
   readonly ahead: number;
 }
 
-const gapTo = (branch: Branch, x: number, y: number): number =>
-  Math.sqrt((x - branch.x) ** 2 + (y - branch.y) ** 2) - branch.radius;
+function gapTo(branch: Branch, x: number, y: number): number {
+  const dx = x - branch.x;
+  const dy = y - branch.y;
+  return Math.sqrt(dx * dx + dy * dy) - branch.radius;
+}
 
 function nearestIn(branch: Branch, x: number, y: number, best: Foot | undefined): Foot {
   const { halves } = branch;
-  if (best && gapTo(branch, x, y) >= best.gap) return best;
   if (!halves) {
     const foot = footOn(branch.piece, x, y);
     return best && best.gap <= foot.gap ? best : foot;
   }
-  const second = gapTo(halves[1], x, y) < gapTo(halves[0], x, y);
-  return nearestIn(halves[second ? 0 : 1], x, y, nearestIn(halves[second ? 1 : 0], x, y, best));
+  const first = gapTo(halves[0], x, y);
+  const second = gapTo(halves[1], x, y);
+  if (best && Math.min(first, second) >= best.gap) return best;
+  const found = nearestIn(halves[second < first ? 1 : 0], x, y, best);
+  return Math.max(first, second) >= found.gap ? found : nearestIn(halves[second < first ? 0 : 1], x, y, found);
 }
 
 function footOn(piece: Placed, x: number, y: number): Foot {

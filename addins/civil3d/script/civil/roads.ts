@@ -29,7 +29,7 @@ function elementOf(part: Aecc<"DatabaseServices.AlignmentSubEntity">) {
   };
 }
 
-export const allAlignments = (site: Site): Alignment[] =>
+const allAlignments = (site: Site): Alignment[] =>
   idsIn(site.civil.GetAlignmentIds()).map((id) => site.open(id, civil("Alignment")));
 
 export function alignments(site: Site) {
