@@ -58,6 +58,8 @@ export const newName = z
   .max(255)
   .regex(/^\P{C}*$/u, "a name holds no control characters");
 
+export const remark = z.string().regex(/^\P{Cc}*$/u, "expected one line, with no control characters");
+
 const native = z.string().optional().describe("Civil 3D only.");
 
 export const lookShape = { layer: native, style: native };

@@ -39,6 +39,7 @@ test("point files as surveyors save them give the same points", async () => {
     "UTF-16": utf16(text("\t")),
     "a byte order mark": `\ufeff${text(",")}`,
     "Windows-1252": Buffer.from(text(";", ","), "latin1"),
+    "an end-of-file mark": `${text(",")}\u001a`,
     "old Mac line ends": text(",").replaceAll("\n", ""),
   };
   for (const [name, content] of Object.entries(files)) expect(await imported(site, content), name).toEqual(POINTS);

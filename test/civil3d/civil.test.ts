@@ -9,6 +9,7 @@ import { Alignment, ProfileView, SampleLineGroup, Section, StationEquation } fro
 import { addStyle, SurfaceStyle } from "./stand-in/civil/styles.ts";
 import { FeatureLine, Parcel, Site, TinSurface } from "./stand-in/civil/surfaces.ts";
 import { Polyline, Polyline3d } from "./stand-in/entities.ts";
+import { CircularArc2d } from "./stand-in/geometry.ts";
 import { withCivil3d } from "./support.ts";
 
 async function drawing(...steps) {
@@ -323,6 +324,43 @@ test("in a drawing in feet, the catalogue's millimetres are converted and a pipe
   await expect(
     model.plan(["pipes.add_pipes", { network: "Storm", pipes: [{ ...pipe, size: "300" }] }]),
   ).rejects.toMatchObject({ code: "not_found", candidates: { length: 2 } });
+  const Curve2d = Object.assign(new CircularArc2d(null), { StartAngle: 0, EndAngle: Math.PI, IsClockWise: true });
+  document.edit(() => Object.assign(database.all(Pipe)[0], { SubEntityType: "Curved", Curve2d }));
+  expect((await rows("pipes.list", { network: "Storm" })).at(-1).at(-4)).toBeCloseTo(50 * Math.PI, 3);
+});
+
+test("long edges are hidden, crossing breaklines both hold, and an offset follows part of its parent", async () => {
+  const lines = [
+    [
+      [1, 5, 2],
+      [9, 5, 2],
+    ],
+    [
+      [5, 1, 2],
+      [5, 9, 2],
+    ],
+  ];
+  const { model, rows } = await drawing(
+    ...surfaceOf("Yard", [...box(0, 0, 10, 10, 1), [200, 5, 1]], { max_edge: 20, breaklines: { lines } }),
+    [
+      "alignment.create_by_pis",
+      {
+        new_name: "Bend",
+        pis: [
+          [0, 0],
+          [100, 0],
+          [100, 100],
+        ],
+        radii: [40],
+      },
+    ],
+    ["alignment.create_offset", { name: "Bend", new_name: "Kerb", offset: 4, start_station: 10, end_station: 100 }],
+  );
+  expect(await model.rows({ category: "surface", fields: ["area"] })).toEqual([{ area: 100 }]);
+  expect(await rows("surface.sample_elevation", { name: "Yard", points: [[5, 3]] })).toEqual([[5, 3, 2]]);
+  expect(await rows("query.list", { type: "alignment", name: "Kerb", fields: ["length"] })).toEqual(
+    about([[94]], 1e-3),
+  );
 });
 
 test("pressure networks are made, renamed, listed and read with their ports", async () => {

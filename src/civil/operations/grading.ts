@@ -192,8 +192,6 @@ function ruleOf(step: StepInput, site: Site, ground: Tin | undefined, spacing: n
   return { ground, cutSlope: step.cut_slope, fillSlope: step.fill_slope, spacing };
 }
 
-const MOST_RAYS = 20_000;
-
 const grade = civilWrite({
   name: "grading.create_geometric",
   description:
@@ -221,7 +219,6 @@ const grade = civilWrite({
     const ground = args.surface === undefined ? undefined : await site.terrain(args.surface);
     const around = perimeter(footprint.map(planOf));
     const spacing = args.densify === undefined ? around / 400 : site.positive(args.densify, "densify");
-    if (around / spacing > MOST_RAYS) throw new Refusal("too_large", `densify gives more than ${MOST_RAYS} points.`);
     const rules = (list: readonly StepInput[]): GradingStep[] =>
       list.map((step) => ruleOf(step, site, ground?.tin, spacing));
     const made = (await import("../../geometry/terrain/grading.ts")).graded(footprint, {

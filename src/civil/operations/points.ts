@@ -10,7 +10,7 @@ import type { Vector } from "../../geometry/transform.ts";
 import { ALL_POINTS, type CivilChange } from "../changes.ts";
 import { civilRead, civilWrite, doubtsOf, listShape, table } from "../define.ts";
 import { checksumOf } from "../fields.ts";
-import { coordinate, newName, pointFileShape, pointFilterShape } from "../input.ts";
+import { coordinate, newName, pointFileShape, pointFilterShape, remark } from "../input.ts";
 import { changeOf } from "../planning.ts";
 import { labelOf, numberTest, pointsNamed, readPointFile, somePoints } from "../points.ts";
 import type { Site } from "../site.ts";
@@ -172,7 +172,7 @@ const create = civilWrite({
           x: coordinate,
           y: coordinate,
           z: coordinate.optional(),
-          description: z.string().optional(),
+          description: remark.optional(),
           name: newName.regex(/\D/, "a name of digits is a number").optional(),
           number: pointNumber.optional(),
         }),
@@ -265,7 +265,7 @@ const createGroup = civilWrite({
     include_full_descriptions: patterns,
     include_names: patterns,
     exclude_numbers: z.string().optional(),
-    description: z.string().optional(),
+    description: remark.optional(),
   }),
   example: { new_name: "Trees", include_raw_descriptions: "TREE*" },
   async plan({ new_name: name, description, ...query }, site, { newId }) {

@@ -11,7 +11,17 @@ import { Facet, planOf, Tin } from "../../geometry/terrain/tin.ts";
 import type { Vector } from "../../geometry/transform.ts";
 import type { Intents } from "../changes.ts";
 import { civilWrite, doubtsOf, figureText, placeText } from "../define.ts";
-import { length, lookShape, newName, pointFileShape, rebuildShape, selected, selShape, spot } from "../input.ts";
+import {
+  length,
+  lookShape,
+  newName,
+  pointFileShape,
+  rebuildShape,
+  remark,
+  selected,
+  selShape,
+  spot,
+} from "../input.ts";
 import { changeOf, spread } from "../planning.ts";
 import { descriptionTest, pointsNamed, readPointFile } from "../points.ts";
 import type { Site } from "../site.ts";
@@ -46,7 +56,7 @@ export async function newSurface(site: Site, surface: Omit<Surface, "category">)
 const createTin = civilWrite({
   name: "surface.create_tin",
   description: "A new, empty surface. surface.add_data or surface.paste fills it, in the same plan or a later one.",
-  input: z.strictObject({ new_name: newName, description: z.string().optional(), ...lookShape }),
+  input: z.strictObject({ new_name: newName, description: remark.optional(), ...lookShape }),
   example: { new_name: "EG" },
   plan: async ({ new_name: name, ...rest }, site, { newId }) => ({
     summary: `create the surface ${name}`,

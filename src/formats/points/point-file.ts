@@ -50,7 +50,8 @@ function numberIn(cell: string | undefined = ""): number {
 
 /** Under the separator that gives the most lines with two numbers among their first three cells. */
 export function rowsOfText(text: string): Rows {
-  const lines = text.split(/\r\n?|\n/);
+  // Data collectors end a file with Ctrl-Z, or pad it with nulls.
+  const lines = text.replace(/[^\P{Cc}\t\r\n]/gu, "").split(/\r\n?|\n/);
   const sample = lines.slice(0, 200);
   const scores = SEPARATORS.map((separator) => {
     const rows = sample.map((line) => cellsOf(line, separator));

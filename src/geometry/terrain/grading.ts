@@ -9,6 +9,7 @@ import {
   heading,
   inner,
   type Point,
+  perimeter,
   signedArea,
   step,
   wedge,
@@ -36,6 +37,7 @@ interface Ray {
 }
 
 const FAN_STEP = Math.PI / 36;
+const MOST_RAYS = 20_000;
 const place = ([x, y]: Vector): string => `${x.toFixed(3)}, ${y.toFixed(3)}`;
 
 /** `side` is 1 outwards and -1 inwards. With `rounded`, a corner that points that way gets a fan, so its batter is a cone. */
@@ -85,6 +87,8 @@ function daylight({ from, along }: Ray, { ground, cutSlope, fillSlope }: Extract
 
 /** With a point at least every `spacing`, and wherever it passes from cut to fill. */
 function densified(loop: Loop, ground: Tin, spacing: number): Loop {
+  if (perimeter(loop.map(planOf)) / spacing > MOST_RAYS)
+    throw new Refusal("too_large", `That is over ${MOST_RAYS} daylight points. Give a larger densify.`);
   const corners = closedLine(loop);
   const points = loop.flatMap((a, at) => {
     const b = corners[at + 1] as Vector;

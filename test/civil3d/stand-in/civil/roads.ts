@@ -111,11 +111,15 @@ export class Alignment extends Entity {
     });
   }
 
-  static CreateOffsetAlignment(Name, { object: parent }, offset, style) {
-    const entities = parent.parts2d.map((part) => {
+  static CreateOffsetAlignment(Name, { object: parent }, offset, style, start, end) {
+    let station = parent.StartingStation;
+    const entities = parent.parts2d.flatMap((part) => {
+      const range = [Math.max(0, start - station), Math.min(part.Length, end - station)];
+      station += part.Length;
+      if (range[1] <= range[0]) return [];
       const heading = (along) => angleOf(part.at(along - 1e-4), part.at(along + 1e-4));
-      const [from, to] = [0, part.Length].map((along) => turned(part.at(along), heading(along), 0, -offset));
-      return part.Radius ? new AlignmentArc([arc(from, heading(0), to)]) : new AlignmentLine([line(from, to)]);
+      const [from, to] = range.map((along) => turned(part.at(along), heading(along), 0, -offset));
+      return part.Radius ? new AlignmentArc([arc(from, heading(range[0]), to)]) : new AlignmentLine([line(from, to)]);
     });
     return created(Alignment, { Name, entities, parent, style: styleOf(style, "Alignment") });
   }

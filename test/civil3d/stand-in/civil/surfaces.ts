@@ -72,7 +72,7 @@ class Styled extends Surface {
 export class TinSurface extends Styled {
   tin = Tin.EMPTY;
   operations = [];
-  options = { UseMaximumTriangleLength: false, CrossingBreaklinesElevationOption: "UseNone" };
+  options = { UseMaximumTriangleLength: false, MaximumTriangleLength: 0, CrossingBreaklinesElevationOption: "UseNone" };
 
   static Create = (database, Name) => created(TinSurface, { Name }, database);
 
