@@ -40,6 +40,9 @@ test("point files as surveyors save them give the same points", async () => {
     "a byte order mark": `\ufeff${text(",")}`,
     "Windows-1252": Buffer.from(text(";", ","), "latin1"),
     "an end-of-file mark": `${text(",")}\u001a`,
+    "thousands set off by a space": text(";", ",").replace(/;(\d)(\d{3},)/g, ";$1 $2"),
+    "thousands set off by a point": text(";", ",").replace(/;(\d)(\d{3},)/g, ";$1.$2"),
+    "point numbers as decimals": text(",").replace(/^\d/gm, "$&.0"),
     "old Mac line ends": text(",").replaceAll("\n", ""),
   };
   for (const [name, content] of Object.entries(files)) expect(await imported(site, content), name).toEqual(POINTS);
@@ -76,6 +79,16 @@ test("a header gives the order, and one that contradicts the format is refused",
   await expect(imported(site, `P,X,Y,Z\n${text(",")}`, {})).rejects.toMatchObject({ code: "ambiguous" });
 });
 
+test("a header finds its columns in any order and among others", async () => {
+  const site = await newSite();
+  for (const [header, order] of [
+    ["Description;Elevation;Easting;Northing;Point", [5, 4, 2, 3, 0]],
+    ["Point No.;Northing;Easting;Accuracy;Elevation;Code;Job", [0, 3, 2, 0, 4, 5, 0]],
+  ]) {
+    expect(await imported(site, `${header}\n${text(";", ".", order)}`, {}), header).toEqual(POINTS);
+  }
+});
+
 test("a bad line is named by its number, and nothing is imported", async () => {
   const site = await newSite();
   const before = readFileSync(site.document);
@@ -87,6 +100,7 @@ test("a bad line is named by its number, and nothing is imported", async () => {
     [`${text(",")}\nEnd of job`, "invalid_file", "line 4"],
     [text(",", ","), "ambiguous", "both columns and decimals"],
     ["1;4,989;2008.786;100.1", "ambiguous", "decimals or thousands"],
+    ["1;4,989;2,008.786;100", "ambiguous", "decimals or thousands"],
     [`${text(",")}\n2,1,1,1,again`, "already_exists", "2 (line 4)"],
     ["", "invalid_file", "does not begin with points"],
   ]) {

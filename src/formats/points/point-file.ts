@@ -3,6 +3,7 @@ import Papa from "papaparse";
 import { Refusal } from "../../core/refusal.ts";
 import type { Vector } from "../../geometry/transform.ts";
 import { readingsOf } from "../table/numbers.ts";
+import { type Columns, columnsOf } from "./columns.ts";
 
 export interface FiledPoint {
   readonly line: number;
@@ -67,49 +68,31 @@ export function rowsOfText(text: string): Rows {
   return { rows: lines.map((line) => cellsOf(line, separator)), separator };
 }
 
-/** The format that a header row spells out. X and Y do not: some countries call the northing X. */
-function formatOfHeader(cells: readonly string[]): string | undefined {
-  const [north, east] = [/^\W*(n|north\w*)\b/i, /^\W*(e|east\w*)\b/i].map((name) =>
-    cells.findIndex((cell) => name.test(cell)),
-  ) as [number, number];
-  const first = Math.min(north, east);
-  return first < 0 || first > 1 || Math.abs(north - east) !== 1
-    ? undefined
-    : `${first === 1 ? "P" : ""}${north < east ? "NE" : "EN"}ZD`;
-}
-
 const isBlank = (cells: readonly string[]): boolean =>
   cells.every((cell) => cell.trim() === "") || /^\s*(#|\/\/)/.test(cells[0] ?? "");
 
-function formatOf(given: string | undefined, heading: Rows["rows"]): string {
-  const spelt = heading.map(formatOfHeader).findLast(Boolean);
-  if (given && spelt && !spelt.startsWith(given)) {
-    throw new Refusal(
-      "invalid_input",
-      `Its header gives the columns as ${spelt}, but format says ${given}. Correct format, or leave it out.`,
-    );
-  }
-  const format = given ?? spelt;
-  if (format) return format;
-  throw new Refusal("ambiguous", "Nothing in it says whether northing or easting comes first. Pass format.", {
-    candidates: ["PNEZD", "PENZD", "PNEZ", "PENZ", "NEZD", "ENZD", "NEZ", "ENZ"],
-  });
+/** As `numberIn` takes it. */
+function decimalMarkOf(cell: string): string | undefined {
+  const marks = cell.match(/[.,]/g) ?? [];
+  return marks.length > 1 ? readingsOf(cell)[0]?.mark : marks[0];
 }
 
 /** Refuses files whose commas can be read in two ways. */
-function checkCommas(data: Rows["rows"], first: number, separator: string): void {
-  const figures = (cells: readonly string[], many: number): readonly string[] => cells.slice(first, first + many);
+function checkCommas(data: Rows["rows"], { N, E, Z }: Columns, separator: string): void {
+  const first = Math.min(N, E, Z);
   if (
     separator === "," &&
-    data.every((cells) => cells.length >= first + 6 && figures(cells, 6).every((cell) => /^-?\d+$/.test(cell)))
+    data.every(
+      (cells) => cells.length >= first + 6 && cells.slice(first, first + 6).every((cell) => /^-?\d+$/.test(cell)),
+    )
   ) {
     throw new Refusal(
       "ambiguous",
       "Its commas seem to mark both columns and decimals. Save it with semicolons, or with decimal points.",
     );
   }
-  const has = (shape: RegExp): boolean => data.some((cells) => figures(cells, 3).some((cell) => shape.test(cell)));
-  if (has(/^\s*-?\d+,\d+\s*$/) && has(/^\s*-?\d+\.\d+\s*$/)) {
+  const marks = new Set(data.flatMap((cells) => [N, E, Z].map((column) => decimalMarkOf(cells[column] ?? ""))));
+  if (marks.has(",") && marks.has(".")) {
     throw new Refusal(
       "ambiguous",
       "Some of its numbers have a comma and some a point, so a comma may mark decimals or thousands. Use one mark.",
@@ -129,18 +112,13 @@ export function readPoints({ rows, separator }: Rows, given: string | undefined,
       "It does not begin with points: no early line has coordinates in its first columns.",
     );
   }
-  const format = formatOf(given, rows.slice(0, start));
-  const [north, east, up, described] = ["N", "E", "Z", "D"].map((letter) => format.indexOf(letter)) as [
-    number,
-    number,
-    number,
-    number,
-  ];
+  const columns = columnsOf(given, rows.slice(0, start));
+  const { format, P: named, N: north, E: east, Z: up, D: described, afterD } = columns;
   const [points, bad] = [[] as FiledPoint[], [] as string[]];
   for (let row = start; row < rows.length; row++) {
     const cells = rows[row] as string[];
     const at: Vector = [numberIn(cells[east]), numberIn(cells[north]), numberIn(cells[up])];
-    const label = format[0] === "P" ? cells[0]?.trim() : undefined;
+    const label = named < 0 ? undefined : (cells[named] ?? "").trim().replace(/^(\d+)[.,]0$/, "$1");
     const fault = Number.isNaN(at[0] + at[1])
       ? "its coordinates are not two numbers"
       : Number.isNaN(at[2]) && cells[up]?.trim() !== ""
@@ -155,9 +133,10 @@ export function readPoints({ rows, separator }: Rows, given: string | undefined,
       described < 0
         ? ""
         : cells
-            .slice(described)
+            .slice(described, afterD)
             .filter((cell) => cell.trim() !== "")
             .join(separator === "," ? "," : " ")
+
             .trim();
     points.push({
       line: row + 1,
@@ -175,7 +154,7 @@ export function readPoints({ rows, separator }: Rows, given: string | undefined,
   }
   checkCommas(
     points.slice(0, 5000).map(({ line }) => rows[line - 1] as string[]),
-    Math.min(north, east),
+    columns,
     separator,
   );
   return {

@@ -2,7 +2,7 @@ export type DecimalMark = "." | ",";
 
 const pattern = (mark: string, thousands: string): RegExp =>
   new RegExp(
-    `^[-+]?(?:[1-9]\\d{0,2}(?:[${thousands}'’\\s]\\d{3})+|\\d+|(?=[${mark}]\\d))(?:[${mark}]\\d*)?(?:e[-+]?\\d+)?$`,
+    `^[-+]?(?:[1-9]\\d{0,2}([${thousands}'’\\s])\\d{3}(?:\\1\\d{3})*|\\d+|(?=[${mark}]\\d))(?:[${mark}]\\d*)?(?:e[-+]?\\d+)?$`,
     "i",
   );
 
