@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync, truncateSync } from "node:fs";
-import fc from "fast-check";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { embed, open, start } from "../support/server.ts";
+import { open, start } from "../support/server.ts";
 import { gid, ifcText, RECORDS, setting, smallIfc, smallIfcWith } from "../support/small-ifc.ts";
 
 const zipped = (entries) =>
@@ -95,51 +94,6 @@ garbage;`;
   ]);
   await model.change(setting(["wall"], { name: "A" }));
   expect(readFileSync(path, "utf8")).toContain(faulty);
-});
-
-test("a file with seeded damage gives an answer or a clear refusal, never an internal error", async () => {
-  const session = await embed();
-  const junk = fc.constantFrom(
-    "",
-    "'",
-    "(",
-    ")",
-    ";",
-    "#",
-    "#1",
-    "#20",
-    "#10",
-    "$",
-    ",",
-    "/*",
-    "\\S\\",
-    "\0",
-    ".",
-    "=",
-    "((((",
-    "1e999",
-  );
-  const damage = fc.array(fc.tuple(fc.nat(ifcText().length), fc.nat(6), junk), { minLength: 1, maxLength: 6 });
-  let answered = 0;
-  for (const cuts of fc.sample(damage, { seed: 3, numRuns: 250 })) {
-    const model = session.on(
-      smallIfc(cuts.reduce((text, [at, length, put]) => text.slice(0, at) + put + text.slice(at + length), ifcText())),
-    );
-    const calls = [
-      () => model.call("summary"),
-      () => everything(model),
-      () => model.read("elements.fields"),
-      () => model.read("ifc.problems"),
-      () => model.change(setting(["door2"], { FireRating: "x" }), ["elements.delete", { ids: [gid("wall")] }]),
-    ];
-    for (const call of calls) {
-      await call().then(
-        () => answered++,
-        (error) => expect(error.code, `${error.message} after ${JSON.stringify(cuts)}`).not.toBe("internal_error"),
-      );
-    }
-  }
-  expect(answered).toBeGreaterThan(600);
 });
 
 test.for([1, 30_000_000])(

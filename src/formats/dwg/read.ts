@@ -175,8 +175,14 @@ function* records(document: Cad.CadDocument): Iterable<Tags> {
 /** Text in a DWG may hold the same escapes as in a DXF. */
 const asMeant = (tag: Tag): Tag => (typeof tag[1] === "string" ? [tag[0], unescaped(tag[1])] : tag);
 
-export function readDwg(bytes: Buffer): { dxf: Buffer; version: string; caveats: string[] } {
-  const version = bytes.toString("latin1", 0, 6);
+export interface Converted {
+  readonly dxf: Uint8Array;
+  readonly version: string;
+  readonly caveats: string[];
+}
+
+export function readDwg(bytes: Uint8Array): Converted {
+  const version = String.fromCharCode(...bytes.subarray(0, 6));
   if (!/^AC\d{4}$/.test(version))
     throw new Refusal("invalid_file", "It does not begin as a DWG file does. If it is a DXF, name it .dxf.");
   if (version < "AC1012" || version > "AC1032")

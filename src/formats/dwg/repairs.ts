@@ -62,7 +62,22 @@ function keepArrows(): void {
   };
 }
 
+/** The reader runs on past the end of its bytes: a little in sound files, and for ever in a damaged table of handles. */
+function stopPastTheEnd(): void {
+  const stream = Cad.DwgStreamReaderBase.prototype as unknown as {
+    _position: number;
+    _stream: Uint8Array;
+    readByte(): number;
+  };
+  const { readByte } = stream;
+  stream.readByte = function () {
+    if (this._position > this._stream.length + 1e6) throw new Error("a section ends too soon");
+    return readByte.call(this);
+  };
+}
+
 export function repairLibrary(): void {
+  stopPastTheEnd();
   keepUndecodedEntities();
   readTablesAsBlocks();
   keepArrows();

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import type { Call } from "../../core/call.ts";
 import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
 import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
@@ -8,6 +9,7 @@ import { idOf, KINDS, type Kind } from "../../drafting/port.ts";
 import { DxfFile, type DxfRecord } from "../../formats/dxf/file.ts";
 import { INSERTION_UNITS, newDrawing } from "../../formats/dxf/new-drawing.ts";
 import { numberAt } from "../../formats/dxf/tags.ts";
+import { convertDwg } from "./dwg.ts";
 import { type Editing, runHandlers } from "./handlers.ts";
 import { DrawingPort, READ_ONLY } from "./port.ts";
 
@@ -50,9 +52,9 @@ function review(port: DrawingPort, changes: readonly Change[]): string[] {
   return [...warnings, ...(size > 0 ? [numbering] : [])];
 }
 
-async function load({ name, bytes, revision }: FileContent): Promise<FileModel> {
-  const dwg = isDwg(name) ? (await import("../../formats/dwg/read.ts")).readDwg(bytes) : undefined;
-  const port = new DrawingPort(new DxfFile(dwg?.dxf ?? bytes), dwg?.version);
+async function load({ name, bytes, revision }: FileContent, call: Call): Promise<FileModel> {
+  const dwg = isDwg(name) ? await convertDwg(bytes, call.signal) : undefined;
+  const port = new DrawingPort(new DxfFile(dwg ? Buffer.from(dwg.dxf) : bytes), dwg?.version);
   const unit = INSERTION_UNITS[numberAt(port.file.variable("$INSUNITS"), 70)];
   return {
     ...draftingModel(port, unit ?? "unit"),
