@@ -1,7 +1,7 @@
 import type { Value } from "../core/model.ts";
 import type { PlanContext } from "../core/operation.ts";
 import { type Selection, selectionInput } from "../core/query/input.ts";
-import { select } from "../core/query/select.ts";
+import { select, selectToChange } from "../core/query/select.ts";
 import { Refusal } from "../core/refusal.ts";
 import { names } from "../core/signature.ts";
 import { isNewId } from "../core/write/change.ts";
@@ -25,19 +25,11 @@ export async function findTargets(
   context: BuildingPlan,
 ): Promise<{ ids: string[]; warnings: string[] }> {
   if (!ids === !filter) throw new Refusal("invalid_input", "Give either ids or filter.");
-  if (filter && Object.values(filter).every((value) => value === undefined)) {
-    throw new Refusal(
-      "invalid_input",
-      "The filter is empty. To mean every element, say so: where [{field: 'id', op: 'filled'}].",
-    );
-  }
-  const created = ids?.filter((id) => context.creationOf(id)) ?? [];
-  const found = await select(filter ?? { ids: ids?.filter((id) => !isNewId(id)) }, context);
-  const all = [...found.ids, ...new Set(created)];
-  return {
-    ids: all,
-    warnings: all.length > 0 ? found.notes : ["No element matches, so this step changes nothing.", ...found.notes],
-  };
+  if (filter) return selectToChange(filter, context);
+  const created = new Set(ids?.filter((id) => context.creationOf(id)));
+  const existing = { ids: ids?.filter((id) => !isNewId(id)) };
+  if (created.size === 0) return selectToChange(existing, context);
+  return { ids: [...(await select(existing, context)).ids, ...created], warnings: [] };
 }
 
 /** A field as it is now or, for an element that an earlier step creates, as that step promises. */

@@ -107,7 +107,10 @@ export class Documents {
     const format = await host.format();
     if (!(await stampOf(path))) {
       this.#files.delete(path);
-      throw new Refusal("not_found", `There is no file ${path}.`);
+      throw new Refusal(
+        "not_found",
+        `There is no file ${path}. A plan whose first step is document.create makes a new one.`,
+      );
     }
     const document = this.#files.get(path) ?? new FileDocument(path, host, format, this.home);
     this.#files.delete(path);
@@ -131,7 +134,7 @@ export class Documents {
       "unsupported",
       native
         ? `${path} is ${native} (${extension}), which only its own program can read. Open it there and see status, or export it as IFC.`
-        : `${path} is neither the id of an open document nor a file of a known kind (${known}).`,
+        : `${path} is neither the id of an open document nor a file of a known kind (${known}). A point file or a sheet is the argument of an operation, such as surface.add_data or schedule.import.`,
     );
   }
 }

@@ -238,8 +238,8 @@ function buildWarnings({ repeats, conflicts, crossings, lost }: Built, points: r
 const addData = civilWrite({
   name: "surface.add_data",
   description:
-    "Builds a surface from points, breaklines and boundaries, or adds them to one. Duplicate points, crossing breaklines, " +
-    "long edges and zero elevations are named in the plan.",
+    "Adds survey points, breaklines and boundaries to a surface, such as the empty one that surface.create_tin makes. " +
+    "Duplicate points, crossing breaklines, long edges and zero elevations are named in the plan.",
   input: dataInput,
   example: { name: "EG", file: "survey.csv", format: "PNEZD", max_edge: 30 },
   async plan(args, site, context) {

@@ -93,9 +93,12 @@ export async function plan(request: CivilViewRequest, site: Site): Promise<Page>
     }),
   );
   const paintOf = (place: number): Colour => (place === 0 ? "#7c848d" : (DISTINCT[place % DISTINCT.length] as Colour));
-  const [lines, edges] = [lineworkMarkup(work, sheet), [low, ...limits, high].map(figureText)];
+  // The range is that of the pixels, which miss a peak or a pit, so the outer bands are left open.
+  const [lines, edges] = [lineworkMarkup(work, sheet), limits.map(figureText)];
+  const bandText = (from?: string, to?: string): string =>
+    from && to ? `${from} to ${to}` : from ? `Above ${from}` : to ? `Below ${to}` : figureText(low);
   const bands = colours
-    .map((color, band): KeyEntry => ({ label: `${edges[band]} to ${edges[band + 1]}`, color }))
+    .map((color, band): KeyEntry => ({ label: bandText(edges[band - 1], edges[band]), color }))
     .reverse();
   const terrainKey = [
     { label: `Elevation, ${site.unit}` },

@@ -83,7 +83,8 @@ const create = defineWrite({
   name: CREATE_DOCUMENT,
   port: "any",
   effect: "output",
-  description: "Starts a new, empty file at the plan's document path. It must be the first step, and never overwrites.",
+  description:
+    "Starts a new, empty file at the plan's document path: a building (.ifc), a site (.xml, LandXML) or a drawing (.dxf). It must be the first step, and never overwrites.",
   input: createInput,
   example: { schema: "IFC4", units: "mm" },
   async plan(args, { document: { path = "" }, newId }) {

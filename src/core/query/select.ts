@@ -2,6 +2,7 @@ import { unique } from "../collections.ts";
 import type { Cell, Column, Scope } from "../model.ts";
 import { nearest } from "../names.ts";
 import type { Context } from "../operation.ts";
+import { Refusal } from "../refusal.ts";
 import { cellTest } from "./conditions.ts";
 import type { Condition, Selection } from "./input.ts";
 
@@ -53,4 +54,19 @@ export async function select(selection: Selection, reading: Reading): Promise<{ 
     if (unknown > 0) notes.push(`${condition.field} could not be read on ${unknown} of ${cells.length} elements.`);
   }
   return { ids, notes };
+}
+
+/** What a write's `filter` names. An empty one would name everything, and is far more often a slip. */
+export async function selectToChange(
+  filter: Selection,
+  reading: Reading,
+): Promise<{ ids: string[]; warnings: string[] }> {
+  if (Object.values(filter).every((value) => value === undefined)) {
+    throw new Refusal(
+      "invalid_input",
+      "The filter is empty. To mean every element, say so: where [{field: 'id', op: 'filled'}].",
+    );
+  }
+  const { ids, notes } = await select(filter, reading);
+  return { ids, warnings: ids.length > 0 ? notes : ["No element matches, so this step changes nothing.", ...notes] };
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { count, listSome } from "../../core/names.ts";
+import { type Selection, selectionInput } from "../../core/query/input.ts";
+import { selectToChange } from "../../core/query/select.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Facts } from "../../core/write/change.ts";
 import { asPolyline, joinedLine, offsetLine, piecesOf } from "../../geometry/drawn/editing.ts";
@@ -28,19 +30,34 @@ import {
 
 const counted = (entities: readonly unknown[]): string => count(entities.length, "entity", "entities");
 
+const targetShape = {
+  handles: handles(5000).optional(),
+  filter: selectionInput.optional().describe("Instead of handles: the selecting arguments of query."),
+};
+
+async function targets(
+  ids: string[] | undefined,
+  filter: Selection | undefined,
+  context: Planning,
+): Promise<{ entities: Entity[]; warnings: string[] }> {
+  if (!ids === !filter) throw new Refusal("invalid_input", "Give either handles or filter.");
+  const found = filter ? await selectToChange(filter, context) : { ids: ids ?? [], warnings: [] };
+  return { entities: await context.drawing.editable(found.ids), warnings: found.warnings };
+}
+
 const restyle = draftingWrite({
   name: "entities.set_properties",
-  description: "Sets the layer, colour, linetype, lineweight or transparency of entities.",
+  description: "Moves entities to another layer, or sets their colour, linetype, lineweight or transparency.",
   input: z.strictObject({
-    handles: handles(5000),
+    ...targetShape,
     ...stylingShape,
     linetype_scale: coordinate.positive().optional(),
     transparency: z.union([transparency, z.enum(["bylayer", "byblock"])]).optional(),
   }),
   example: { handles: ["2F4"], layer: "Survey", color: "bylayer" },
-  async plan({ handles: ids, ...asked }, context) {
+  async plan({ handles: ids, filter, ...asked }, context) {
     const args = someOf(await resolveStyling(context.drawing, asked));
-    const entities = await context.drawing.editable(ids);
+    const { entities, warnings } = await targets(ids, filter, context);
     const changes = entities.map(
       (entity): DraftingChange => ({
         kind: "restyle",
@@ -53,13 +70,13 @@ const restyle = draftingWrite({
     return {
       summary: `set ${described(args)} on ${counted(entities)}`,
       changes,
-      warnings: await hiddenLayerWarnings(changes, context),
+      warnings: [...warnings, ...(await hiddenLayerWarnings(changes, context))],
     };
   },
 });
 
 const transformInput = z.strictObject({
-  handles: handles(5000),
+  ...targetShape,
   operation: z.enum(["move", "copy", "rotate", "scale", "mirror"]),
   displacement: point.optional().describe("For move and copy."),
   base: point.optional().describe("For rotate and scale."),
@@ -107,9 +124,11 @@ const transform = draftingWrite({
     "Moves, copies, rotates, scales or mirrors entities. On a file, mirrored text stays readable. Later steps call the copies $1, $1.2, $1.3.",
   input: transformInput,
   example: { handles: ["2F4"], operation: "rotate", base: [0, 0], angle: 90 },
-  async plan(args, { drawing, newId, port }) {
+  async plan(args, context) {
+    const { newId, port } = context;
     const { map, how } = motionOf(args);
-    const entities = (await drawing.editable(args.handles)).map(readable);
+    const found = await targets(args.handles, args.filter, context);
+    const entities = found.entities.map(readable);
     const copies = args.operation === "copy" || args.keep_source;
     const changes: DraftingChange[] = [];
     for (const [at, entity] of entities.entries()) {
@@ -122,7 +141,7 @@ const transform = draftingWrite({
       );
     }
     const what = `${copies && args.operation !== "copy" ? "copies of " : ""}${counted(entities)}`;
-    return { summary: `${args.operation} ${what} ${how}`, changes };
+    return { summary: `${args.operation} ${what} ${how}`, changes, warnings: found.warnings };
   },
 });
 
@@ -264,17 +283,17 @@ const erase = draftingWrite({
   name: "entities.erase",
   effect: "delete",
   description: "Erases (deletes) entities.",
-  input: z.strictObject({ handles: handles(5000) }),
+  input: z.strictObject(targetShape),
   example: { handles: ["2F4"] },
-  async plan({ handles: ids }, { drawing }) {
-    const entities = await drawing.editable(ids);
+  async plan({ handles: ids, filter }, context) {
+    const { entities, warnings } = await targets(ids, filter, context);
     const paper = entities.find(({ shape, type }) => (shape?.type === "viewport" ? shape.paper : type === "VIEWPORT"));
     if (paper)
       throw new Refusal(
         "invalid_input",
         `${paper.handle} is the layout's own viewport, or may be. Erasing that corrupts the drawing.`,
       );
-    return { summary: `erase ${counted(entities)}`, changes: entities.map(erasing) };
+    return { summary: `erase ${counted(entities)}`, changes: entities.map(erasing), warnings };
   },
 });
 
