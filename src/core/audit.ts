@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Document } from "./document.ts";
 import { diskRefusal } from "./files/disk.ts";
 import { redactedJson, redactSource } from "./redact.ts";
 import type { Settings } from "./settings/settings.ts";
@@ -12,6 +13,8 @@ export interface AuditEntry {
   readonly client: string;
   readonly operation: string;
   readonly document?: string | undefined;
+  /** The program or the file format that holds the document. */
+  readonly host?: string | undefined;
   /** `ok`, `started`, the outcome of a write, or the code of a refusal. */
   readonly outcome: string;
   /** The distinct operations in a plan. */
@@ -22,6 +25,10 @@ export interface AuditEntry {
   /** The source of a script. */
   readonly code?: string | undefined;
 }
+
+/** What the log says of a document. An operation that needs none has one with no identity. */
+export const about = ({ identity, host }: Document): Pick<AuditEntry, "document" | "host"> =>
+  identity ? { document: identity, host } : {};
 
 /** JSON lines, a file a day and a further one every 10 MB. Files are never renamed, so processes can share them. */
 export class AuditLog {

@@ -1,4 +1,5 @@
 // What the tools, the command line and scripts call. Each function is one tool's work, with policy and audit.
+import { about } from "./audit.ts";
 import type { Call } from "./call.ts";
 import { unique } from "./collections.ts";
 import { describeOperation, indexOfOperations, searchOperations } from "./docs.ts";
@@ -36,7 +37,7 @@ export async function read(workspace: Workspace, request: ReadRequest, call: Cal
       throw new Refusal("invalid_input", `${name} changes something. Pass it as a step to plan.`);
     const document =
       previewed(workspace, request, call) ?? (await workspace.documentFor(request.document, named, call));
-    entry.document = document.identity || undefined;
+    Object.assign(entry, about(document));
     const planned = (token: string): readonly Change[] => {
       const pending = workspace.tokens.peek(token);
       if (pending.document.identity === document.identity) return pending.writes;
@@ -49,7 +50,8 @@ export async function read(workspace: Workspace, request: ReadRequest, call: Cal
       context.permit(operation);
       const answer = await operation.run(parseArguments(name, operation.input, request.args), context as ReadContext);
       if (name !== "document.summary") return answer;
-      return { ...answer, operation_groups: unique(workspace.offered(model).map((one) => one.name.split(".")[0])) };
+      const forDocument = workspace.offered(model).filter(({ port }) => port !== "none");
+      return { ...answer, operation_groups: unique(forDocument.map((one) => one.name.split(".")[0])) };
     });
   });
 }

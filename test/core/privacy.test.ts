@@ -30,7 +30,7 @@ test("the audit log has a line for every call, and one more before a write", asy
   await model.call("script", { code: 'const apiKey = "hunter2"; return 1;' });
   const line = { format: 1, time: expect.stringMatching(/^\d{4}-.*Z$/), client: "test" };
   expect(logOf(model)).toMatchObject([
-    { ...line, operation: "elements.query", document, outcome: "ok" },
+    { ...line, operation: "elements.query", document, host: "ifc", outcome: "ok" },
     { ...line, operation: "plan", document, outcome: "ok", steps: ["elements.set_properties"] },
     { ...line, operation: "apply", document, outcome: "started", summary: plan.summary },
     { ...line, operation: "apply", document, outcome: "applied" },

@@ -2,11 +2,15 @@ import { chmodSync, copyFileSync, mkdtempSync, realpathSync, rmSync } from "node
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { keepEvidence } from "./evidence.ts";
 
 /** An empty folder that is removed when the test ends. */
 export function scratch() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "plumbline-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  onTestFinished(() => {
+    keepEvidence(folder);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
   return folder;
 }
 

@@ -1,5 +1,5 @@
 // The write path: plan, token, apply, read back, outcome. Every change to any document goes through here.
-import type { AuditEntry } from "../audit.ts";
+import { type AuditEntry, about } from "../audit.ts";
 import type { Call } from "../call.ts";
 import { unique } from "../collections.ts";
 import type { Document } from "../document.ts";
@@ -52,7 +52,7 @@ export async function plan(workspace: Workspace, request: PlanRequest, call: Cal
   return workspace.audited("plan", call, async (entry) => {
     entry.steps = operationsIn(steps);
     const document = await documentOf(workspace, request, call);
-    entry.document = document.identity || undefined;
+    Object.assign(entry, about(document));
     return workspace.inTurn(document, call, async (model) => {
       const { home, redactPaths, tokenSeconds } = workspace.settings();
       const { made, identities } = await planOn(workspace, { document, steps }, model, call);
@@ -89,7 +89,7 @@ export async function apply(
     const { document } = pending;
     const steps = operationsIn(pending.steps);
     const code = pending.writes.flatMap(({ source }) => source ?? []).join("\n") || undefined;
-    Object.assign(entry, { document: document.identity || undefined, steps, summary: pending.summary });
+    Object.assign(entry, about(document), { steps, summary: pending.summary });
     if (summary.trim() !== pending.summary) {
       throw new Refusal(
         "invalid_input",
