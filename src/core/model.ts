@@ -72,6 +72,8 @@ export interface Model {
   readonly revision: string;
   /** The unit of each kind of figure in answers, such as `{length: "m"}`. */
   readonly units: Readonly<Record<string, string>>;
+  /** Its units are its own, where most models' are metres, so plans state them too. */
+  readonly ownUnits?: true;
   /** Why answers may be incomplete: unreadable records, an unloaded link. */
   readonly caveats: readonly string[];
   readonly elements: Elements;

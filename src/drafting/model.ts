@@ -49,7 +49,10 @@ async function draftingSummary(port: DraftingPort): Promise<Answer> {
 }
 
 /** The part of a model that is the same on every drafting host. `length` is the drawing's unit. */
-export function draftingModel(port: DraftingPort, length: string): Pick<Model, "units" | "elements" | "summary"> {
+export function draftingModel(
+  port: DraftingPort,
+  length: string,
+): Pick<Model, "units" | "ownUnits" | "elements" | "summary"> {
   const units = { length, area: `${length}²`, volume: `${length}³`, angle: "deg" };
-  return { units, elements: new DraftingElements(port, units), summary: () => draftingSummary(port) };
+  return { units, ownUnits: true, elements: new DraftingElements(port, units), summary: () => draftingSummary(port) };
 }

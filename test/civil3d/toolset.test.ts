@@ -66,7 +66,7 @@ test("a write is a dry run until it is called again with dry_run false and its o
   const apply = (more = {}) => server.call("c3d_entities", { ...DRAW, dry_run: false, confirmation_token, ...more });
   await expect(apply({ layer: "0" })).rejects.toMatchObject({ code: "invalid_input" });
   expect([dry_run, database.all(Line)]).toEqual([true, []]);
-  expect(await apply()).toMatchObject({ outcome: "applied" });
+  expect(await apply()).toMatchObject({ outcome: "applied", units: { length: "m", area: "m²", volume: "m³" } });
   await expect(apply()).rejects.toMatchObject({ code: "token_used" });
   expect(
     (await server.call("c3d_entities", { action: "query", target_document: "c:/jobs/site.dwg" })).rows,

@@ -63,7 +63,8 @@ export async function plan(workspace: Workspace, request: PlanRequest, call: Cal
       const summary = redact(made.summary, redactPaths);
       const changes = await outline(made, model, call);
       const pending = { steps, document, identities, summary, warnings, digest: digestOf(made), writes: made.writes };
-      return { token: workspace.tokens.issue(pending, tokenSeconds), summary, changes, warnings };
+      const token = workspace.tokens.issue(pending, tokenSeconds);
+      return { token, summary, changes, warnings, ...(model.ownUnits && { units: model.units }) };
     });
   });
 }

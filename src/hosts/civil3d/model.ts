@@ -46,6 +46,7 @@ export function liveModel(live: LiveDrawing, id: string): Model {
   const [drawn, surveyed] = [draftingModel(drafting, live.state.unit), civilModel(civil)];
   return {
     units: drawn.units,
+    ownUnits: true,
     elements: new DrawingElements(live, { civil, drafting }, { civil: surveyed.elements, drafting: drawn.elements }),
     async summary(call) {
       const [plain, own] = [await drawn.summary(call), await surveyed.summary(call)];
