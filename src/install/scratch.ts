@@ -2,6 +2,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { CATEGORIES } from "../civil/port.ts";
 import type { Answer } from "../core/model.ts";
 import { Refusal } from "../core/refusal.ts";
 
@@ -94,6 +95,8 @@ export async function scratchFile(tools: Tools, extension: string): Promise<Scra
   return { call, clear: () => rm(folder, { recursive: true, force: true }) };
 }
 
+const isCivil = (category: string | undefined): boolean => CATEGORIES.some((one) => one === category);
+
 async function unlockLayers(call: Tools): Promise<void> {
   const { rows } = await call("query", {
     category: "layer",
@@ -107,9 +110,9 @@ async function unlockLayers(call: Tools): Promise<void> {
 /** Refuses a document that holds anything, since the cases change and delete whatever they find. */
 export async function scratchProject(tools: Tools, document: string, port: Port): Promise<Scratch> {
   const call = on(tools, document);
-  const contents = async (): Promise<string[]> => {
+  const contents = async (): Promise<string[][]> => {
     const category = port === "drafting" ? "entity" : undefined;
-    return ((await call("query", { category, fields: ["id"] })).rows as string[][]).flat();
+    return (await call("query", { category, fields: ["id", "category"] })).rows as string[][];
   };
   if ((await contents()).length > 0)
     throw new Refusal("invalid_input", `${document} is not empty. Start a new project or drawing for the self-test.`);
@@ -118,9 +121,10 @@ export async function scratchProject(tools: Tools, document: string, port: Port)
     throw new Refusal("invalid_input", `${document} is in ${length}. Start the drawing from a metric template.`);
   const clear = async (): Promise<void> => {
     if (port === "drafting") await unlockLayers(call);
-    const ids = await contents();
-    if (ids.length > 0)
-      await change(call, port === "drafting" ? ["entities.erase", { handles: ids }] : ["elements.delete", { ids }]);
+    const objects = (await contents()).filter(([, category]) => port === "building" || isCivil(category));
+    if (objects.length > 0) await change(call, ["elements.delete", { ids: objects.map(([id]) => id) }]);
+    const handles = port === "building" ? [] : (await contents()).map(([id]) => id);
+    if (handles.length > 0) await change(call, ["entities.erase", { handles }]);
     if (port === "drafting") await change(call, ["cleanup.purge", {}]);
   };
   return { call, clear };
