@@ -78,5 +78,7 @@ export interface Model {
   readonly caveats: readonly string[];
   readonly elements: Elements;
   readonly ports: Partial<Ports>;
+  /** For a port that one might expect of it: why it has none, and the way round. */
+  readonly lacks?: Partial<Record<keyof Ports, string>>;
   summary(call: Call): Promise<Answer>;
 }

@@ -27,9 +27,10 @@ export class Registry {
     const operation = named.find((candidate) => suits(candidate, model));
     if (operation) return operation;
     const [needed, served] = [named.map(({ port }) => port), Object.keys(model.ports)];
+    const reason = Object.entries(model.lacks ?? {}).find(([port]) => needed.some((one) => one === port))?.[1];
     throw new Refusal(
       "unsupported",
-      `${name} is for ${needed.join(" or ")} documents; this one is ${served.join(", ")}.`,
+      `${name} is for ${needed.join(" or ")} documents; this one is ${served.join(", ")}.${reason ? ` ${reason}` : ""}`,
     );
   }
 }

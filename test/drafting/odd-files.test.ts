@@ -186,6 +186,13 @@ test("a broken file is refused, naming the place", async (context) => {
   expect(await refusal(cut)).toMatch(/^invalid_file/);
 });
 
+test("an entity with an impossible coordinate is counted, has no geometry, and spoils no picture", async () => {
+  const line = (x) => [0, "LINE", 10, 0, 20, 0, 11, x, 21, 4];
+  const session = await open(dxfFile(entitiesOnly(line(3), line("1e999"), line("1e300"))));
+  expect(await session.rows({ fields: ["length"] })).toEqual([{ length: 5 }, { length: null }, { length: null }]);
+  expect(await session.call("view")).toMatchObject({ drawn: 1, not_drawn: { total: 2 } });
+});
+
 test("a block that holds itself is drawn once, and one that multiplies without end is refused", async () => {
   const insert = (name, ...more) => [0, "INSERT", 2, name, more];
   const session = await open(dxfFile([blocks(["A", line("0"), insert("A")]), entitiesOnly(insert("A", 5, "F1"))]));

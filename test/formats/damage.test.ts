@@ -11,12 +11,12 @@ import { gid, ifcText, setting } from "../support/small-ifc.ts";
 const XML = ["<", ">", '"', "&", "</", "/>", " ", "&#0;", "<![CDATA["];
 
 /** Each kind of call must answer for some copies, or the damage would be hiding what lies behind the first refusal. */
-async function fuzz({ name, bytes, junk, runs }, callsOn) {
+async function fuzz({ name, ...sample }, callsOn) {
   const cwd = scratch();
   const session = await start({ cwd, node: ["--max-old-space-size=400"], env: { PLUMBLINE_JOB_SECONDS: "3600" } });
   const answered = [];
   let made = 0;
-  for (const copy of damagedCopies(bytes, junk, runs)) {
+  for (const copy of damagedCopies(sample)) {
     const path = join(cwd, `${made++}-${name}`);
     writeFileSync(path, copy.bytes);
     for (const [at, call] of callsOn(session.on(path), path).entries()) {
@@ -62,7 +62,7 @@ test.for(["dwg/quadri_railway.dxf", "dwg/table_blocks.dxf"])("DXF: %s", async (f
 });
 
 test.for(["dwg/sample_2000_binary.dxf", "dwg/mdt_alignment.dwg"])("binary drawings: %s", async (file, context) => {
-  await fuzz({ ...fromCorpus(context, file), junk: ["\x7f\xff\xff\xff"], runs: 8 }, (drawing) => [
+  await fuzz({ ...fromCorpus(context, file), junk: ["\x7f\xff\xff\xff"], runs: 8, binary: true }, (drawing) => [
     () => drawing.call("summary"),
     () => drawing.call("query", { fields: ["id", "type", "length", "area", "bounds", "text"] }),
   ]);

@@ -7,6 +7,7 @@ const NUMBERS = ["", "0", "-1", "1e999", "1e300", "-1e-300", "2147483648", "9999
 
 function hurt(text, { how, place, length, put, number }) {
   const at = place % text.length;
+  if (how === "overwrite") return text.slice(0, at) + put + text.slice(at + put.length);
   if (how === "splice") return text.slice(0, at) + put + text.slice(at + length);
   const pattern = how === "number" ? /-?\d+(\.\d*)?/g : /^.*\n.*\n/gm;
   pattern.lastIndex = at;
@@ -17,9 +18,10 @@ function hurt(text, { how, place, length, put, number }) {
 }
 
 /** Seeded copies of a file, each with a few bytes, numbers or lines spoilt. `junk` is what upsets its format. */
-export function* damagedCopies(bytes, junk, runs) {
+export function* damagedCopies({ bytes, junk, runs, binary = false }) {
   const harm = fc.record({
-    how: fc.constantFrom("splice", "number", "number", "drop", "repeat"),
+    // A binary file whose bytes have shifted is refused at once, which would try little.
+    how: binary ? fc.constant("overwrite") : fc.constantFrom("splice", "number", "number", "drop", "repeat"),
     place: fc.noBias(fc.nat()),
     length: fc.nat(6),
     put: fc.constantFrom("", "\0", "\xff", ...junk),

@@ -72,11 +72,11 @@ function numbered(
     const holder = taken.get(number ?? NaN) ?? (name ? taken.get(fold(name)) : undefined);
     if (holder) clashes.push(`${number ?? name} (line ${line})`);
     if (holder && rule !== "renumber" && rule !== "overwrite") continue;
-    const fresh = (): Omit<CogoPoint, "at"> => {
-      const identity = holder ? { number: ++highest, name: "" } : { number: number ?? ++highest, name };
-      return { category: "cogo_point", id: pointId(identity), ...identity };
+    const fresh = (): CogoPoint => {
+      const own = holder ? { number: ++highest, name: "" } : { number: number ?? ++highest, name };
+      return { category: "cogo_point", id: pointId(own), number: own.number, name: own.name, at, description };
     };
-    const point = { ...(holder && rule === "overwrite" ? holder : fresh()), at, description };
+    const point = holder && rule === "overwrite" ? { ...holder, at, description } : fresh();
     points.set(point.id, point);
     hold(point);
   }

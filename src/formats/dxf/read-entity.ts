@@ -222,13 +222,20 @@ function placedOf(type: string, whole: Tags, parts: readonly Tags[], file: DxfFi
   }
 }
 
+/** Far past any survey grid. Programs store 1e20 and more to mean "not set", so only a shape's own figures are judged. */
+const isWild = (value: unknown): boolean =>
+  typeof value === "number"
+    ? !(Math.abs(value) < 1e18)
+    : typeof value === "object" && value !== null && Object.values(value).some(isWild);
+
 export function readEntity(file: DxfFile, record: DxfRecord): Entity {
   const { handle, type, layer, owner } = record;
   const whole = file.tags(record);
   const [tags = [], ...parts] = type === "POLYLINE" || type === "INSERT" ? splitAt(whole, 0) : [whole];
   const common = tags.slice(0, commonEnd(tags));
   const { color, linetype, lineweight, linetype_scale, transparency } = readAppearance(common);
-  const { shape, normal } = placedOf(type, tags, parts, file);
+  const placed = placedOf(type, tags, parts, file);
+  const { shape, normal }: Partial<typeof placed> = whole.some((tag) => isWild(tag[1])) && isWild(placed) ? {} : placed;
   return {
     handle,
     type,

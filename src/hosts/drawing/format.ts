@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { ONLY_IN_CIVIL_3D } from "../../civil/live-only.ts";
 import type { Call } from "../../core/call.ts";
 import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
 import { count } from "../../core/names.ts";
@@ -60,6 +61,10 @@ async function load({ name, bytes, revision }: FileContent, call: Call): Promise
     ...draftingModel(port, unit ?? "unit"),
     revision,
     ports: { drafting: port },
+    lacks: {
+      civil3d: ONLY_IN_CIVIL_3D,
+      civil: "Only Civil 3D can read its objects in a drawing file. Export them as LandXML, or open it there.",
+    },
     caveats: [...civilCaveats(port.file.entities), ...(dwg?.caveats ?? [])],
     review: (changes) => review(port, changes),
     edit: async (changes) => edit(port, runHandlers(port, changes)),

@@ -25,6 +25,7 @@ export class Draft {
   /** The id in the file of each new object, by the name that the plan gave it. */
   readonly created: Record<string, string> = {};
   readonly #after = new Map<string, SiteObject | undefined>();
+  readonly #touched: readonly Touched[];
 
   constructor(
     readonly file: Reading,
@@ -36,6 +37,10 @@ export class Draft {
       for (const object of put) this.#after.set(object.id, object);
       for (const id of drop) this.#after.set(id, undefined);
     }
+    this.#touched = Array.from(this.#after, ([id, after]) => {
+      const entry = file.entries.get(id);
+      return { before: entry?.object, after, node: entry?.node };
+    });
     const taken = new Set<string>();
     for (const [id, object] of this.#after) {
       if (!object || !isNewId(id)) continue;
@@ -66,12 +71,7 @@ export class Draft {
   }
 
   touched<C extends Category>(category: C): Touched<C>[] {
-    const found: Touched[] = [];
-    for (const [id, after] of this.#after) {
-      const { object: before, node } = this.file.entries.get(id) ?? {};
-      if ((after ?? before)?.category === category) found.push({ before, after, node });
-    }
-    return found as Touched<C>[];
+    return this.#touched.filter(({ before, after }) => (after ?? before)?.category === category) as Touched<C>[];
   }
 
   /** Those that the file does not have yet. */

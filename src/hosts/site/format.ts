@@ -2,6 +2,7 @@
 import { basename, extname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Native, resultOf } from "../../civil/changes.ts";
+import { ONLY_IN_CIVIL_3D } from "../../civil/live-only.ts";
 import { civilModel } from "../../civil/model.ts";
 import { CATEGORIES, type CivilPort } from "../../civil/port.ts";
 import { breathe, type Call } from "../../core/call.ts";
@@ -107,6 +108,10 @@ async function load({ name, bytes, revision }: FileContent, call: Call): Promise
     ...civilModel(port),
     revision,
     ports: { civil: port },
+    lacks: {
+      civil3d: ONLY_IN_CIVIL_3D,
+      drafting: "LandXML holds no layers or entities. exchange.export_dxf makes a drawing of it.",
+    },
     caveats:
       port.unit === NO_UNIT ? ["The file states no unit, so its figures have none and cannot be converted."] : [],
     review(changes) {
