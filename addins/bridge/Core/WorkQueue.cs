@@ -7,7 +7,7 @@ namespace Plumbline;
 internal sealed class WorkQueue(Host host, Action<Request, Refusal> dropped)
 {
     private const int Capacity = 16;
-    private const int TurnMs = 50;
+    private const int TurnMs = 20;
 
     /// <summary>How long a call waits behind a dialog, which may be about to close.</summary>
     private const int DialogMs = 1000;

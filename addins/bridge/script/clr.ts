@@ -60,6 +60,7 @@ export interface Clr<Types> {
   ): Column<Output<NonNullable<Owner<Target>[Key]>>>;
   /** With null in place of each item of another type. */
   only<T>(column: Column<unknown>, type: ClrType<T>): Column<T>;
+  slice<T>(column: Column<T>, from: number, count: number): Column<T>;
   /** A copy as the server would receive it. */
   plain<T>(value: T): Plain<T>;
   /** The number of each name in an enum. */

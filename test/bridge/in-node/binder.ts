@@ -240,6 +240,7 @@ export function createBinder(api: UsedApi, year, classes, { mustClose = (_) => f
       return column(Array.from({ length: [...lengths][0] }, row));
     },
     only: (items, type) => column(rows(items).map((item) => (is(item, type) ? item : null))),
+    slice: (items, from, count) => column(rows(items).slice(from, from + count)),
     plain,
     names: (type) => ({ ...held.get(type).value }),
     implement(type, methods) {

@@ -33,6 +33,7 @@ internal static class Clr
             : new Column([.. Binder.Items(Arg<object>(args, 0)).Cast<object?>()])));
         Define("each", args => new Wrapper(binder, Column.Each(binder, Binder.Target(args.At(0)), Arg<string>(args, 1), [.. args.Skip(2)])));
         Define("only", args => new Wrapper(binder, Arg<Column>(args, 0).Only(Arg<Type>(args, 1))));
+        Define("slice", args => new Wrapper(binder, Arg<Column>(args, 0).Slice(Arg<int>(args, 1), Arg<int>(args, 2))));
         Define("plain", args => new JsonParser(binder.Engine).Parse(Json.Write(args.At(0))));
         Define("names", args =>
         {

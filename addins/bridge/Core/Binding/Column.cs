@@ -17,6 +17,8 @@ internal sealed class Column(object?[] items) : IEnumerable
         ? Convert.ChangeType(item.AsString(), type, CultureInfo.InvariantCulture)
         : values.ToClr(item, type))]);
 
+    public Column Slice(int from, int count) => new([.. Items.Skip(from).Take(count)]);
+
     public Column Only(Type type) => new([.. Items.Select(item => type.IsInstanceOfType(item) ? item : null)]);
 
     /// <summary>Calls a member once for each row. The target and any argument may be a column, and a row with a null in one gives null.</summary>

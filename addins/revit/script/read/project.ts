@@ -148,10 +148,15 @@ export function categorised({ document, tracked }: Open): Db<"FilteredElementCol
   return collector(document).WherePasses(db("ElementMulticategoryFilter")["new(ICollection<ElementId>)"](ids));
 }
 
-export function instanceIds(open: Open): Column<number | string> {
-  const all = categorised(open).WhereElementIsNotElementType();
-  for (const { Id } of alternatives(open.document)) all.WherePasses(db("ElementDesignOptionFilter").new(Id, true));
-  return idColumn(clr.column(all.ToElementIds()));
+/** In pages, so that no one call is long. The first page collects the ids for those that follow. */
+export function instanceIds(open: Open, { from, count }: { from: number; count: number }): Column<number | string> {
+  if (from === 0) open.tracked.cache.delete("instances");
+  const ids = cached(open.tracked.cache, "instances", () => {
+    const all = categorised(open).WhereElementIsNotElementType();
+    for (const { Id } of alternatives(open.document)) all.WherePasses(db("ElementDesignOptionFilter").new(Id, true));
+    return clr.column(all.ToElementIds());
+  }) as Column<Db<"ElementId">>;
+  return idColumn(clr.slice(ids, from, count));
 }
 
 export const typeIds = (open: Open): Column<number | string> =>

@@ -86,10 +86,14 @@ export const categoriesOf = (reader: Reader): Promise<Categories> =>
     return { listed, nameOf: (id) => (id === null ? null : (names.get(id) ?? builtInName(id) ?? null)) };
   });
 
+const ID_PAGE = 20_000;
+
 /** Every element that has a category, and that category's id. */
 export const inventoryOf = (reader: Reader): Promise<{ ids: string[]; categories: (string | null)[] }> =>
   reader.once("inventory", async () => {
-    const ids = (await reader.ask("instanceIds")).map(String);
+    const ids: string[] = [];
+    for (let from = 0; from === ids.length; from += ID_PAGE)
+      for (const id of await reader.ask("instanceIds", { from, count: ID_PAGE })) ids.push(String(id));
     const [categories] = await reader.facts(ids, "category");
     return { ids, categories };
   });
