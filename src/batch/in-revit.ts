@@ -1,5 +1,3 @@
-import { mkdir } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import type { Call } from "../core/call.ts";
 import { apply, plan } from "../core/engine.ts";
 import type { Answer } from "../core/model.ts";
@@ -10,7 +8,7 @@ import type { Task } from "./task.ts";
 
 /** Opens a model in Revit without a window, runs the work on it, and closes it again whatever happens. */
 export async function inRevit(
-  { path, name, to }: Task,
+  { path, to }: Task,
   workspace: Workspace,
   call: Call,
   work: (document: string) => Promise<void>,
@@ -40,8 +38,6 @@ export async function inRevit(
         "unsupported",
         "It is workshared, and a batch opens such a model detached. Leave out in_place to get a copy.",
       );
-    // Revit saves only into a folder that is there.
-    await mkdir(dirname(workspace.paths(call).output(join(to.out, name))), { recursive: true });
     await work(document);
   } finally {
     await step(document, "revit.close", { unsaved: "discard" });

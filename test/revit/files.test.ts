@@ -27,8 +27,10 @@ test("a central model opens detached, or as a local copy, and never as itself", 
   expect(revit.opened).toEqual([{ path, Audit: true, DetachFromCentralOption: "DetachAndPreserveWorksets" }]);
   await expect(model.plan(["document.save", {}])).rejects.toThrow(/no file yet/);
   await expect(model.plan(["revit.sync", {}])).rejects.toMatchObject({ code: "unsupported" });
-  await model.change(["document.save", { path: "Own.rvt" }]);
-  expect(JSON.parse(readFileSync(join(cwd, "Own.rvt"), "utf8")).central).toBe(join(cwd, "Own.rvt"));
+  await model.change(["document.save", { path: "new folder/Own.rvt" }]);
+  expect(JSON.parse(readFileSync(join(cwd, "new folder/Own.rvt"), "utf8")).central).toBe(
+    join(cwd, "new folder/Own.rvt"),
+  );
   await expect(model.plan(EDIT, ["document.save", {}])).rejects.toThrow(/central model, which is never saved over/);
 
   const local = join(cwd, "Mine.rvt");

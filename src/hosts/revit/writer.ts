@@ -1,5 +1,6 @@
 // The server's part of a write. The add-in makes the edits, reads them back and rolls them back by itself.
-import { extname } from "node:path";
+import { mkdir } from "node:fs/promises";
+import { dirname, extname } from "node:path";
 import type { State } from "../../../addins/revit/script/read/project.ts";
 import type { Numbers } from "../../bridge/frames.ts";
 import type { NewTerrain } from "../../building/changes.ts";
@@ -103,6 +104,8 @@ async function undo({ program, reader, target }: Project, question: string | und
 
 export async function save({ program, target }: Project, output: Output | null, question?: string): Promise<Answer> {
   if (output && (await stampOf(output.path)) !== output.replaces) throw changedMeanwhile(output.path);
+  // Revit saves only into a folder that is there.
+  if (output) await mkdir(dirname(output.path), { recursive: true });
   const args = { document: target.document, path: output?.path, overwrite: !!output?.replaces };
   const { path, modified, cloud } = await program.change("document.save", args, {
     summary: `Save ${output?.path ?? ""}`.trim(),
