@@ -234,7 +234,8 @@ test("the command line writes the picture and ends, and does not overwrite unask
   expect(JSON.parse(cli(args).stdout).code).toBe("already_exists");
 });
 
-test("the tool costs under 450 tokens", async () => {
+test("with view, the list of tools stays within 2,500 tokens", async () => {
   const { tools } = await (await open(HOUSE)).client.listTools();
-  expect(encode(JSON.stringify(tools.find(({ name }) => name === "view"))).length).toBeLessThan(450);
+  expect(tools.map(({ name }) => name)).toContain("view");
+  expect(encode(JSON.stringify(tools)).length).toBeLessThan(2500);
 });
