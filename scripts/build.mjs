@@ -1,5 +1,5 @@
 // Bundles the product. PLUMBLINE_DIST names another folder than dist, for the build and the tests alike.
-import { copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { buildViewer } from "./build-viewer.mjs";
@@ -47,14 +47,17 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   chunkNames: "[name]-[hash]",
-  // Bundled CommonJS libraries call require for Node's own modules.
-  banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-  },
   plugins: [lean],
   metafile: true,
   logLevel: "warning",
 });
+// Bundled CommonJS libraries call require for Node's own modules. A banner would slow every chunk's loading.
+const REQUIRE =
+  'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
+for (const file of Object.keys(metafile.outputs)) {
+  const code = readFileSync(file, "utf8");
+  if (/\brequire\b/.test(code)) writeFileSync(file, code.replace(/^(#!.*\n)?/, `$&${REQUIRE}`));
+}
 for (const asset of ASSETS) copyFileSync(asset, join(outdir, basename(asset)));
 const packages = packagesIn([...Object.keys(metafile.inputs), ...ASSETS, ...(await buildViewer(outdir))]);
 writeFileSync(join(outdir, "THIRD-PARTY-NOTICES.txt"), noticesOf(packages));

@@ -80,13 +80,12 @@ async function batch(): Promise<Result> {
     assert.deepEqual(JSON.parse(value.stdout).models, { total: 50, failed: 50 });
     return ms;
   };
-  return against(
-    "A batch of 50 models (IDS, health, clash) on two cores",
-    await onCores("0,1"),
-    "one core",
-    await onCores("0"),
-    1.7,
-  );
+  const [two, one]: [number[], number[]] = [[], []];
+  for (let run = 0; run < 3; run++) {
+    two.push(await onCores("0,1"));
+    one.push(await onCores("0"));
+  }
+  return against("A batch of 50 models (IDS, health, clash) on two cores", median(two), "one core", median(one), 1.7);
 }
 
 export const suite: Suite = async function* () {

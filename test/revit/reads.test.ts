@@ -1,4 +1,6 @@
 import { spawn } from "node:child_process";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "../support/folders.ts";
 import { CLI, isolated, start } from "../support/server.ts";
@@ -321,4 +323,29 @@ test("a Revit behind a relay can be read and changed, but is not trusted with pa
   await model.change(["elements.set_properties", { filter: { category: "Door" }, values: { Comments: "far" } }]);
   expect(revit.active.undoList).toHaveLength(1);
   await expect(model.plan(["revit.export", { path: "all.ifc" }])).rejects.toThrow(/behind a relay/);
+});
+
+test("levels, relations, take-off and the viewer work as on any building", async () => {
+  const { model, cwd } = await withRevit();
+  const levels = await model.rows({ category: "Level", fields: ["name"] });
+  const listed = JSON.stringify(await model.read("levels.list"));
+  for (const { name } of levels) expect(listed).toContain(name);
+  const [{ id, "host.id": wall }] = await model.rows({ category: "Door", fields: ["id", "host.id"] });
+  expect(JSON.stringify(await model.read("elements.relations", { id, relation: "host" }))).toContain(`"${wall}"`);
+  const volume = (await model.rows({ category: "Wall", fields: ["volume"] })).reduce((sum, one) => sum + one.volume, 0);
+  const { columns, rows } = await model.read("quantities.take_off", { category: "Wall", by: ["category"] });
+  expect(volume).toBeGreaterThan(0);
+  expect(rows[0][columns.indexOf("volume")]).toBeCloseTo(volume, 3);
+  await model.change(["viewer.export", { path: "model.html" }]);
+  expect(statSync(join(cwd, "model.html")).size).toBeGreaterThan(100_000);
+});
+
+test("a schedule goes out, and its edited cell comes back as one change", async () => {
+  const { model, cwd } = await withRevit();
+  const [{ id, number }] = await model.rows({ category: "Door", fields: ["id", "number"] });
+  await model.change(["schedule.export", { path: "doors.csv", category: "Door", fields: ["number", "width"] }]);
+  const sheet = join(cwd, "doors.csv");
+  writeFileSync(sheet, readFileSync(sheet, "utf8").replace(`,${number},`, ",X-9,"));
+  expect((await model.change(["schedule.import", { path: "doors.csv" }])).verified).toMatchObject({ elements: 1 });
+  expect(await model.value(id, "number")).toBe("X-9");
 });
