@@ -3,7 +3,8 @@ import { z } from "zod";
 import { Refusal } from "../core/refusal.ts";
 
 /** Far beyond any map, and far below where arithmetic fails. */
-export const coordinate = z.number().min(-1e10).max(1e10);
+const FARTHEST = 1e10;
+export const coordinate = z.number().min(-FARTHEST).max(FARTHEST);
 
 export const length = z.union([z.number(), z.string()]);
 
@@ -13,12 +14,24 @@ const asList = (input: unknown): unknown => {
   return Object.keys(rest).length > 0 ? input : height === undefined ? [x, y] : [x, y, height];
 };
 
+/** With one check for the whole of it, since a request may hold tens of thousands. */
+const figures = (least: number, form: string): z.ZodType =>
+  z.preprocess(
+    asList,
+    z
+      .array(z.number())
+      .refine(
+        (list) => list.length >= least && list.length <= 3 && list.every((one) => Math.abs(one) <= FARTHEST),
+        `Give ${form}, each within ±${FARTHEST.toExponential()}`,
+      ),
+  );
+
 /** `[easting, northing]`, with an elevation if it has one. `{x, y, z}` is taken too. */
-export const place = z.preprocess(asList, z.array(coordinate).min(2).max(3)) as unknown as z.ZodType<
+export const place = figures(2, "[easting, northing] or [easting, northing, elevation]") as unknown as z.ZodType<
   [number, number, number?],
   number[]
 >;
-export const spot = z.preprocess(asList, z.array(coordinate).length(3)) as unknown as z.ZodType<
+export const spot = figures(3, "[easting, northing, elevation]") as unknown as z.ZodType<
   [number, number, number],
   number[]
 >;

@@ -55,7 +55,8 @@ export function clean(value: number): number {
 
 /** A figure as answers show it: six decimals, or seven digits when below one. */
 export function rounded(value: number): number {
-  if (Number.isInteger(value)) return value;
+  // Most figures are short already, and toFixed is slow.
+  if (Number.isInteger(value) || (Math.abs(value) < 1e9 && Math.round(value * 1e6) / 1e6 === value)) return value;
   return Number(Math.abs(value) < 1 ? value.toPrecision(7) : value.toFixed(6));
 }
 
