@@ -3,6 +3,7 @@ import { extname, join } from "node:path";
 import { diskRefusal } from "../core/files/disk.ts";
 import type { PathGuard } from "../core/paths/guard.ts";
 import { Refusal } from "../core/refusal.ts";
+import { wildcardPattern } from "../core/wildcard.ts";
 
 const MAX_MODELS = 10_000;
 const MAX_FOLDERS = 20_000;
@@ -27,21 +28,12 @@ interface Search {
 
 export const isRevitModel = ({ name }: Pick<Model, "name">): boolean => /\.rvt$/i.test(name);
 
-const wildcard = (pattern: string): RegExp =>
-  new RegExp(
-    `^${pattern
-      .replace(/[.+^${}()|[\]\\]/g, "\\$&")
-      .replace(/\*+/g, ".*")
-      .replaceAll("?", ".")}$`,
-    "is",
-  );
-
 /** The models in a folder, by name. Links to folders are not followed. */
 export async function modelsIn(
   { folder, pattern = "*", recursive, extensions, except }: Search,
   paths: PathGuard,
 ): Promise<Model[]> {
-  const [top, matcher] = [paths.input(folder), wildcard(pattern)];
+  const [top, matcher] = [paths.input(folder), wildcardPattern(pattern)];
   const models: Model[] = [];
   const folders = [""];
   for (const inner of folders) {

@@ -5,7 +5,7 @@ import { listSome } from "../core/names.ts";
 import type { Context } from "../core/operation.ts";
 import { asRefusal, Refusal } from "../core/refusal.ts";
 import { clean } from "../core/units.ts";
-import { wildcard } from "../drafting/lookup.ts";
+import { wildcard } from "../core/wildcard.ts";
 import type { FiledPoint, Rows } from "../formats/points/point-file.ts";
 import { MAX_TABLE_BYTES, readSheets } from "../formats/table/table.ts";
 import type { CogoPoint } from "../geometry/site.ts";

@@ -1,6 +1,7 @@
 // Finding things in a drawing by name or handle. Nothing is guessed.
 import { choose, listSome } from "../core/names.ts";
 import { Refusal } from "../core/refusal.ts";
+import { wildcard } from "../core/wildcard.ts";
 import { type Entity, type Head, keyOf, MODEL_SPACE } from "../geometry/drawn/shape.ts";
 import { type Contents, KINDS, type Kind, type Named } from "./port.ts";
 
@@ -71,20 +72,6 @@ export const layoutNames = async (source: Source): Promise<Map<string, string>> 
   new Map((await source.named("layout")).map(({ block, name }) => [block, name]));
 
 const hasWildcards = (pattern: string): boolean => /[*?,]/.test(pattern);
-
-/** `*` is any text, `?` any letter, and a comma separates alternatives. Case is ignored. */
-export function wildcard(pattern: string): (name: string) => boolean {
-  const tests = pattern.split(",").map((one) => {
-    const parts = one
-      .trim()
-      .split(/\*+/)
-      .map((part) => part.replace(/[$()+.[\\\]^{|}]/g, "\\$&").replaceAll("?", "."));
-    // Each middle part takes the first place that fits and keeps it, so that many stars cannot make it slow.
-    const middle = parts.slice(1, -1).map((part, at) => `(?=(?<p${at}>.*?${part}))\\k<p${at}>`);
-    return new RegExp(`^${parts[0]}${middle.join("")}${parts.length > 1 ? `.*${parts.at(-1)}` : ""}$`, "isu");
-  });
-  return (name) => tests.some((test) => test.test(name));
-}
 
 /** A name without wildcards must be that of a layer. */
 export async function layersMatching(source: Source, patterns: readonly string[]): Promise<Set<string>> {
