@@ -25,9 +25,8 @@ export async function findTargets(
   context: BuildingPlan,
 ): Promise<{ ids: string[]; warnings: string[] }> {
   if (!ids === !filter) throw new Refusal("invalid_input", "Give either ids or filter.");
-  if (filter) return selectToChange(filter, context);
   const created = new Set(ids?.filter((id) => context.creationOf(id)));
-  const existing = { ids: ids?.filter((id) => !isNewId(id)) };
+  const existing = filter ?? { ids: ids?.filter((id) => !isNewId(id)) };
   if (created.size === 0) return selectToChange(existing, context);
   return { ids: [...(await select(existing, context)).ids, ...created], warnings: [] };
 }

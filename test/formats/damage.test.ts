@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { answersOf, damagedCopies } from "../support/damage.ts";
+import { answers, damagedCopies } from "../support/damage.ts";
 import { scratch } from "../support/folders.ts";
 import { needShared, shared } from "../support/outside.ts";
 import { start } from "../support/server.ts";
@@ -20,7 +20,7 @@ async function fuzz({ name, ...sample }, callsOn) {
     const path = join(cwd, `${made++}-${name}`);
     writeFileSync(path, copy.bytes);
     for (const [at, call] of callsOn(session.on(path), path).entries()) {
-      answered[at] = (answered[at] ?? 0) + (await answersOf([call], copy.harms));
+      answered[at] = (answered[at] ?? 0) + Number(await answers(call, copy.harms));
     }
   }
   expect(answered).not.toContain(0);

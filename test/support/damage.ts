@@ -32,17 +32,13 @@ export function* damagedCopies({ bytes, junk, runs, binary = false }) {
   }
 }
 
-/** How many of the calls answered. The others must be refusals that name a cause in the input. */
-export async function answersOf(calls, harms) {
-  let answered = 0;
-  for (const call of calls) {
-    await call().then(
-      () => answered++,
-      (error) => {
-        const where = `${error.code}: ${error.message} from ${call} after ${JSON.stringify(harms)}`;
-        expect.soft(typeof error.code === "string" && error.code !== "internal_error", where).toBe(true);
-      },
-    );
-  }
-  return answered;
-}
+/** Whether the call answered. If not, it must be a refusal that names a cause in the input. */
+export const answers = (call, harms) =>
+  call().then(
+    () => true,
+    (error) => {
+      const where = `${error.code}: ${error.message} from ${call} after ${JSON.stringify(harms)}`;
+      expect.soft(typeof error.code === "string" && error.code !== "internal_error", where).toBe(true);
+      return false;
+    },
+  );
