@@ -20,7 +20,8 @@ export interface Result {
   readonly met?: boolean;
 }
 
-export type Suite = () => AsyncIterable<Result>;
+/** `only` holds the words after the suite's name, as in `growth:site:MCP`. */
+export type Suite = (only: readonly string[]) => AsyncIterable<Result>;
 
 /** A corpus model replicated to at least this size. It is kept between runs. */
 export function scaled(megabytes: number, source = "revit2011-office.ifc"): string {
@@ -39,18 +40,19 @@ export interface Served {
   peakMegabytes(): number;
 }
 
+export const environment = (env: Record<string, string>): Record<string, string> => ({
+  PLUMBLINE_HOME: join(WORK, "home"),
+  PLUMBLINE_JOB_SECONDS: "3600",
+  PLUMBLINE_ARCHICAD_PORTS: "none",
+  ...env,
+});
+
 /** Runs work against a fresh server process, through a real MCP client. */
 export async function withServer<T>(
   work: (server: Served) => Promise<T>,
   env: Record<string, string> = {},
 ): Promise<T> {
-  const settings = {
-    PLUMBLINE_HOME: join(WORK, "home"),
-    PLUMBLINE_JOB_SECONDS: "3600",
-    PLUMBLINE_ARCHICAD_PORTS: "none",
-    ...env,
-  };
-  const transport = new StdioClientTransport({ command: process.execPath, args: [CLI], env: settings });
+  const transport = new StdioClientTransport({ command: process.execPath, args: [CLI], env: environment(env) });
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);
   const call = async (name: string, args: Answer = {}): Promise<Answer> => {

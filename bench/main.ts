@@ -5,10 +5,11 @@ import { type Suite, WORK } from "./harness.ts";
 
 const named = process.argv.slice(2);
 try {
-  for (const name of named.length > 0 ? named : readdirSync("bench/suites").map((file) => basename(file, ".ts"))) {
+  for (const word of named.length > 0 ? named : readdirSync("bench/suites").map((file) => basename(file, ".ts"))) {
+    const [name, ...only] = word.split(":");
     const { suite } = (await import(`./suites/${name}.ts`)) as { suite: Suite };
     console.log(`\n## ${name}\n\n| Work | Measured | Target | Met |\n|---|---|---|---|`);
-    for await (const { work, measured, target, met } of suite()) {
+    for await (const { work, measured, target, met } of suite(only)) {
       console.log(`| ${work} | ${measured} | ${target} | ${met === undefined ? "" : met ? "yes" : "**no**"} |`);
       if (met === false) process.exitCode = 1;
     }
