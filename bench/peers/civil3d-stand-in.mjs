@@ -1,7 +1,7 @@
 // A Civil 3D stand-in in a process of its own, so that the time it takes is not counted as the server's.
-// Its drawing, `site.dwg`, starts with 1,000 lines for each unit of scale, ten of them selected.
+// Its drawing, `Bypass/site.dwg`, starts with 1,000 lines for each unit of scale, ten of them selected.
 // `standards.dwg` holds the assembly "Lane". Any misuse of the API ends the process.
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Assembly, Subassembly } from "../../test/civil3d/stand-in/civil/corridors.ts";
 import { startCivil3d } from "../../test/civil3d/stand-in/civil3d.ts";
@@ -9,7 +9,7 @@ import { Line } from "../../test/civil3d/stand-in/entities.ts";
 import { Point3d } from "../../test/civil3d/stand-in/geometry.ts";
 
 const [home, scale, folder] = process.argv.slice(2);
-const [drawing, standards] = ["site.dwg", "standards.dwg"].map((name) => join(folder, name));
+const [drawing, standards] = ["Bypass/site.dwg", "standards.dwg"].map((name) => join(folder, name));
 const lineAt = (x) => new Line(new Point3d(x, -20, 0), new Point3d(x, -10, 0));
 
 const civil3d = await startCivil3d(home, { path: drawing, runCode: () => null });
@@ -23,6 +23,7 @@ program.flip("CodeExecution");
 
 const lines = Array.from({ length: 1000 * Number(scale) }, (_, x) => active.Database.draw(lineAt(x)));
 active.Editor.selected = lines.slice(0, 10);
+mkdirSync(join(folder, "Bypass/_Shortcuts"), { recursive: true });
 for (const path of [drawing, standards]) writeFileSync(path, "AC1032");
 civil3d.files.set(standards, (other) => {
   other.draw(new Assembly(), { Name: "Lane", lane: other.draw(new Subassembly(), { Name: "Slab" }) });
