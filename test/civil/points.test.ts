@@ -165,3 +165,14 @@ test("a sheet of version 1 still applies", async () => {
   await site.change(["points.apply_csv", { file: "edit.csv" }]);
   expect((await site.read("points.list", { numbers: "2" })).rows).toEqual([[2, null, 3, 4, 6.5, "KERB"]]);
 });
+
+test("an encoding is known from letters that come only at the end of a long file", async () => {
+  const site = await newSite();
+  const plain = Array.from({ length: 4000 }, (_, at) => `${at + 4},${at}.5,1.5,2.5,GND\r\n`).join("");
+  for (const encoding of ["utf8", "latin1"]) {
+    writeFileSync(besideSite(site, "long.txt"), Buffer.from(plain + text(","), encoding));
+    await site.change(["points.import", { file: "long.txt", format: "PNEZD" }]);
+    expect((await site.read("points.list", { numbers: "1-3" })).rows).toEqual(POINTS);
+    await site.change(["document.undo", {}]);
+  }
+});

@@ -102,10 +102,10 @@ export class FileDocument implements Document {
     return this.#loaded;
   }
 
-  async #parse(path: string, bytes: Buffer, revision: string, call: Call): Promise<FileModel> {
+  async #parse(path: string, bytes: Buffer, revision: string, call: Call, earlier?: FileModel): Promise<FileModel> {
     const name = basename(path);
     prepareHeapFor(bytes.length);
-    return this.format.load({ name, bytes, revision }, call).catch((error) => {
+    return this.format.load({ name, bytes, revision, earlier }, call).catch((error) => {
       throw error instanceof Refusal ? error.within(name) : error;
     });
   }
@@ -143,7 +143,7 @@ export class FileDocument implements Document {
   async rehearse(changes: readonly Change[], call: Call): Promise<FileModel> {
     const model = await this.model(call);
     const edit = await model.edit(edits(changes.filter(({ mode }) => mode !== "external")), call);
-    return this.#parse(this.path, Buffer.concat(await edit.encode(this.title)), `${model.revision}+plan`, call);
+    return this.#parse(this.path, Buffer.concat(await edit.encode(this.title)), `${model.revision}+plan`, call, model);
   }
 
   async lock(changes: readonly Change[], call: Call): Promise<Writer> {
@@ -173,7 +173,7 @@ export class FileDocument implements Document {
     let kept = false;
     try {
       const digest = contentDigest(bytes);
-      const after = await this.#parse(path, bytes, digest, call);
+      const after = await this.#parse(path, bytes, digest, call, source.model);
       const { changed, damage } = edit.inspect(after);
       const effects = { created: edit.created, changed };
       const mismatches = [...damage, ...(await verify(after, effects))];
@@ -200,7 +200,7 @@ export class FileDocument implements Document {
     const current = await this.#current(call);
     if (contentDigest(current.bytes) !== digest) throw changedMeanwhile(this.path);
     const bytes = await replacement.write([(await readWhole(copy, this.format.maxBytes)).bytes]);
-    const after = await this.#parse(this.path, bytes, contentDigest(bytes), call);
+    const after = await this.#parse(this.path, bytes, contentDigest(bytes), call, current.model);
     const stamp = await replacement.commit(current.stamp);
     this.#loaded = stamp ? { model: after, bytes, stamp } : undefined;
     await new Backups(this.home, this.path).drop(copy);

@@ -31,6 +31,8 @@ export interface FileContent {
   readonly name: string;
   readonly bytes: Buffer;
   readonly revision: string;
+  /** The model that this content was made from, so that what has the same bytes need not be read again. */
+  readonly earlier?: FileModel | undefined;
 }
 
 export interface FileModel extends Model {

@@ -49,14 +49,16 @@ function linesOf(node: Node): SurfaceLines {
   return { breaklines, boundaries: [...boundaries, ...clips].filter(({ ring }) => ring.length > 2) };
 }
 
-function definitionOf(node: Node): { tin: Tin; problem: string | undefined; extra: Record<string, number | null> } {
-  const definition = node.child("Definition");
-  const pnts = definition?.child("Pnts")?.rows;
-  const blocks = definition?.all("Faces").flatMap(({ rows }) => rows ?? []) ?? [];
-  if (!definition || !pnts) {
-    const untriangulated = node.within("PntList3D").length + node.within("PointFile").length > 0;
-    return { tin: Tin.EMPTY, problem: problemOf(untriangulated && "it has source data but no faces"), extra: {} };
-  }
+export interface Defined {
+  readonly tin: Tin;
+  readonly problem: string | undefined;
+  readonly extra: Readonly<Record<string, number | null>>;
+}
+
+function definedBy(definition: Node): Defined | undefined {
+  const pnts = definition.child("Pnts")?.rows;
+  const blocks = definition.all("Faces").flatMap(({ rows }) => rows ?? []);
+  if (!pnts) return undefined;
   const placeOf = placesOf(pnts);
   const shown = resolved(
     blocks.map(({ faces, count }) => faces.subarray(0, count * 3)),
@@ -84,11 +86,22 @@ function definitionOf(node: Node): { tin: Tin; problem: string | undefined; extr
   return { tin, problem, extra };
 }
 
+function definitionOf({ definitions }: Reading, surface: Node): Defined {
+  const definition = surface.child("Definition");
+  const defined = definition && (definitions.get(definition) ?? definedBy(definition));
+  if (defined) {
+    definitions.set(definition, defined);
+    return defined;
+  }
+  const untriangulated = surface.within("PntList3D").length + surface.within("PointFile").length > 0;
+  return { tin: Tin.EMPTY, problem: problemOf(untriangulated && "it has source data but no faces"), extra: {} };
+}
+
 export function readSurfaces(reading: Reading): void {
   const surfaces = reading.root
     .all("Surfaces", "Surface")
     .map((node) =>
-      reading.add(node, { ...reading.named("surface", node), ...definitionOf(node), lines: linesOf(node) }),
+      reading.add(node, { ...reading.named("surface", node), ...definitionOf(reading, node), lines: linesOf(node) }),
     );
   for (const node of reading.root.all("Surfaces", "SurfVolumes", "SurfVolume")) {
     const names = [node.get("surfBase"), node.get("surfCompare")];

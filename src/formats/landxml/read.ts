@@ -1,44 +1,12 @@
 // LandXML 1.0 to 1.2 and InfraModel, as the objects of a civil model.
-import { type CogoPoint, pointId } from "../../geometry/site.ts";
-import { figureOf, pathsOf, vectorOf } from "./coord-geom.ts";
+import { figureOf, pathsOf } from "./coord-geom.ts";
 import { readPipes } from "./read-pipes.ts";
+import { readPoints } from "./read-points.ts";
 import { readRoads } from "./read-roads.ts";
 import { readSurfaces } from "./read-surfaces.ts";
-import { problemOf, Reading } from "./reading.ts";
-import { type Node, readTree } from "./tree.ts";
-
-const wholeNumber = (text: string | undefined): number | undefined =>
-  /^[1-9]\d{0,9}$/.test(text ?? "") ? Number(text) : undefined;
-
-/** Civil 3D writes a point's raw description as `code`, and older programs as `desc`. */
-export const descriptionAttribute = (node: Node): "code" | "desc" =>
-  node.get("desc") && !node.get("code") ? "desc" : "code";
-
-function readPoints(reading: Reading): void {
-  const blocks = reading.root.within("CgPoints");
-  const ids = new Map<Node, string>();
-  for (const node of blocks.flatMap((block) => block.all("CgPoint"))) {
-    const at = vectorOf(node.numbers);
-    if (!at) continue;
-    const label = node.get("name") ?? "";
-    const [number, name] = wholeNumber(label) ? [Number(label), ""] : [wholeNumber(node.get("oID")), label];
-    const [id, description] = [
-      reading.freeId(pointId({ number, name })),
-      node.get(descriptionAttribute(node)) || undefined,
-    ];
-    const full = node.get("desc");
-    const extra = full && full !== description ? { extra: { full_description: full } } : undefined;
-    reading.add(node, { category: "cogo_point", id, name, number, at, description, ...extra });
-    if (!reading.pointIds.has(label)) reading.pointIds.set(label, id);
-    if (node.parent?.get("name") || node.parent?.parent?.name === "CgPoints") ids.set(node, id);
-  }
-  for (const block of blocks.filter((one) => one.get("name"))) {
-    const members = block
-      .within("CgPoint")
-      .flatMap((node) => ids.get(node) ?? reading.pointIds.get(node.get("pntRef") ?? "") ?? []);
-    reading.add(block, { ...reading.named("point_group", block), points: [...new Set(members)] });
-  }
-}
+import { pointBlocksOf, problemOf, Reading } from "./reading.ts";
+import { readTree, type Scanning } from "./scan.ts";
+import type { Node } from "./tree.ts";
 
 function readFigures(reading: Reading, category: "feature_line" | "parcel", nodes: readonly Node[]): void {
   for (const node of nodes.filter((one) => one.get("pclRef") === undefined)) {
@@ -49,10 +17,17 @@ function readFigures(reading: Reading, category: "feature_line" | "parcel", node
   }
 }
 
-export async function readLandXml(bytes: Buffer, pause?: (fraction: number) => Promise<void>): Promise<Reading> {
-  const reading = new Reading(await readTree(bytes, pause));
-  const { root, entries, users } = reading;
-  readPoints(reading);
+/** Triangles and points whose bytes are just as in the `earlier` reading are taken from it, since they would read the same. */
+export async function readLandXml(
+  bytes: Buffer,
+  { earlier, pause }: Scanning & { readonly earlier?: Reading | undefined } = {},
+): Promise<Reading> {
+  const { twins, ...tree } = await readTree(bytes, { earlier, pause });
+  const [blocks, before] = [pointBlocksOf(tree), earlier ? pointBlocksOf(earlier) : []];
+  const samePoints = blocks.length === before.length && blocks.every((block, at) => twins.get(block) === before[at]);
+  const reading = new Reading(tree, earlier && samePoints ? earlier.points : readPoints(blocks));
+  for (const [node, twin] of twins) reading.definitions.set(node, earlier?.definitions.get(twin));
+  const { root } = reading;
   readSurfaces(reading);
   readRoads(reading);
   readFigures(reading, "feature_line", root.all("PlanFeatures", "PlanFeature"));
@@ -62,9 +37,5 @@ export async function readLandXml(bytes: Buffer, pause?: (fraction: number) => P
     root.all("Parcels").flatMap((parcels) => parcels.within("Parcel")),
   );
   readPipes(reading);
-  for (const [id, usedBy] of users) {
-    const { object, node } = entries.get(id) as { object: CogoPoint; node: Node };
-    reading.add(node, { ...object, usedBy });
-  }
   return reading;
 }

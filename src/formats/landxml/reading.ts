@@ -1,23 +1,15 @@
-import type { Category, SiteObject, SiteObjects } from "../../geometry/site.ts";
+import type { Category, CogoPoint, SiteObject, SiteObjects } from "../../geometry/site.ts";
 import type { Referred } from "./coord-geom.ts";
 import { naturalId, ownOf } from "./own.ts";
+import type { Defined } from "./read-surfaces.ts";
+import type { Tree } from "./scan.ts";
 import type { Node } from "./tree.ts";
 
-export interface Entry<C extends Category = Category> {
-  readonly object: SiteObjects[C];
-  readonly node: Node;
-}
-
-/** The objects of a file as they are found, each with the element that it came from. */
-export class Reading {
-  readonly entries = new Map<string, Entry>();
-  /** The ids of points, by the name that a `pntRef` uses. */
-  readonly pointIds = new Map<string, string>();
-  /** The objects that are drawn through each point. */
-  readonly users = new Map<string, string[]>();
+/** Objects as they are found, each with where it came from. */
+class Found<Where> {
+  readonly entries = new Map<string, { readonly object: SiteObject; readonly where: Where }>();
+  readonly #lists = new Map<Category, SiteObject[]>();
   readonly #repeats = new Map<string, number>();
-
-  constructor(readonly root: Node) {}
 
   /** Two of one name get different ids, by their order. */
   freeId(wanted: string): string {
@@ -33,24 +25,78 @@ export class Reading {
     return { category, id, name, description: node.get("desc") || undefined };
   }
 
-  add<T extends SiteObject>(node: Node, object: T): T {
-    this.entries.set(object.id, { object, node });
+  add<T extends SiteObject>(where: Where, object: T): T {
+    this.entries.set(object.id, { object, where });
+    const list = this.#lists.get(object.category);
+    if (list) list.push(object);
+    else this.#lists.set(object.category, [object]);
     return object;
   }
 
-  list<C extends Category>(category: C): SiteObjects[C][] {
-    const found: SiteObject[] = [];
-    for (const { object } of this.entries.values()) if (object.category === category) found.push(object);
-    return found as SiteObjects[C][];
+  list<C extends Category>(category: C): readonly SiteObjects[C][] {
+    return (this.#lists.get(category) ?? []) as SiteObjects[C][];
+  }
+}
+
+/** Points and their groups, each with its place among `pointElements`. They hold nothing of the file, so they can outlive it. */
+export class Points extends Found<number> {
+  /** By the name that a `pntRef` uses. */
+  readonly ids = new Map<string, string>();
+}
+
+/** Every `CgPoints` and every `CgPoint` in one, in the file's order. */
+export function pointElements(nodes: readonly Node[], found: Node[] = []): Node[] {
+  for (const node of nodes) {
+    if (node.name === "CgPoints" || (node.name === "CgPoint" && node.parent?.name === "CgPoints")) found.push(node);
+    if (node.name !== "CgPoint") pointElements(node.children, found);
+  }
+  return found;
+}
+
+export const pointBlocksOf = ({ bulky }: Tree): Node[] => bulky.filter(({ name }) => name === "CgPoints");
+
+/** The objects of a file. */
+export class Reading extends Found<Node> implements Tree {
+  readonly root: Node;
+  readonly bulky: readonly Node[];
+  /** What each `Definition` holds. */
+  readonly definitions = new Map<Node, Defined | undefined>();
+  /** The points that something is drawn through. */
+  readonly #used = new Map<string, CogoPoint>();
+  #pointElements: Node[] | undefined;
+
+  constructor(
+    { root, bulky }: Tree,
+    readonly points: Points,
+  ) {
+    super();
+    this.root = root;
+    this.bulky = bulky;
+  }
+
+  object(id: string): SiteObject | undefined {
+    return this.#used.get(id) ?? (this.points.entries.get(id) ?? this.entries.get(id))?.object;
+  }
+
+  nodeOf(id: string): Node | undefined {
+    const place = this.points.entries.get(id)?.where;
+    if (place === undefined) return this.entries.get(id)?.where;
+    this.#pointElements ??= pointElements(pointBlocksOf(this));
+    return this.#pointElements[place];
+  }
+
+  override list<C extends Category>(category: C): readonly SiteObjects[C][] {
+    if (category !== "cogo_point" && category !== "point_group") return super.list(category);
+    const all = this.points.list(category);
+    return this.#used.size === 0 ? all : all.map(({ id }) => this.object(id) as SiteObjects[C]);
   }
 
   /** Finds points by name, and notes that this object moves with them. */
   referredBy(user: string): Referred {
     return (name) => {
-      const id = this.pointIds.get(name) ?? "";
-      const point = this.entries.get(id)?.object;
+      const point = this.object(this.points.ids.get(name) ?? "");
       if (point?.category !== "cogo_point") return undefined;
-      this.users.set(id, [...new Set([...(this.users.get(id) ?? []), user])]);
+      this.#used.set(point.id, { ...point, usedBy: [...new Set([...(point.usedBy ?? []), user])] });
       return point.at;
     };
   }

@@ -37,10 +37,11 @@ export class Draft {
       for (const object of put) this.#after.set(object.id, object);
       for (const id of drop) this.#after.set(id, undefined);
     }
-    this.#touched = Array.from(this.#after, ([id, after]) => {
-      const entry = file.entries.get(id);
-      return { before: entry?.object, after, node: entry?.node };
-    });
+    this.#touched = Array.from(this.#after, ([id, after]) => ({
+      before: file.object(id),
+      after,
+      node: file.nodeOf(id),
+    }));
     const taken = new Set<string>();
     for (const [id, object] of this.#after) {
       if (!object || !isNewId(id)) continue;
@@ -61,13 +62,11 @@ export class Draft {
 
   /** As the plan leaves it. */
   object<C extends Category>(id: string | undefined = ""): SiteObjects[C] | undefined {
-    return (this.#after.has(id) ? this.#after.get(id) : this.file.entries.get(id)?.object) as
-      | SiteObjects[C]
-      | undefined;
+    return (this.#after.has(id) ? this.#after.get(id) : this.file.object(id)) as SiteObjects[C] | undefined;
   }
 
   nodeOf(id: string): Node | undefined {
-    return this.file.entries.get(id)?.node;
+    return this.file.nodeOf(id);
   }
 
   touched<C extends Category>(category: C): Touched<C>[] {

@@ -30,7 +30,7 @@ class LandXmlPort implements CivilPort {
   readonly computes = false;
   readonly unit: string;
   readonly coordinateSystem: string | undefined;
-  readonly #lists = new Map<Category, SiteObject[]>();
+  readonly #lists = new Map<Category, readonly SiteObject[]>();
 
   constructor(readonly file: Reading) {
     const system = file.root.child("CoordinateSystem");
@@ -41,7 +41,7 @@ class LandXmlPort implements CivilPort {
       : system?.get("horizontalCoordinateSystemName") || system?.get("name") || undefined;
   }
 
-  async list<C extends Category>(category: C): Promise<SiteObjects[C][]> {
+  async list<C extends Category>(category: C): Promise<readonly SiteObjects[C][]> {
     return cached(this.#lists, category, () => this.file.list(category)) as SiteObjects[C][];
   }
 
@@ -82,8 +82,26 @@ function review(changes: readonly Change[]): string[] {
   return [];
 }
 
+const fileOf = ({ ports }: FileModel): Reading => (ports.civil as LandXmlPort).file;
+
 /** A point that something is newly drawn through, or no longer, is itself the same. */
-const stored = (object: SiteObject | undefined): unknown => object && { ...object, usedBy: undefined };
+function isSame(before: SiteObject, after: SiteObject | undefined): boolean {
+  if (before.category !== "cogo_point" || after?.category !== "cogo_point") return isDeepStrictEqual(before, after);
+  return (
+    before.at.every((figure, axis) => Object.is(figure, after.at[axis])) &&
+    before.number === after.number &&
+    before.name === after.name &&
+    before.description === after.description &&
+    before.extra?.full_description === after.extra?.full_description
+  );
+}
+
+function changedIds(before: Reading, after: Reading): string[] {
+  const changed: string[] = [];
+  for (const { entries } of before.points === after.points ? [before] : [before.points, before])
+    for (const { object } of entries.values()) if (!isSame(object, after.object(object.id))) changed.push(object.id);
+  return changed;
+}
 
 async function edit(file: Reading, changes: readonly Change[]): Promise<Edit> {
   const draft = new Draft(file, changes);
@@ -91,18 +109,15 @@ async function edit(file: Reading, changes: readonly Change[]): Promise<Edit> {
   return {
     created: draft.created,
     encode: async () => draft.patch.encode(),
-    inspect(after) {
-      const { entries } = (after.ports.civil as LandXmlPort).file;
-      const changed = [...file.entries].filter(
-        ([id, { object }]) => !isDeepStrictEqual(stored(object), stored(entries.get(id)?.object)),
-      );
-      return { changed: changed.map(([id]) => id), damage: [] };
-    },
+    inspect: (after) => ({ changed: changedIds(file, fileOf(after)), damage: [] }),
   };
 }
 
-async function load({ name, bytes, revision }: FileContent, call: Call): Promise<FileModel> {
-  const file = await readLandXml(bytes, (fraction) => breathe(call, `Reading ${name}`, fraction));
+async function load({ name, bytes, revision, earlier }: FileContent, call: Call): Promise<FileModel> {
+  const file = await readLandXml(bytes, {
+    earlier: earlier && fileOf(earlier),
+    pause: (fraction) => breathe(call, `Reading ${name}`, fraction),
+  });
   const port = new LandXmlPort(file);
   return {
     ...civilModel(port),

@@ -1,7 +1,7 @@
 // Writes what a plan leaves different into the file's own elements. What Plumbline does not model stays as it was.
 import { Refusal } from "../../core/refusal.ts";
 import { feature } from "../../formats/landxml/own.ts";
-import { descriptionAttribute } from "../../formats/landxml/read.ts";
+import { descriptionAttribute } from "../../formats/landxml/read-points.ts";
 import type { Node } from "../../formats/landxml/tree.ts";
 import { volumeFactor } from "../../formats/landxml/units.ts";
 import {

@@ -1,0 +1,47 @@
+import { type CogoPoint, pointId } from "../../geometry/site.ts";
+import { vectorOf } from "./coord-geom.ts";
+import { Points, pointElements } from "./reading.ts";
+import type { Node } from "./tree.ts";
+
+const wholeNumber = (text: string | undefined): number | undefined =>
+  /^[1-9]\d{0,9}$/.test(text ?? "") ? Number(text) : undefined;
+
+/** Civil 3D writes a point's raw description as `code`, and older programs as `desc`. */
+export const descriptionAttribute = (node: Node): "code" | "desc" =>
+  node.get("desc") && !node.get("code") ? "desc" : "code";
+
+/** Undefined for an element that only refers to a point. */
+function pointOf(node: Node, label: string, points: Points): CogoPoint | undefined {
+  const at = vectorOf(node.numbers);
+  if (!at) return undefined;
+  const counted = wholeNumber(label);
+  const number = counted ?? wholeNumber(node.get("oID"));
+  const name = counted ? "" : label;
+  const full = node.get("desc") || undefined;
+  const description = node.get("code") || full;
+  const id = points.freeId(pointId({ number, name }));
+  const point: CogoPoint = { category: "cogo_point", id, name, number, at, description };
+  return full && full !== description ? { ...point, extra: { full_description: full } } : point;
+}
+
+export function readPoints(blocks: readonly Node[]): Points {
+  const [points, nodes] = [new Points(), pointElements(blocks)];
+  const ids = nodes.map((node, place) => {
+    if (node.name !== "CgPoint") return undefined;
+    const label = node.get("name") ?? "";
+    const point = pointOf(node, label, points);
+    if (point && !points.ids.has(label)) points.ids.set(label, point.id);
+    return point && points.add(place, point).id;
+  });
+  for (const [place, block] of nodes.entries()) {
+    if (block.name !== "CgPoints" || !block.get("name")) continue;
+    const members = new Set<string>();
+    for (let inner = place + 1; (nodes[inner]?.start ?? Infinity) < block.end; inner++) {
+      const node = nodes[inner] as Node;
+      const id = node.name === "CgPoint" && (ids[inner] ?? points.ids.get(node.get("pntRef") ?? ""));
+      if (id) members.add(id);
+    }
+    points.add(place, { ...points.named("point_group", block), points: [...members] });
+  }
+  return points;
+}
