@@ -1,6 +1,7 @@
 // The changes that make, move and erase entities, with what each must read back as.
 import { movePlaced } from "../geometry/drawn/move.ts";
 import {
+  type Appearance,
   BY_LAYER,
   type Drawable,
   type Entity,
@@ -10,7 +11,7 @@ import {
   type Styling,
 } from "../geometry/drawn/shape.ts";
 import type { Frame } from "../geometry/transform.ts";
-import type { DraftingChange } from "./changes.ts";
+import type { DraftingChange, DraftingChanges } from "./changes.ts";
 import { factsOf, placing } from "./facts.ts";
 import { given } from "./planned.ts";
 
@@ -23,28 +24,30 @@ function contentFields({ shape }: Placed): string[] {
   return shape?.type === "text" || shape?.type === "mtext" ? ["text", "style"] : [];
 }
 
-function asCreated(entity: Placed & Styling): Pick<DraftingChange, "creates" | "before" | "expected"> {
-  const place = placing(entity);
-  const looks = Object.keys(BY_LAYER);
-  const expected = { ...factsOf(given(entity), ["shape", ...looks, ...contentFields(entity)]), ...place.expected };
-  return { creates: true, before: {}, ...place, expected };
+const LOOKS = ["shape", ...Object.keys(BY_LAYER)];
+
+function creating<K extends "draw" | "copy">(
+  kind: K,
+  id: string,
+  args: DraftingChanges[K],
+  made: Placed & Appearance,
+): DraftingChange {
+  const { expected, margins, tolerance } = placing(made, [...LOOKS, ...contentFields(made)]);
+  return { kind, id, args, creates: true, before: {}, expected, margins, tolerance } as DraftingChange;
 }
 
-export function drawing(id: string, shape: Drawable | Insert, styling: Styling, owner = MODEL_SPACE): DraftingChange {
-  return { kind: "draw", id, args: { shape, styling, owner }, ...asCreated({ ...BY_LAYER, ...given(styling), shape }) };
-}
+export const drawing = (id: string, shape: Drawable | Insert, styling: Styling, owner = MODEL_SPACE): DraftingChange =>
+  creating("draw", id, { shape, styling, owner }, { ...BY_LAYER, ...given(styling), shape });
 
-export function copying(id: string, entity: Entity, map: Frame, owner = entity.owner): DraftingChange {
-  const args = { source: entity.handle, map, owner };
-  return { kind: "copy", id, args, ...asCreated({ ...entity, ...movePlaced(entity, map) }) };
-}
+export const copying = (id: string, entity: Entity, map: Frame, owner = entity.owner): DraftingChange =>
+  creating("copy", id, { source: entity.handle, map, owner }, Object.assign({ ...entity }, movePlaced(entity, map)));
 
-export function moving(entity: Entity, map: Frame): DraftingChange {
+/** `affects` are the entities that draw it, if it is a dimension. */
+export function moving(entity: Entity, map: Frame, affects: readonly string[]): DraftingChange {
   const before = placing(entity).expected;
-  const place = placing(movePlaced(entity, map));
   // Text that is turned about reads back the same, and without a field that `before` lacks it would pass as already so.
-  const expected = { shape: entity.shape?.type ?? null, ...place.expected };
-  return { kind: "transform", id: entity.handle, args: { map }, before, ...place, expected };
+  const { expected, margins, tolerance } = placing(movePlaced(entity, map), ["shape"]);
+  return { kind: "transform", id: entity.handle, args: { map }, before, expected, margins, tolerance, affects };
 }
 
 export const erasing = (entity: Entity): DraftingChange => ({

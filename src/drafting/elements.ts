@@ -1,5 +1,5 @@
 // A drawing as a table, for queries and the read-back.
-import { breathe, type Call } from "../core/call.ts";
+import type { Call } from "../core/call.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { type Cell, type Column, type Elements, EMPTY, type Model, type Scope, type Value } from "../core/model.ts";
 import { choose, fold, listSome } from "../core/names.ts";
@@ -9,14 +9,18 @@ import type { Entity, Head } from "../geometry/drawn/shape.ts";
 import { ofTypes } from "./entity-types.ts";
 import { ENTITY_FIELDS, entityField } from "./facts.ts";
 import { Library } from "./library.ts";
-import { asHandle, find, headsIn, layoutNames, placedHeads, readAll, spaceOf } from "./lookup.ts";
+import { asHandle, find, headsIn, inBatches, layoutNames, placedHeads, readAll, spaceOf } from "./lookup.ts";
 import { type Contents, idOf, isAnonymous, isCivilObject, KINDS, type Kind, referenceOf } from "./port.ts";
 
 const COMMON_FIELDS = ["id", "name", "category", "class", "level", "layout"];
 const LENGTHS = "start end center position length bounds elevation radius height width view_center base_point";
 const ANGLES = "start_angle end_angle rotation slope twist";
-/** How many entities are held decoded at once. */
-const BATCH = 10_000;
+const IN_HEAD = new Map<string, keyof Head>([
+  ["id", "handle"],
+  ["class", "type"],
+  ["type", "type"],
+  ["layer", "layer"],
+]);
 
 const DEFAULT_FIELDS: Partial<Record<Kind, string[]>> = {
   layer: ["id", "name", "color", "linetype", "lineweight", "off", "frozen", "locked"],
@@ -77,13 +81,14 @@ export class DraftingElements implements Elements {
   }
 
   async exists(ids: readonly string[]): Promise<boolean[]> {
-    const [named, entities] = [await this.#named(ids), await this.#entities(ids)];
-    return ids.map((id) => named.has(id) || entities.has(id));
+    const named = await this.#named(ids);
+    const heads = await this.#forHandles(ids, (handles) => this.port.heads(handles));
+    return ids.map((id, row) => heads[row] !== undefined || named.has(id));
   }
 
   async #named(ids: readonly string[]): Promise<Map<string, Record<string, Value>>> {
     const records = new Map<string, Record<string, Value>>();
-    for (const kind of unique(ids.flatMap((id) => referenceOf(id)?.kind ?? []))) {
+    for (const kind of unique(ids.filter(referenceOf).map((id) => referenceOf(id)?.kind as Kind))) {
       for (const item of await this.port.named(kind)) {
         const id = idOf(kind, item.name);
         records.set(id, { id, category: kind, class: kind, ...(item as Record<string, Value>) });
@@ -92,59 +97,54 @@ export class DraftingElements implements Elements {
     return records;
   }
 
-  async #entities(ids: readonly string[]): Promise<Map<string, Entity>> {
+  /** Row by row, with nothing for the ids of named things. */
+  async #forHandles<T>(ids: readonly string[], read: (handles: string[]) => Promise<T[]>): Promise<(T | undefined)[]> {
     const handles = ids.filter((id) => !referenceOf(id));
-    const entities = handles.length > 0 ? await this.port.entities(handles) : [];
-    return new Map(entities.flatMap((entity) => (entity ? [[entity.handle, entity]] : [])));
+    const found = await read(handles);
+    let next = 0;
+    return handles.length === ids.length ? found : ids.map((id) => (referenceOf(id) ? undefined : found[next++]));
   }
 
   async read(ids: readonly string[], fields: readonly string[], call: Call): Promise<Column[]> {
     const quick = await this.#fromHeads(ids, fields);
     if (quick) return quick;
     const [named, layouts] = [await this.#named(ids), await layoutNames(this.port)];
+    const library = fields.includes("bounds") ? await Library.of(this.port) : undefined;
     const columns = fields.map((field) => ({ cells: [] as Cell[], found: COMMON_FIELDS.includes(field) }));
-    for (let start = 0; start < ids.length; start += BATCH) {
-      if (start > 0) await breathe(call, "Reading entities", start / ids.length);
-      const some = ids.slice(start, start + BATCH);
-      const entities = await this.#entities(some);
-      const library = fields.includes("bounds") ? await Library.of(this.port, [...entities.values()]) : undefined;
+    await inBatches(ids, call, async (some) => {
+      const entities = await this.#forHandles(some, (handles) => this.port.entities(handles));
+      await library?.fetchFor(entities.filter((entity) => entity !== undefined));
       for (const [place, column] of columns.entries()) {
         const field = fields[place] as string;
-        const unit = this.#unitOf(field);
-        for (const id of some) {
-          const [entity, record] = [entities.get(id), named.get(id)];
+        const unit = this.unitOf(field);
+        for (let row = 0; row < some.length; row++) {
+          const entity = entities[row];
           const value = entity
             ? fieldOf(entity, field, layouts, library)
-            : record && Object.hasOwn(record, field)
-              ? record[field]
-              : undefined;
+            : ownOf(named.get(some[row] as string), field);
           column.found ||= value !== undefined;
-          const own = field === "measurement" ? this.#measurementUnit(entity) : unit;
-          column.cells.push(value === undefined ? EMPTY : { value, unit: own, ...(entity && remarkOn(entity, field)) });
+          const cell = { value, unit: field === "measurement" ? this.#measurementUnit(entity) : unit } as Cell;
+          column.cells.push(value === undefined ? EMPTY : Object.assign(cell, entity && remarkOn(entity, field)));
         }
       }
-    }
+    });
     return columns;
   }
 
   /** Counting a large drawing by type or layer needs no entity to be read. */
   async #fromHeads(ids: readonly string[], fields: readonly string[]): Promise<Column[] | undefined> {
-    const keys = fields.map(
-      (field) => (({ id: "handle", class: "type", type: "type", layer: "layer" }) as const)[field],
-    );
-    if (ids.length < 500 || !keys.every((key) => typeof key === "string")) return undefined;
-    // The ids are in the drawing's own order, unless they were sorted or given.
-    const rows: Head[] = [];
-    for (const head of await placedHeads(this.port)) if (head.handle === ids[rows.length]) rows.push(head);
-    if (rows.length < ids.length) return undefined;
-    return keys.map((key) => ({ cells: rows.map((head) => ({ value: head[key] })), found: true }));
+    if (ids.length === 0 || !fields.every((field) => IN_HEAD.has(field))) return undefined;
+    const heads = await this.#forHandles(ids, (handles) => this.port.heads(handles));
+    if (!heads.every((head) => head !== undefined)) return undefined;
+    const keys = fields.map((field) => IN_HEAD.get(field) as keyof Head);
+    return keys.map((key) => ({ cells: heads.map((head) => ({ value: head[key] })), found: true }));
   }
 
   #measurementUnit(entity: Entity | undefined): string | undefined {
     return entity?.shape?.type === "dimension" && entity.shape.kind === "angular" ? "deg" : this.units.length;
   }
 
-  #unitOf(field: string): string | undefined {
+  unitOf(field: string): string | undefined {
     if (field === "area") return this.units.area;
     if (field === "lineweight") return "mm";
     return LENGTHS.split(" ").includes(field)
@@ -191,6 +191,9 @@ export class DraftingElements implements Elements {
     return ["id", "type", "layer", ...own];
   }
 }
+
+const ownOf = (record: Record<string, Value> | undefined, field: string): Value | undefined =>
+  record && Object.hasOwn(record, field) ? record[field] : undefined;
 
 function fieldOf(
   entity: Entity,

@@ -4,7 +4,7 @@ import type { Change, Facts } from "../core/write/change.ts";
 import { areaOf, lengthOf } from "../geometry/drawn/measure.ts";
 import { placement, planeOf } from "../geometry/drawn/move.ts";
 import { type Entity, keyOf, type Placed, type Shape } from "../geometry/drawn/shape.ts";
-import { Extent, strokesOf, trace } from "../geometry/drawn/trace.ts";
+import { Extent, strokesOf } from "../geometry/drawn/trace.ts";
 import { plainMText, plainWords } from "../geometry/drawn/words.ts";
 import { type Frame, place, turn, type Vector } from "../geometry/transform.ts";
 
@@ -22,7 +22,7 @@ const inWorld =
 
 const CURVES = new Set(["line", "polyline", "polyline3d", "arc", "ellipse", "spline", "leader"]);
 const ends = (shape: Shape, plane: Frame): readonly Vector[] =>
-  (CURVES.has(shape.type) && strokesOf(shape, plane, 4)[0]) || [];
+  (CURVES.has(shape.type) && strokesOf(shape, plane, 1)[0]) || [];
 
 function textOf(shape: Shape): string | null {
   if (shape.type === "dimension") return plainMText(shape.text);
@@ -32,7 +32,7 @@ function textOf(shape: Shape): string | null {
 
 function boundsOf(shape: Shape, plane: Frame): Value {
   const extent = new Extent();
-  trace(shape, plane, extent);
+  extent.add(shape, plane);
   return extent.empty ? null : extent.box;
 }
 
@@ -100,8 +100,11 @@ export function entityField(entity: Placed & Partial<Entity>, field: string): Va
   return partOf(shape, group, key);
 }
 
-export const factsOf = (entity: Placed & Partial<Entity>, fields: readonly string[]): Facts =>
-  Object.fromEntries(fields.map((field) => [field, entityField(entity, field) ?? null]));
+export function factsOf(entity: Placed & Partial<Entity>, fields: readonly string[]): Facts {
+  const facts: Record<string, Value> = {};
+  for (const field of fields) facts[field] = entityField(entity, field) ?? null;
+  return facts;
+}
 
 /** The fields that between them say where a shape is. */
 function placingFields(shape: Shape): string[] {
@@ -137,12 +140,15 @@ function placingFields(shape: Shape): string[] {
 const NEAR = 1e-6;
 const MARGINS = { start: NEAR, end: NEAR, center: NEAR, position: NEAR, bounds: NEAR, slope: NEAR };
 
-/** What the read-back must find if a shape lies where it should. */
-export function placing(placed: Placed): Pick<Change, "expected" | "margins" | "tolerance"> {
+/** What the read-back must find if a shape lies where it should, after any other `fields`. */
+export function placing(
+  placed: Placed,
+  fields: readonly string[] = [],
+): Required<Pick<Change, "expected" | "margins" | "tolerance">> {
   const { shape } = placed;
   const rough = shape?.type === "hatch" && shape.approximate;
   return {
-    expected: factsOf(placed, shape ? placingFields(shape) : []),
+    expected: factsOf(placed, shape ? fields.concat(placingFields(shape)) : fields),
     margins: MARGINS,
     tolerance: rough ? 1e-3 : NEAR,
   };

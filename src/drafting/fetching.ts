@@ -19,21 +19,29 @@ export function fetchingPort(fetch: Fetches, memory = new Map<string, unknown>()
     return memory.get(key) as T;
   };
   const known = cached(memory, "entities", () => new Map()) as Map<string, Entity | null>;
+  const listed = cached(memory, "heads", () => new Map()) as Map<string, Head>;
+  async function entities(handles: readonly string[]): Promise<(Entity | undefined)[]> {
+    const unknown = handles.filter((handle) => !known.has(handle));
+    for (let start = 0; start < unknown.length; start += BATCH) {
+      const some = unknown.slice(start, start + BATCH);
+      for (const [at, entity] of (await fetch.entities({ handles: some })).entries())
+        known.set(some[at] as string, entity);
+    }
+    return handles.map((handle) => known.get(handle) ?? undefined);
+  }
   return {
     named: (kind) => once(`named ${kind}`, () => fetch.named({ kind })) as never,
     contents: (block) =>
       once(`contents ${block}`, async () => {
         const { handle, type, layer } = await fetch.contents({ block });
-        return handle.map((one, at) => ({ handle: one, type: type[at] ?? "", layer: layer[at] ?? "" }));
+        const heads = handle.map((one, at) => ({ handle: one, type: type[at] ?? "", layer: layer[at] ?? "" }));
+        for (const head of heads) listed.set(head.handle, head);
+        return heads;
       }),
-    async entities(handles) {
-      const unknown = handles.filter((handle) => !known.has(handle));
-      for (let start = 0; start < unknown.length; start += BATCH) {
-        const some = unknown.slice(start, start + BATCH);
-        for (const [at, entity] of (await fetch.entities({ handles: some })).entries())
-          known.set(some[at] as string, entity);
-      }
-      return handles.map((handle) => known.get(handle) ?? undefined);
+    entities,
+    async heads(handles) {
+      await entities(handles.filter((handle) => !listed.has(handle)));
+      return handles.map((handle) => listed.get(handle) ?? known.get(handle) ?? undefined);
     },
   };
 }

@@ -1,11 +1,12 @@
 // What entities draw once the blocks within them are opened.
+import type { Call } from "../core/call.ts";
 import { Refusal } from "../core/refusal.ts";
 import { placement, planeOf } from "../geometry/drawn/move.ts";
-import { type Color, type Entity, type Insert, keyOf, type Shape } from "../geometry/drawn/shape.ts";
+import { type Color, type Entity, type Head, type Insert, keyOf, type Shape } from "../geometry/drawn/shape.ts";
 import { Extent, type Pen, trace } from "../geometry/drawn/trace.ts";
 import { compose, type Frame, place, scale, type Vector, WORLD } from "../geometry/transform.ts";
-import { readAll } from "./lookup.ts";
-import type { Contents } from "./port.ts";
+import { inBatches, readAll } from "./lookup.ts";
+import type { Block, Contents } from "./port.ts";
 
 /** Blocks within blocks multiply, so a small file can stand for more than could ever be drawn. */
 const MOST_PARTS = 20_000_000;
@@ -45,23 +46,31 @@ export class Library {
   readonly #sizes = new Map<Definition, number>();
   #parts = 0;
 
+  private constructor(
+    private readonly port: Contents,
+    private readonly blocks: ReadonlyMap<string, Block>,
+  ) {}
+
+  static async of(port: Contents, entities: readonly Entity[] = []): Promise<Library> {
+    const library = new Library(port, new Map((await port.named("block")).map((block) => [keyOf(block.name), block])));
+    await library.fetchFor(entities);
+    return library;
+  }
+
   /** Fetches the blocks that these entities use, however deeply. */
-  static async of(port: Contents, entities: readonly Entity[]): Promise<Library> {
-    const library = new Library();
-    const blocks = new Map((await port.named("block")).map((block) => [keyOf(block.name), block]));
+  async fetchFor(entities: readonly Entity[]): Promise<void> {
     const lists = [entities];
     for (const list of lists) {
       for (const name of new Set(list.map(blockOf))) {
-        const block = blocks.get(keyOf(name ?? ""));
-        if (!block || library.#definitions.has(keyOf(block.name))) continue;
-        const all = await readAll(port, await port.contents(block.name));
+        const block = this.blocks.get(keyOf(name ?? ""));
+        if (!block || this.#definitions.has(keyOf(block.name))) continue;
+        const all = await readAll(this.port, await this.port.contents(block.name));
         // An attribute's definition shows in the block only if its text is constant.
         const shown = all.filter(({ shape }) => !(shape && "tag" in shape) || (shape.constant && !shape.invisible));
-        library.#definitions.set(keyOf(block.name), { base: block.base_point, entities: shown });
+        this.#definitions.set(keyOf(block.name), { base: block.base_point, entities: shown });
         lists.push(shown);
       }
     }
-    return library;
   }
 
   /** `frozen` layers hide whole blocks. An empty or missing block is visited as a part without a shape. */
@@ -70,12 +79,8 @@ export class Library {
     const open: Definition[] = [];
     const enter = (one: Entity, outer: Frame, parent: Part | undefined): void => {
       const { type, shape, normal } = one;
-      const part = {
-        type,
-        shape,
-        map: normal ? compose(outer, planeOf(normal)) : outer,
-        ...inherit(one.layer, one.color, parent),
-      };
+      const { layer, color } = inherit(one.layer, one.color, parent);
+      const part = { type, shape, map: normal ? compose(outer, planeOf(normal)) : outer, layer, color };
       if ((one.invisible && (parent || frozen)) || frozen?.has(part.layer)) return;
       if (++this.#parts > MOST_PARTS) throw tooMany();
       if (shape?.type === "insert" || shape?.type === "dimension" || shape?.type === "table") enterBlock(shape, part);
@@ -86,13 +91,16 @@ export class Library {
       const attributes = shape.type === "insert" ? shape.attributes : [];
       if (definition?.entities.length && !open.includes(definition)) {
         open.push(definition);
-        for (const inner of this.#placings(shape, definition.base))
-          for (const child of definition.entities) enter(child, compose(part.map, inner), part);
+        for (const placing of this.#placings(shape, definition.base)) {
+          const inner = compose(part.map, placing);
+          for (const child of definition.entities) enter(child, inner, part);
+        }
         open.pop();
       } else if (attributes.length === 0) visit({ ...part, shape: undefined });
       for (const attribute of attributes) {
-        const look = inherit(attribute.layer ?? "0", attribute.color ?? "bylayer", part);
-        if (!attribute.invisible && !frozen?.has(look.layer)) visit({ ...part, shape: attribute, ...look });
+        const { layer, color } = inherit(attribute.layer ?? "0", attribute.color ?? "bylayer", part);
+        if (!attribute.invisible && !frozen?.has(layer))
+          visit({ type: part.type, shape: attribute, map: part.map, layer, color });
       }
     };
     enter(entity, map, undefined);
@@ -100,7 +108,8 @@ export class Library {
 
   /** How many parts it has at the least, found without visiting each. */
   #sizeOf(entity: Entity): number {
-    const definition = this.#definitions.get(keyOf(blockOf(entity) ?? ""));
+    const block = blockOf(entity);
+    const definition = block && this.#definitions.get(keyOf(block));
     if (!definition) return 1;
     if (!this.#sizes.has(definition)) {
       this.#sizes.set(definition, 0);
@@ -129,11 +138,29 @@ export class Library {
     this.walk(entity, ({ shape, map }) => shape && trace(shape, map, pen));
   }
 
+  widen(extent: Extent, entity: Entity): void {
+    this.walk(entity, ({ shape, map }) => shape && extent.add(shape, map));
+  }
+
   /** Null for what has no geometry that can be read. An empty block counts as its insertion point. */
   bounds(entity: Entity): Extent["box"] | null {
     const extent = new Extent();
-    this.trace(entity, extent);
+    this.widen(extent, entity);
     if (extent.empty && entity.shape && "position" in entity.shape) extent.line([entity.shape.position]);
     return extent.empty ? null : extent.box;
   }
+}
+
+/** Reads each entity in turn, with a library that holds its blocks. */
+export async function survey(
+  { port, call }: { port: Contents; call: Call },
+  heads: readonly Head[],
+  visit: (entity: Entity, library: Library) => void,
+): Promise<void> {
+  const library = await Library.of(port);
+  await inBatches(heads, call, async (some) => {
+    const entities = await readAll(port, some);
+    await library.fetchFor(entities);
+    for (const entity of entities) visit(entity, library);
+  });
 }

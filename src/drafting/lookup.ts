@@ -1,8 +1,10 @@
 // Finding things in a drawing by name or handle. Nothing is guessed.
+import { breathe, type Call } from "../core/call.ts";
+import { append } from "../core/collections.ts";
 import { choose, listSome } from "../core/names.ts";
 import { Refusal } from "../core/refusal.ts";
 import { wildcard } from "../core/wildcard.ts";
-import { type Entity, type Head, keyOf, MODEL_SPACE } from "../geometry/drawn/shape.ts";
+import { asHandle, type Entity, type Head, keyOf, MODEL_SPACE } from "../geometry/drawn/shape.ts";
 import { type Contents, KINDS, type Kind, type Named } from "./port.ts";
 
 /** A drawing as it is, or as the earlier steps of a plan would leave it. */
@@ -26,7 +28,7 @@ export async function requireUnused(source: Source, kind: Kind, name: string): P
   if (taken) throw new Refusal("already_exists", `There is already a ${KINDS[kind]} called "${taken.name}".`);
 }
 
-export const asHandle = (id: string): string => keyOf(id.trim()).replace(/^0+(?=.)/, "");
+export { asHandle };
 
 /** Each once, in the order given. */
 export async function entitiesOf(source: Source, ids: readonly string[]): Promise<Entity[]> {
@@ -42,6 +44,21 @@ export const entityOf = async (source: Source, id: string): Promise<Entity> =>
 
 export const readAll = async (port: Source, heads: readonly Pick<Head, "handle">[]): Promise<Entity[]> =>
   (await port.entities(heads.map(({ handle }) => handle))).filter((entity) => entity !== undefined);
+
+const BATCH = 500;
+const BETWEEN_BREATHS = 20 * BATCH;
+
+/** A few at a time, so that a large drawing is never held decoded all at once. */
+export async function inBatches<T>(
+  items: readonly T[],
+  call: Call,
+  take: (some: readonly T[]) => Promise<void>,
+): Promise<void> {
+  for (let start = 0; start < items.length; start += BATCH) {
+    if (start > 0 && start % BETWEEN_BREATHS === 0) await breathe(call, "Reading entities", start / items.length);
+    await take(items.slice(start, start + BATCH));
+  }
+}
 
 /** The block of a layout. With none named, model space. */
 export const spaceOf = async (source: Source, layout: string | undefined): Promise<string> =>
@@ -66,6 +83,24 @@ export const allHeads = async (port: Contents): Promise<Head[]> =>
     port,
     (await port.named("block")).map(({ name }) => name),
   );
+
+/** The inserts among these, by the name of their block. One of a dynamic block counts for its state too. */
+export async function insertsByBlock(port: Source, heads: readonly Head[]): Promise<Map<string, Entity[]>> {
+  const inserts = new Map<string, Entity[]>();
+  for (const entity of await readAll(
+    port,
+    heads.filter(({ type }) => type === "INSERT"),
+  )) {
+    if (entity.shape?.type !== "insert") continue;
+    const { block, source = block } = entity.shape;
+    append(inserts, block, entity);
+    if (source !== block) append(inserts, source, entity);
+  }
+  return inserts;
+}
+
+export const insertsOf = async (port: Source, heads: readonly Head[], block: string): Promise<Entity[]> =>
+  (await insertsByBlock(port, heads)).get(block) ?? [];
 
 /** The name of the layout that each space belongs to. */
 export const layoutNames = async (source: Source): Promise<Map<string, string>> =>

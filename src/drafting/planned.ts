@@ -10,7 +10,7 @@ import { type DraftingPort, type Kind, type Named, referenceOf } from "./port.ts
 
 /** Without the keys whose value is undefined. */
 export const given = <T extends object>(values: T): { [Key in keyof T]?: Exclude<T[Key], undefined> } =>
-  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as never;
+  Object.fromEntries(Object.entries(values).filter((entry) => entry[1] !== undefined)) as never;
 
 const restyled = (entity: Entity, styling: Styling): Entity => ({ ...entity, ...given(styling) });
 
@@ -39,12 +39,10 @@ export class Planned {
   }
 
   async entities(handles: readonly string[]): Promise<(Entity | undefined)[]> {
-    const asked = handles.filter((handle) => !this.#entities.has(handle));
-    const fetched = new Map(
-      (asked.length > 0 ? await this.port.entities(asked) : []).map((one, at) => [asked[at], one]),
-    );
+    const fetched = await this.port.entities(handles.filter((handle) => !this.#entities.has(handle)));
+    let next = 0;
     return handles.map((handle) => {
-      const entity = this.#entities.get(handle) ?? fetched.get(handle);
+      const entity = this.#entities.has(handle) ? this.#entities.get(handle) : fetched[next++];
       const layer = entity && this.#renamed.get(entity.layer);
       return layer ? { ...entity, layer } : entity;
     });

@@ -75,6 +75,8 @@ export interface Contents {
   /** The entities of a block, in drawing order. */
   contents(block: string): Promise<readonly Head[]>;
   entities(handles: readonly string[]): Promise<(Entity | undefined)[]>;
+  /** The same, where an entity need not be read to know its head. */
+  heads(handles: readonly string[]): Promise<(Head | undefined)[]>;
 }
 
 export interface DraftingPort extends Contents {
@@ -107,8 +109,9 @@ export const KINDS: Readonly<Record<Kind, string>> = {
 export const idOf = (kind: Kind, name: string): string => `${kind}:${name}`;
 
 export function referenceOf(id: string): Reference | undefined {
-  const kind = id.slice(0, Math.max(id.indexOf(":"), 0));
-  return Object.hasOwn(KINDS, kind) ? { kind: kind as Kind, name: id.slice(kind.length + 1) } : undefined;
+  const colon = id.indexOf(":");
+  if (colon < 0 || !Object.hasOwn(KINDS, id.slice(0, colon))) return undefined;
+  return { kind: id.slice(0, colon) as Kind, name: id.slice(colon + 1) };
 }
 
 export const isAnonymous = (block: string): boolean => block.startsWith("*");

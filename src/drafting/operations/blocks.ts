@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { tally, unique } from "../../core/collections.ts";
+import { unique } from "../../core/collections.ts";
 import { choose, count } from "../../core/names.ts";
 import { pageShape } from "../../core/paging.ts";
 import { Refusal } from "../../core/refusal.ts";
@@ -11,11 +11,21 @@ import type { DraftingChange } from "../changes.ts";
 import { drawing as drawingOf, erasing } from "../creation.ts";
 import { entityField, factsOf } from "../facts.ts";
 import { insertionMap } from "../library.ts";
-import { allHeads, chosen, entitiesOf, find, layoutNames, placedHeads, readAll, requireUnused } from "../lookup.ts";
+import {
+  allHeads,
+  chosen,
+  entitiesOf,
+  find,
+  insertsByBlock,
+  insertsOf,
+  layoutNames,
+  placedHeads,
+  readAll,
+  requireUnused,
+} from "../lookup.ts";
 import { idOf, isAnonymous } from "../port.ts";
 import { described, draftingRead, draftingWrite, listing, type Planning } from "./declare.ts";
 import { hiddenLayerWarnings } from "./draw.ts";
-import { insertsOf } from "./find-entities.ts";
 import { coordinate, handles, layerInput, length, newName, oneLine, point, positive, someOf } from "./input.ts";
 
 const attributeValues = z.record(z.string(), z.union([oneLine(2000), z.number()]).transform(String));
@@ -33,15 +43,7 @@ const list = draftingRead({
     const blocks = (await port.named("block")).filter(
       ({ name }) => !spaces.has(name) && (args.include_anonymous || !isAnonymous(name)),
     );
-    const inserts = await readAll(
-      port,
-      (await allHeads(port)).filter(({ type }) => type === "INSERT"),
-    );
-    const used = new Map(
-      Object.entries(
-        tally(inserts.flatMap(({ shape }) => (shape?.type === "insert" ? [shape.block, shape.source] : []))),
-      ),
-    );
+    const inserts = await insertsByBlock(port, await allHeads(port));
     return listing(args, context, blocks, async (page) => {
       const rows: object[] = [];
       for (const { name, base_point, description, xref } of page) {
@@ -52,7 +54,14 @@ const list = draftingRead({
         );
         const attributes = definitions.map((definition) => entityField(definition, "tag"));
         const more = { description: description || undefined, xref: xref ?? undefined };
-        rows.push({ name, base_point, entities: heads.length, references: used.get(name) ?? 0, attributes, ...more });
+        rows.push({
+          name,
+          base_point,
+          entities: heads.length,
+          references: inserts.get(name)?.length ?? 0,
+          attributes,
+          ...more,
+        });
       }
       return rows;
     });
@@ -78,7 +87,7 @@ const references = draftingRead({
         dynamic,
       };
     };
-    return listing(args, context, await insertsOf(await allHeads(port), block.name, context), (page) => page.map(row));
+    return listing(args, context, await insertsOf(port, await allHeads(port), block.name), (page) => page.map(row));
   },
 });
 
@@ -261,7 +270,7 @@ const setAttributes = draftingWrite({
         .filter(({ creates, expected }) => creates && expected.block === block)
         .map(({ id }) => id as string);
       const inserts = [
-        ...(await insertsOf(await placedHeads(port), block, context)).map(({ handle }) => handle),
+        ...(await insertsOf(port, await placedHeads(port), block)).map(({ handle }) => handle),
         ...planned,
       ];
       return (await drawing.entities(inserts)).flatMap((entity) => entity?.handle ?? []);

@@ -7,12 +7,12 @@ import { choose, count } from "../../core/names.ts";
 import { pageShape } from "../../core/paging.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { lengthOf } from "../../geometry/drawn/measure.ts";
-import { type Entity, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
+import { type Entity, type Head, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { Extent } from "../../geometry/drawn/trace.ts";
 import type { DraftingChange } from "../changes.ts";
 import { entityField } from "../facts.ts";
-import { Library } from "../library.ts";
-import { layoutNames, placedHeads, readAll } from "../lookup.ts";
+import { survey } from "../library.ts";
+import { insertsByBlock, layoutNames, placedHeads } from "../lookup.ts";
 import { countByType } from "../model.ts";
 import {
   type Block,
@@ -25,7 +25,6 @@ import {
   type Reference,
 } from "../port.ts";
 import { about, draftingRead, draftingWrite, listing, type Reading, shown } from "./declare.ts";
-import { insertsOf } from "./find-entities.ts";
 
 const PURGEABLE = [
   "layers",
@@ -96,8 +95,10 @@ const purge = draftingWrite({
     const all = await candidatesOf(port, args.kinds);
     const among = [...new Set(all.map(({ name }) => name))];
     const names = args.names?.map((name) => choose(name, { what: "purgeable item", among, namesOf: (one) => [one] }));
-    const unused = await port.unused(names?.length ? all.filter(({ name }) => names.includes(name)) : all);
-    const used = names?.find((name) => !unused.some((one) => one.name === name));
+    const wanted = new Set(names);
+    const unused = await port.unused(wanted.size > 0 ? all.filter(({ name }) => wanted.has(name)) : all);
+    const free = new Set(unused.map(({ name }) => name));
+    const used = names?.find((name) => !free.has(name));
     if (used) throw new Refusal("invalid_input", `"${used}" is in use, so it cannot be purged.`);
     const changes: DraftingChange[] = [];
     for (const reference of unused) {
@@ -119,25 +120,27 @@ const purge = draftingWrite({
   },
 });
 
-function oddities(entities: readonly Entity[], most: number): Answer {
-  const tests: Record<string, (entity: Entity) => boolean> = {
-    on_layer_0: ({ layer }) => layer === "0",
-    not_by_layer: ({ color, linetype, lineweight }) =>
-      color !== "bylayer" || linetype !== "ByLayer" || lineweight !== "bylayer",
-    zero_length: ({ shape }) =>
-      shape !== undefined && shape.type !== "spline" && shape.type !== "ellipse" && lengthOf(shape) === 0,
-    empty_text: (entity) =>
-      (entity.type === "TEXT" || entity.type === "MTEXT") && String(entityField(entity, "text")).trim() === "",
-    overridden_dimensions: ({ shape }) =>
-      shape?.type === "dimension" && shape.text !== "" && !shape.text.includes("<>"),
-    unreadable_geometry: ({ shape }) => !shape,
-  };
-  return Object.fromEntries(
-    Object.entries(tests).map(([name, test]) => {
-      const found = entities.filter(test);
-      return [name, { count: found.length, handles: found.slice(0, most).map(({ handle }) => handle) }];
-    }),
-  );
+const ODDITIES: Readonly<Record<string, (entity: Entity) => boolean>> = {
+  on_layer_0: ({ layer }) => layer === "0",
+  not_by_layer: ({ color, linetype, lineweight }) =>
+    color !== "bylayer" || linetype !== "ByLayer" || lineweight !== "bylayer",
+  zero_length: ({ shape }) =>
+    shape !== undefined && shape.type !== "spline" && shape.type !== "ellipse" && lengthOf(shape) === 0,
+  empty_text: (entity) =>
+    (entity.type === "TEXT" || entity.type === "MTEXT") && String(entityField(entity, "text")).trim() === "",
+  overridden_dimensions: ({ shape }) => shape?.type === "dimension" && shape.text !== "" && !shape.text.includes("<>"),
+  unreadable_geometry: ({ shape }) => !shape,
+};
+
+async function inspected(heads: readonly Head[], most: number, context: Reading): Promise<Answer> {
+  const extent = new Extent();
+  const tests = Object.entries(ODDITIES).map(([name, test]) => ({ name, test, found: [] as string[] }));
+  await survey(context, heads, (entity, library) => {
+    library.widen(extent, entity);
+    for (const { test, found } of tests) if (test(entity)) found.push(entity.handle);
+  });
+  const oddities = tests.map(({ name, found }) => [name, { count: found.length, handles: found.slice(0, most) }]);
+  return { extents: extent.empty ? null : extent.box, oddities: Object.fromEntries(oddities) };
 }
 
 const report = draftingRead({
@@ -150,9 +153,8 @@ const report = draftingRead({
   example: {},
   async run({ limit }, context) {
     const { port } = context;
-    const entities = await readAll(port, await port.contents(MODEL_SPACE));
-    const [library, extent] = [await Library.of(port, entities), new Extent()];
-    for (const entity of entities) library.trace(entity, extent);
+    const entities = await port.contents(MODEL_SPACE);
+    const { extents, oddities } = await inspected(entities, limit, context);
     const [named, paper]: [Answer, Answer] = [{}, {}];
     for (const kind of Object.keys(KINDS) as Kind[])
       named[`${kind}s`] = (await port.named(kind)).filter(({ name }) => kind !== "block" || !isAnonymous(name)).length;
@@ -161,7 +163,7 @@ const report = draftingRead({
     return shown({
       ...(await port.describe()),
       entities: entities.length,
-      extents: extent.empty ? null : extent.box,
+      extents,
       model_space: countByType(entities),
       paper_space: paper,
       by_layer: Object.fromEntries(
@@ -171,7 +173,7 @@ const report = draftingRead({
       ),
       civil3d_objects: entities.filter(({ type }) => isCivilObject(type)).length,
       ...named,
-      oddities: oddities(entities, limit),
+      oddities,
       ...about(context),
     });
   },
@@ -193,12 +195,12 @@ async function located(xref: string, { paths, document }: Reading): Promise<stri
 }
 
 export async function xrefRows(context: Reading): Promise<Answer[]> {
-  const heads = await placedHeads(context.port);
+  const blocks = (await context.port.named("block")).filter(({ xref }) => xref !== null);
+  const inserts = await insertsByBlock(context.port, blocks.length > 0 ? await placedHeads(context.port) : []);
   const rows: Answer[] = [];
-  for (const { name, xref, overlay, xref_status } of await context.port.named("block")) {
-    if (xref === null) continue;
-    const references = (await insertsOf(heads, name, context)).length;
-    rows.push({ name, path: xref, overlay, references, status: xref_status ?? (await located(xref, context)) });
+  for (const { name, xref, overlay, xref_status } of blocks) {
+    const status = xref_status ?? (await located(xref as string, context));
+    rows.push({ name, path: xref, overlay, references: inserts.get(name)?.length ?? 0, status });
   }
   return rows;
 }

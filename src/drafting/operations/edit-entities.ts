@@ -137,7 +137,11 @@ const transform = draftingWrite({
       changes.push(
         copies
           ? copying(nthId(newId, at), entity, map)
-          : { ...moving(entity, map), affects: drawn.map(({ handle }) => handle) },
+          : moving(
+              entity,
+              map,
+              drawn.map(({ handle }) => handle),
+            ),
       );
     }
     const what = `${copies && args.operation !== "copy" ? "copies of " : ""}${counted(entities)}`;

@@ -12,8 +12,8 @@ import { clipped } from "../../render/strokes.ts";
 import { DraftingElements, NEEDS_CIVIL_3D, UNREADABLE } from "../elements.ts";
 import { ofTypes } from "../entity-types.ts";
 import { factsOf } from "../facts.ts";
-import { Library } from "../library.ts";
-import { entitiesOf, find, layersMatching, layoutNames, readAll, spaceOf } from "../lookup.ts";
+import { Library, survey } from "../library.ts";
+import { entitiesOf, find, insertsOf, layersMatching, layoutNames, readAll, spaceOf } from "../lookup.ts";
 import { isCivilObject } from "../port.ts";
 import { about, draftingRead, listing, type Reading } from "./declare.ts";
 import { coordinate, handles } from "./input.ts";
@@ -58,32 +58,17 @@ async function inWindow(
   heads: readonly Head[],
   window: Window,
   crossing: boolean,
-  { port }: Reading,
+  context: Reading,
 ): Promise<{ heads: Head[]; unplaced: number }> {
-  const entities = await readAll(port, heads);
-  const library = await Library.of(port, entities);
-  let unplaced = 0;
-  const inside = entities.filter((entity) => {
+  const found = { heads: [] as Head[], unplaced: 0 };
+  await survey(context, heads, (entity, library) => {
     const box = library.bounds(entity);
-    if (!box) unplaced++;
-    if (!box || box[0] > window[2] || box[1] > window[3] || box[3] < window[0] || box[4] < window[1]) return false;
+    if (!box) found.unplaced++;
+    if (!box || box[0] > window[2] || box[1] > window[3] || box[3] < window[0] || box[4] < window[1]) return;
     const whole = box[0] >= window[0] && box[1] >= window[1] && box[3] <= window[2] && box[4] <= window[3];
-    return whole || (crossing && touches(window, entity, library));
+    if (whole || (crossing && touches(window, entity, library))) found.heads.push(entity);
   });
-  return { heads: inside, unplaced };
-}
-
-/** The inserts of a block, and of its states if it is dynamic. */
-export async function insertsOf(
-  heads: readonly Head[],
-  block: string,
-  { port }: Pick<Reading, "port">,
-): Promise<Entity[]> {
-  const inserts = await readAll(
-    port,
-    heads.filter(({ type }) => type === "INSERT"),
-  );
-  return inserts.filter(({ shape }) => shape?.type === "insert" && (shape.block === block || shape.source === block));
+  return found;
 }
 
 const filled = (facts: object): Answer =>
@@ -109,7 +94,7 @@ const query = draftingRead({
     if (args.types?.length) heads = ofTypes(heads, args.types);
     const layers = args.layers?.length ? await layersMatching(port, args.layers) : undefined;
     if (layers) heads = heads.filter(({ layer }) => layers.has(layer));
-    if (args.block !== undefined) heads = await insertsOf(heads, (await find(port, "block", args.block)).name, context);
+    if (args.block !== undefined) heads = await insertsOf(port, heads, (await find(port, "block", args.block)).name);
     const found = args.window ? await inWindow(heads, args.window, args.crossing, context) : { heads, unplaced: 0 };
     const notes =
       found.unplaced > 0

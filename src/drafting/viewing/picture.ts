@@ -7,7 +7,7 @@ import type { ViewRequest } from "../../core/view-input.ts";
 import { type Box, boxOf, sizeOf } from "../../geometry/box.ts";
 import { placement } from "../../geometry/drawn/move.ts";
 import { MODEL_SPACE } from "../../geometry/drawn/shape.ts";
-import { Extent, trace } from "../../geometry/drawn/trace.ts";
+import { Extent } from "../../geometry/drawn/trace.ts";
 import { compose, type Frame, WORLD } from "../../geometry/transform.ts";
 import { encodePng } from "../../render/png.ts";
 import { type LegendEntry, Sheet } from "../../render/sheet.ts";
@@ -28,7 +28,7 @@ function extentOf(layerings: readonly Layering[], markedOnly: boolean): Extent {
   for (const layering of layerings) {
     const [frozen, off] = [hiddenLayers(layering, "frozen"), hiddenLayers(layering, "off")];
     const visit = ({ shape, map, layer }: Part): void => {
-      if (shape?.type === "viewport" ? !shape.paper : shape && !off.has(layer)) trace(shape as never, map, extent, 16);
+      if (shape?.type === "viewport" ? !shape.paper : shape && !off.has(layer)) extent.add(shape as never, map);
     };
     for (const entity of layering.entities)
       if (!markedOnly || layering.marks?.has(entity.handle)) layering.library.walk(entity, visit, WORLD, frozen);

@@ -5,7 +5,10 @@ import { kindOf, type Tag, type Tags } from "./tags.ts";
 
 const SENTINEL = "AutoCAD Binary DXF\r\n\x1a\0";
 const SIZES = { double: 8, int64: 8, int32: 4, int16: 2, flag: 1 };
-const [LINE_FEED, RETURN, ZERO] = [10, 13, 48];
+const LINE_FEED = 10;
+const RETURN = 13;
+const ZERO = 48;
+const WINDOW = 16_384;
 
 export interface Dialect {
   /** How many bytes a group code takes in a binary file. 0 for text. */
@@ -34,17 +37,24 @@ export class Cursor {
   begin = 0;
   from = 0;
   to = 0;
+  /** A stretch of the bytes as text, since one conversion costs less than one for each value. */
+  #window = "";
+  #base = 0;
 
   constructor(
     private readonly bytes: Buffer,
     private readonly dialect: Dialect,
     public position: number,
+    private readonly end = bytes.length,
   ) {}
 
-  next(): void {
+  /** Whether there was another tag. */
+  next(): boolean {
+    if (this.position >= this.end) return false;
     this.begin = this.position;
     if (this.dialect.codeBytes === 0) this.#nextLines();
     else this.#nextBinary();
+    return true;
   }
 
   #nextLines(): void {
@@ -84,9 +94,28 @@ export class Cursor {
     this.position = kind === "text" ? this.to + 1 : this.to;
   }
 
+  #text(from: number, to: number): string {
+    if (to > this.#base + this.#window.length) {
+      this.#base = this.begin;
+      this.#window = this.bytes.toString("latin1", this.begin, Math.max(to, Math.min(this.end, from + WINDOW)));
+    }
+    return this.#window.slice(from - this.#base, to - this.#base);
+  }
+
   /** The value's bytes, one character each. */
   raw(): string {
-    return this.bytes.toString("latin1", this.from, this.to);
+    return this.#text(this.from, this.to);
+  }
+
+  /** The rest of the tags. With `keep`, each carries its bytes, so that writing it again changes nothing. */
+  tags(keep = false, wanted?: (code: number) => boolean): Tag[] {
+    const tags: Tag[] = [];
+    while (this.next()) {
+      const { code } = this;
+      if (wanted && !wanted(code)) continue;
+      tags.push(keep ? [code, this.value(), this.#text(this.begin, this.position)] : [code, this.value()]);
+    }
+    return tags;
   }
 
   value(): string | number {
@@ -163,9 +192,10 @@ function encodeLines([code, value]: Tag, { newline, encoding }: Dialect): string
   return `${code < 10 ? "  " : code < 100 ? " " : ""}${code}${newline}${text}${newline}`;
 }
 
-export function encodeTags(tags: Tags, dialect: Dialect): Buffer {
+/** One character for each byte. */
+export function written(tags: Tags, dialect: Dialect): string {
   const encode = dialect.codeBytes ? encodeBinary : encodeLines;
-  let written = "";
-  for (const tag of tags) written += tag[2]?.toString("latin1") ?? encode(tag, dialect);
-  return Buffer.from(written, "latin1");
+  return tags.map((tag) => tag[2] ?? encode(tag, dialect)).join("");
 }
+
+export const encodeTags = (tags: Tags, dialect: Dialect): Buffer => Buffer.from(written(tags, dialect), "latin1");

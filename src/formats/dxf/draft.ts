@@ -1,9 +1,9 @@
 // Edits to a DXF file, as records replaced, removed and added. Every other byte stays as it is.
 
 import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
-import { encodeTags } from "./codec.ts";
+import { Cursor, written } from "./codec.ts";
 import type { DxfFile, DxfRecord } from "./file.ts";
-import { handleOf, indexOf, splitAt, type Tag, type Tags, tagsOf, textAt, withTags } from "./tags.ts";
+import { handleOf, indexOf, type Tags, tagsOf, textAt, withTags } from "./tags.ts";
 
 const SECTIONS = ["HEADER", "CLASSES", "TABLES", "BLOCKS", "ENTITIES", "OBJECTS"];
 const TABLES = ["VPORT", "LTYPE", "LAYER", "STYLE", "VIEW", "UCS", "APPID", "DIMSTYLE", "BLOCK_RECORD"];
@@ -17,8 +17,12 @@ const ENTRY_CLASSES: Record<string, string> = {
   BLOCK_RECORD: "AcDbBlockTableRecord",
 };
 
+/** In bytes. Many smaller pieces would each cost a call to the system. */
+const PIECE = 65_536;
+
 export class Draft {
-  readonly #changed = new Map<DxfRecord, Tags>();
+  /** As they will be written, which takes a fraction of the memory that tags do. Empty for what is removed. */
+  readonly #changed = new Map<DxfRecord, string>();
   /** The new records that go before each record. */
   readonly #added = new Map<DxfRecord, DxfRecord[]>();
   readonly #new = new Map<string, DxfRecord>();
@@ -43,22 +47,44 @@ export class Draft {
 
   find(handle: string): DxfRecord | undefined {
     const record = this.#new.get(handle) ?? this.file.byHandle.get(handle);
-    return record && this.#changed.get(record)?.length !== 0 ? record : undefined;
+    return record && this.#changed.get(record) !== "" ? record : undefined;
   }
 
   /** Those of the file and the new ones, but for those removed. */
   get entities(): DxfRecord[] {
-    const all = [...this.file.entities, ...[...this.#new.values()].filter(({ owner }) => owner)];
-    return all.filter((record) => this.#changed.get(record)?.length !== 0);
+    const all = this.file.entities.concat([...this.#new.values()].filter(({ owner }) => owner));
+    return all.filter((record) => this.#changed.get(record) !== "");
   }
 
-  /** Without `keep` it is quicker, and fit only for looking. */
-  tags(record: DxfRecord, keep = true): Tags {
-    return this.#changed.get(record) ?? this.file.tags(record, keep);
+  /** Undefined for one that stays as it is. An entity without a handle is known by its place, which an edit would shift. */
+  #rewritten(record: DxfRecord): string | undefined {
+    const { file } = this;
+    const changed = this.#changed.get(record);
+    if (changed !== undefined || !file.unnumbered.has(record)) return changed;
+    const [{ from, to }, { start, end }] = [file.handlePlace(record), record];
+    const old = file.bytes.toString("latin1", start, end);
+    return old.slice(0, from - start) + written([[5, record.handle]], file.dialect) + old.slice(to - start);
+  }
+
+  #cursor(record: DxfRecord): Cursor {
+    const text = this.#rewritten(record);
+    return text === undefined
+      ? this.file.cursor(record)
+      : new Cursor(Buffer.from(text, "latin1"), this.file.dialect, 0);
+  }
+
+  tags(record: DxfRecord): Tags {
+    return this.#cursor(record).tags(true);
+  }
+
+  /** Quicker than all its tags, and fit only for looking. */
+  some(record: DxfRecord, wanted: (code: number) => boolean): Tags {
+    return this.#cursor(record).tags(false, wanted);
   }
 
   replace(record: DxfRecord, tags: Tags): void {
-    this.#changed.set(record, this.modern ? tags : tags.filter(([code]) => code !== 100 && code !== 330));
+    const kept = this.modern ? tags : tags.filter((tag) => tag[0] !== 100 && tag[0] !== 330);
+    this.#changed.set(record, written(kept, this.file.dialect));
   }
 
   update(record: DxfRecord, change: (tags: Tags) => Tags): void {
@@ -66,7 +92,7 @@ export class Draft {
   }
 
   remove(record: DxfRecord): void {
-    this.#changed.set(record, []);
+    this.#changed.set(record, "");
   }
 
   addBefore(next: DxfRecord, tags: Tags, owner = ""): DxfRecord {
@@ -93,7 +119,7 @@ export class Draft {
   #last(): DxfRecord {
     const end = Math.max(...[...this.file.sections.values()].map((section) => section.end.end));
     const mark = { type: "", start: end, end, handle: "", layer: "", owner: "" };
-    this.#changed.set(mark, []);
+    this.#changed.set(mark, "");
     return mark;
   }
 
@@ -150,17 +176,6 @@ export class Draft {
     return this.#variables.get(name) ?? this.file.variable(name);
   }
 
-  /** Entities without a handle are known by their place in the file, which an edit would shift. */
-  #number(): void {
-    for (const record of this.file.unnumbered) {
-      const tags = this.tags(record);
-      const [own = [], ...parts] = splitAt(tags, 0);
-      const handle: Tag = [5, record.handle];
-      const numbered = indexOf(own, 5) < 0 ? own.toSpliced(1, 0, handle) : withTags(own, [handle]);
-      if (tags.length > 0) this.replace(record, [numbered, ...parts].flat());
-    }
-  }
-
   #writeHeader(): void {
     if (this.#seed > this.file.seed || this.file.unnumbered.size > 0) {
       this.setVariable("$HANDSEED", [[5, handleOf(this.#seed.toString(16))]]);
@@ -177,25 +192,32 @@ export class Draft {
 
   /** The edited file. Call it last. */
   pieces(): Buffer[] {
-    const { bytes, dialect } = this.file;
+    const { bytes, unnumbered } = this.file;
     if (this.#changed.size === 0 && this.#variables.size === 0) return [bytes];
-    this.#number();
     this.#writeHeader();
-    const touched = [...new Set([...this.#changed.keys(), ...this.#added.keys()])].filter(({ start }) => start >= 0);
-    const encoded = (record: DxfRecord): Buffer[] => {
-      const tags = this.#changed.get(record);
-      const own = tags ? encodeTags(tags, dialect) : bytes.subarray(record.start, record.end);
-      return [...(this.#added.get(record) ?? []).flatMap(encoded), own];
+    const touched = [...new Set([...unnumbered, ...this.#changed.keys(), ...this.#added.keys()])]
+      .filter(({ start }) => start >= 0)
+      .sort((a, b) => a.start - b.start || a.end - b.end);
+    const pieces: Buffer[] = [];
+    let [done, waiting] = [0, ""];
+    const flush = (): void => {
+      pieces.push(Buffer.from(waiting, "latin1"));
+      waiting = "";
     };
-    let done = 0;
-    const pieces = touched
-      .sort((a, b) => a.start - b.start || a.end - b.end)
-      .flatMap((record) => {
-        const kept = bytes.subarray(done, record.start);
-        done = record.end;
-        return [kept, ...encoded(record)];
-      });
-    // Many small pieces would each cost a call to the system.
-    return [Buffer.concat(pieces), bytes.subarray(done)];
+    const put = (record: DxfRecord): void => {
+      for (const added of this.#added.get(record) ?? []) put(added);
+      waiting += this.#rewritten(record) ?? bytes.toString("latin1", record.start, record.end);
+      if (waiting.length > PIECE) flush();
+    };
+    for (const record of touched) {
+      if (record.start - done > PIECE) {
+        flush();
+        pieces.push(bytes.subarray(done, record.start));
+      } else if (record.start > done) waiting += bytes.toString("latin1", done, record.start);
+      put(record);
+      done = record.end;
+    }
+    flush();
+    return [...pieces, bytes.subarray(done)];
   }
 }

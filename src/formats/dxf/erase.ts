@@ -41,7 +41,9 @@ export function erase(draft: Draft, records: readonly DxfRecord[]): void {
   if (records.length === 0) return;
   const { file } = draft;
   const all = [...records, ...ownedBy(file, records)];
-  const watchers = new Set(records.flatMap((record) => reactorsOf(draft.tags(record))));
+  const watchers = new Set(
+    records.flatMap((record) => reactorsOf(draft.some(record, (code) => code === 102 || code === 330))),
+  );
   const boundaries = records.flatMap((record) =>
     record.type === "HATCH" ? allAt(from(draft.tags(record), 91), 330) : [],
   );

@@ -31,6 +31,8 @@ export interface BlockRecords extends Table {
 
 const PARTS = new Set(["VERTEX", "ATTRIB", "SEQEND"]);
 
+const opened = (head: DxfRecord): Table => ({ head, entries: [], end: head });
+
 /** R12 spells the two spaces otherwise. */
 export function blockName(name: string): string {
   if (/^[*$]model_space$/i.test(name)) return MODEL_SPACE;
@@ -47,6 +49,8 @@ export class DxfFile {
   /** By the key of their name. The entities of the two spaces are in the ENTITIES section instead. */
   readonly blocks = new Map<string, BlockRecords>();
   readonly entities: DxfRecord[] = [];
+  /** The names of the entities' layers, as the entities spell them. */
+  readonly layers = new Set(["0"]);
   /** Entities that the file gives no handle of their own. They are numbered here, in order, from `seed`. */
   readonly unnumbered = new Set<DxfRecord>();
   readonly byHandle = new Map<string, DxfRecord>();
@@ -68,7 +72,7 @@ export class DxfFile {
     this.seed = BigInt(`0x${this.#highest}`) + 1n;
     if (/^[0-9a-f]+$/i.test(stated) && BigInt(`0x${stated}`) > this.seed) this.seed = BigInt(`0x${stated}`);
     for (const record of this.unnumbered) {
-      record.handle = handleOf((this.seed++).toString(16));
+      record.handle = (this.seed++).toString(16).toUpperCase();
       this.byHandle.set(record.handle, record);
     }
   }
@@ -81,27 +85,33 @@ export class DxfFile {
     return this.sections.get("OBJECTS")?.entries ?? [];
   }
 
-  /** With `keep`, each tag carries its bytes, so that writing it again changes nothing. */
-  tags({ start, end }: DxfRecord, keep = false): Tag[] {
-    const [cursor, tags] = [new Cursor(this.bytes, this.dialect, start), [] as Tag[]];
-    while (cursor.position < end) {
-      cursor.next();
-      const { code, begin, position } = cursor;
-      tags.push(keep ? [code, cursor.value(), this.bytes.subarray(begin, position)] : [code, cursor.value()]);
-    }
-    return tags;
+  cursor({ start, end }: DxfRecord): Cursor {
+    return new Cursor(this.bytes, this.dialect, start, end);
+  }
+
+  tags(record: DxfRecord): Tag[] {
+    return this.cursor(record).tags();
+  }
+
+  /** Where a record's own handle stands, or else where it would: after its type. */
+  handlePlace(record: DxfRecord): { from: number; to: number } {
+    const cursor = this.cursor(record);
+    cursor.next();
+    const { position } = cursor;
+    while (cursor.next() && cursor.code !== 0)
+      if (cursor.code === 5) return { from: cursor.begin, to: cursor.position };
+    return { from: position, to: position };
   }
 
   #scan(): Cursor {
     const cursor = new Cursor(this.bytes, this.dialect, this.dialect.start);
     let record: DxfRecord | undefined;
     let [inPart, onPaper] = [false, false];
-    while (cursor.position < this.bytes.length) {
-      cursor.next();
+    while (cursor.next()) {
       const { code, begin } = cursor;
       if (code === 0) {
-        const type = this.#name(cursor.raw()).trim();
-        inPart = PARTS.has(type) && (record?.type === "POLYLINE" || record?.type === "INSERT");
+        const type = this.#name(cursor.raw().trim());
+        inPart = (record?.type === "POLYLINE" || record?.type === "INSERT") && PARTS.has(type);
         if (inPart) continue;
         if (record) this.#file(record, begin, onPaper);
         onPaper = false;
@@ -112,7 +122,7 @@ export class DxfFile {
       } else if (code === 5 || code === 105) {
         // In a dimension style, group 5 names an arrow instead.
         if (record.type === "SECTION" || (code === 5 && record.type === "DIMSTYLE")) continue;
-        const handle = this.#seen(handleOf(cursor.raw()));
+        const handle = this.#seen(cursor.raw());
         if (!inPart) record.handle ||= handle;
       } else if (code === 8) record.layer ||= this.#name(cursor.raw());
       else if (code === 67 && !inPart && cursor.value() === 1) onPaper = true;
@@ -132,7 +142,8 @@ export class DxfFile {
 
   /** The handle, or nothing if it is none. */
   #seen(handle: string): string {
-    if (handle === "0" || !/^[0-9A-F]{1,16}$/.test(handle)) return "";
+    if (!/^[1-9A-F][0-9A-F]{0,15}$/.test(handle))
+      return handleOf(handle) === handle ? "" : this.#seen(handleOf(handle));
     const longer = handle.length - this.#highest.length;
     if (longer > 0 || (longer === 0 && handle > this.#highest)) this.#highest = handle;
     return handle;
@@ -144,11 +155,10 @@ export class DxfFile {
     const { type, handle } = record;
     const numbered = handle !== "" && !this.byHandle.has(handle);
     if (numbered) this.byHandle.set(handle, record);
-    const opened = (): Table => ({ head: record, entries: [], end: record });
     if (type === "SECTION") {
       const tags = this.tags(record);
       this.#sectionName = textAt(tags, 2).trim();
-      this.#section = opened();
+      this.#section = opened(record);
       this.sections.set(this.#sectionName, this.#section);
       if (this.#sectionName === "HEADER") this.#readHeader(record, tags);
     } else if (type === "ENDSEC" || type === "ENDTAB" || type === "ENDBLK") {
@@ -157,17 +167,18 @@ export class DxfFile {
       this.#group = undefined;
       if (type === "ENDSEC") this.#section = undefined;
     } else if (type === "TABLE" && this.#sectionName === "TABLES") {
-      this.#group = opened();
+      this.#group = opened(record);
       this.tables.set(textAt(this.tags(record), 2).trim(), this.#group);
     } else if (type === "BLOCK") {
       const name = blockName(textAt(this.tags(record), 2));
-      this.#group = { ...opened(), name };
+      this.#group = { ...opened(record), name };
       this.blocks.set(keyOf(name), this.#group as BlockRecords);
     } else {
       (this.#group ?? this.#section)?.entries.push(record);
       if (PARTS.has(type) || (this.#sectionName !== "ENTITIES" && this.#group?.name === undefined)) return;
       record.owner = this.#group?.name ?? (onPaper ? PAPER_SPACE : MODEL_SPACE);
       record.layer ||= "0";
+      this.layers.add(record.layer);
       this.entities.push(record);
       if (!numbered) this.unnumbered.add(record);
     }

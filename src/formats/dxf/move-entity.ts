@@ -6,6 +6,7 @@ import { movedAnnotation, movedMText, movedText } from "./move-notes.ts";
 import { moved, type Roles } from "./move-tags.ts";
 import { normalOf } from "./read-notes.ts";
 import {
+  eachRecord,
   from,
   indexOf,
   numberAt,
@@ -146,16 +147,21 @@ function movedEmbedded(type: string, tags: Tags, map: Frame, owner: Tags): Tags 
   return withTags(scaled, tagsOf(10, pointAt(owner, 11), 11, pointAt(owner, 10)), scaled.length);
 }
 
+const IN_EXTENDED_DATA: Roles = { points: [1011], vectors: [1012], directions: [1013], lengths: [1041, 1042] };
+
 export function movedEntity(whole: Tags, map: Frame): Tags {
-  const records = splitAt(whole, 0);
-  return records.flatMap((record) => {
-    const [type, end, extended] = [textAt(record, 0), ownEnd(record), from(record, 1001)];
-    const own = movedOwn(type, record.slice(0, end), map, records[0] as Tags);
+  let head: Tags | undefined;
+  return eachRecord(whole, (record) => {
+    head ??= record;
+    const [type, end] = [textAt(record, 0), ownEnd(record)];
+    const own = movedOwn(type, record.slice(0, end), map, head);
+    if (end === record.length) return own;
+    const extended = from(record, 1001);
     const embedded = record.slice(end + 1, record.length - extended.length);
     return [
       ...own,
       ...(embedded.length > 0 ? [record[end] as Tag, ...movedEmbedded(type, embedded, map, own)] : []),
-      ...moved(extended, { points: [1011], vectors: [1012], directions: [1013], lengths: [1041, 1042] }, map),
+      ...moved(extended, IN_EXTENDED_DATA, map),
     ];
   });
 }

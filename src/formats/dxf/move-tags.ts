@@ -1,6 +1,6 @@
 import { effectOf } from "../../geometry/drawn/move.ts";
-import { type Frame, place, scale, turn } from "../../geometry/transform.ts";
-import { pointAt, pointTags, type Tag, type Tags } from "./tags.ts";
+import { type Frame, place, scale, turn, type Vector } from "../../geometry/transform.ts";
+import type { Tag, Tags } from "./tags.ts";
 
 /** What each group code is, in one kind of entity. */
 export interface Roles {
@@ -20,19 +20,26 @@ export interface Roles {
 export function moved(tags: Tags, roles: Roles, map: Frame): Tag[] {
   const { factor, mirrored, angle } = effectOf(map);
   const result: Tag[] = [];
+  /** A tag that stays the same keeps its bytes. */
+  const put = (old: Tag | undefined, code: number, value: number): void => {
+    result.push(old?.[1] === value ? old : [code, value]);
+  };
   for (let at = 0; at < tags.length; at++) {
     const tag = tags[at] as Tag;
-    const [code, value] = tag as readonly [number, number];
-    const has = (role: readonly number[] | undefined): boolean => role?.includes(code) ?? false;
-    if (has(roles.points) || has(roles.vectors) || has(roles.directions)) {
-      const given = tags.slice(at, at + 3).filter(([other], axis) => other === code + 10 * axis);
-      const old = pointAt(given, code);
-      const point = has(roles.points) ? place(map, old) : scale(turn(map, old), has(roles.vectors) ? 1 : 1 / factor);
-      result.push(...pointTags(code, roles.flat ? point.slice(0, 2) : point));
-      at += given.length - 1;
-    } else if (has(roles.lengths)) result.push([code, value * factor]);
-    else if (has(roles.angles)) result.push([code, angle(value)]);
-    else result.push(mirrored && has(roles.bulges) ? [code, 0 - value] : tag);
+    const { 0: code, 1: value } = tag as readonly [number, number];
+    const isPoint = roles.points?.includes(code);
+    if (isPoint || roles.vectors?.includes(code) || roles.directions?.includes(code)) {
+      const y = tags[at + 1]?.[0] === code + 10 ? tags[++at] : undefined;
+      const z = tags[at + 1]?.[0] === code + 20 ? tags[++at] : undefined;
+      const old = [value, y?.[1] ?? 0, z?.[1] ?? 0] as unknown as Vector;
+      const point = isPoint ? place(map, old) : scale(turn(map, old), roles.vectors?.includes(code) ? 1 : 1 / factor);
+      put(tag, code, point[0]);
+      put(y, code + 10, point[1]);
+      if (!roles.flat) put(z, code + 20, point[2]);
+    } else if (roles.lengths?.includes(code)) put(tag, code, value * factor);
+    else if (roles.angles?.includes(code)) put(tag, code, angle(value));
+    else if (mirrored && roles.bulges?.includes(code)) put(tag, code, 0 - value);
+    else result.push(tag);
   }
-  return result.map((tag, at) => (tags[at]?.[0] === tag[0] && tags[at][1] === tag[1] ? tags[at] : tag));
+  return result;
 }

@@ -1,5 +1,12 @@
 import { hexOf, percentClear } from "../../geometry/drawn/palette.ts";
-import { type Appearance, type Color, type Layer, type Lineweight, PLAIN_LAYER } from "../../geometry/drawn/shape.ts";
+import {
+  type Appearance,
+  type Color,
+  keyOf,
+  type Layer,
+  type Lineweight,
+  PLAIN_LAYER,
+} from "../../geometry/drawn/shape.ts";
 import { NAMED_WEIGHTS } from "./symbols.ts";
 import { allAt, extendedData, indexOf, numberAt, type Tags, textAt } from "./tags.ts";
 
@@ -16,12 +23,15 @@ function transparencyOf(code: number): number | string {
   return code & 0x01000000 ? "byblock" : "bylayer";
 }
 
+function linetypeOf(name: string): string {
+  const key = name && keyOf(name);
+  return key === "" || key === "BYLAYER" ? "ByLayer" : key === "BYBLOCK" ? "ByBlock" : name;
+}
+
 /** From the tags that all entities share. */
 export const readAppearance = (tags: Tags): Omit<Appearance, "layer"> => ({
   color: colorOf(tags),
-  linetype: textAt(tags, 6, "ByLayer")
-    .replace(/^bylayer$/i, "ByLayer")
-    .replace(/^byblock$/i, "ByBlock"),
+  linetype: linetypeOf(textAt(tags, 6)),
   lineweight: lineweightOf(numberAt(tags, 370, -1)),
   linetype_scale: numberAt(tags, 48, 1),
   transparency: transparencyOf(numberAt(tags, 440)),

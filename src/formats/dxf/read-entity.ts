@@ -79,8 +79,10 @@ function meshFaces(tags: Tags): Vector[][] {
 function readInsert(tags: Tags, parts: readonly Tags[]): Placed {
   const [normal, columns, rows] = [normalOf(tags), numberAt(tags, 70, 1) || 1, numberAt(tags, 71, 1) || 1];
   // An attribute has a plane of its own, which after a mirroring may face the other way.
-  const inPlane = (part: Tags): Attribute =>
-    moveShape(readAttribute(part), relativeTo(planeOf(normal), planeOf(normalOf(upTo(part, 101))))) as Attribute;
+  const inPlane = (part: Tags): Attribute => {
+    const [attribute, plane, own] = [readAttribute(part), planeOf(normal), planeOf(normalOf(upTo(part, 101)))];
+    return plane === own ? attribute : (moveShape(attribute, relativeTo(plane, own)) as Attribute);
+  };
   const shape: Shape = {
     type: "insert",
     block: textAt(tags, 2),

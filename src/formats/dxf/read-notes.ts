@@ -23,12 +23,20 @@ export const normalOf = (tags: Tags): Vector => pointAt(tags, 210, WORLD.z);
 export function readText(tags: Tags, upCode = 73): Text {
   const first = pointAt(tags, 10);
   const flips = numberAt(upTo(tags, 101), 71);
+  const { justify, position } = anchoring(
+    [numberAt(tags, 72), numberAt(tags, upCode)],
+    first,
+    pointAt(tags, 11, first),
+  );
+  const { rotation, backward } = facing(numberAt(tags, 50), Boolean(flips & 2), Boolean(flips & 4));
   return {
     type: "text",
-    ...anchoring([numberAt(tags, 72), numberAt(tags, upCode)], first, pointAt(tags, 11, first)),
+    justify,
+    position,
     text: textAt(tags, 1),
     height: numberAt(tags, 40),
-    ...facing(numberAt(tags, 50), Boolean(flips & 2), Boolean(flips & 4)),
+    rotation,
+    backward,
     style: textAt(tags, 7, "Standard"),
     width_factor: numberAt(tags, 41, 1) === 1 ? undefined : numberAt(tags, 41),
   };
@@ -40,18 +48,16 @@ export function readAttribute(tags: Tags): Attribute {
   const [own, embedded] = [tags.slice(0, ownEnd(tags)), from(tags, 101)];
   const flags = numberAt(own, 70);
   // Its own subclass uses groups 71, 72 and 11 again, for other things.
-  const second = own.findIndex(([code, value]) => code === 100 && String(value).startsWith("AcDbAttribute"));
-  const text = second < 0 ? own : own.filter(([code], at) => at < second || code === 74);
-  return {
-    ...readText(text, 74),
-    ...(embedded.length > 0 && { text: plainMText(contentsOf(embedded)) }),
+  const second = own.findIndex((tag) => tag[0] === 100 && String(tag[1]).startsWith("AcDbAttribute"));
+  const text = second < 0 ? own : own.filter((tag, at) => at < second || tag[0] === 74);
+  return Object.assign(readText(text, 74), embedded.length > 0 && { text: plainMText(contentsOf(embedded)) }, {
     tag: textAt(own, 2),
     layer: textAt(own, 8, "0"),
     color: colorOf(own),
     prompt: textAt(own, 3) || undefined,
     invisible: flags & 1 ? true : undefined,
     constant: flags & 2 ? true : undefined,
-  };
+  });
 }
 
 export function readMText(tags: Tags): Placed {

@@ -9,10 +9,10 @@ import { type DxfRecord, PAPER_SPACE } from "./file.ts";
 import { movedEntity } from "./move-entity.ts";
 import { entriesOf } from "./objects.ts";
 import {
+  eachRecord,
   from,
   handleOf,
   indexOf,
-  splitAt,
   type Tag,
   type Tags,
   tagsOf,
@@ -24,9 +24,7 @@ import { attributeBody, commonEnd, entityTags, mtextPieces, restyled } from "./w
 
 /** A polyline's vertices follow it. An insert's attributes keep their own look, as they do in AutoCAD. */
 export function restyledWhole(draft: Draft, whole: Tags, styling: Styling): Tags {
-  return splitAt(whole, 0).flatMap((record) =>
-    textAt(record, 0) === "ATTRIB" ? record : restyled(draft, record, styling),
-  );
+  return eachRecord(whole, (record) => (textAt(record, 0) === "ATTRIB" ? record : restyled(draft, record, styling)));
 }
 
 /** The names in a record's extension dictionary. */
@@ -37,12 +35,13 @@ const extensionsOf = ({ file }: Draft, record: Tags): Map<string, DxfRecord> =>
 export function moveWhole(draft: Draft, record: DxfRecord, map: Frame): boolean {
   const tags = draft.tags(record);
   const drawn = record.type === "DIMENSION" ? draft.file.blocks.get(keyOf(textAt(tags, 2)))?.entries : undefined;
-  for (const one of [record, ...(drawn ?? [])]) draft.update(one, (old) => movedEntity(old, map));
+  draft.replace(record, movedEntity(tags, map));
+  for (const one of drawn ?? []) draft.update(one, (old) => movedEntity(old, map));
   return extensionsOf(draft, tags).has("AcDbContextDataManager");
 }
 
 export function withAttributeValues(draft: Draft, insert: Tags, values: Readonly<Record<string, string>>): Tags {
-  return splitAt(insert, 0).flatMap((record) => {
+  return eachRecord(insert, (record) => {
     const text =
       textAt(record, 0) === "ATTRIB" && Object.hasOwn(values, textAt(record, 2))
         ? values[textAt(record, 2)]
@@ -70,15 +69,13 @@ export function copyTags(draft: Draft, record: DxfRecord, owner: string): Tags {
     throw new Refusal("unsupported", `Copying a ${record.type} needs the drawing open in Civil 3D, which redraws it.`);
   const handle = draft.newHandle();
   const loose = withoutGroups(record.type === "HATCH" ? detached(draft.tags(record)) : draft.tags(record));
-  return splitAt(record.type === "LEADER" ? loose.filter(([code]) => code !== 340) : loose, 0).flatMap(
-    (part, place) => {
-      const end = commonEnd(part);
-      const [type, ...rest] = part.filter(([code], at) => at >= end || (code !== 5 && code !== 330 && code !== 67));
-      const parent = place === 0 ? draft.entry("BLOCK_RECORD", owner)?.handle : handle;
-      const tags = [type as Tag, ...tagsOf(5, place === 0 ? handle : draft.newHandle(), 330, parent), ...rest];
-      return owner === PAPER_SPACE ? withTags(tags, [[67, 1]], commonEnd(tags)) : tags;
-    },
-  );
+  return eachRecord(record.type === "LEADER" ? loose.filter(([code]) => code !== 340) : loose, (part, place) => {
+    const end = commonEnd(part);
+    const tags = part.filter(({ 0: code }, at) => at >= end || (code !== 5 && code !== 330 && code !== 67));
+    const parent = place === 0 ? draft.entry("BLOCK_RECORD", owner)?.handle : handle;
+    tags.splice(1, 0, ...tagsOf(5, place === 0 ? handle : draft.newHandle(), 330, parent));
+    return owner === PAPER_SPACE ? withTags(tags, [[67, 1]], commonEnd(tags)) : tags;
+  });
 }
 
 interface NewBlock {
@@ -109,10 +106,12 @@ export function defineBlock(
 }
 
 export function renameLayer(draft: Draft, name: string, renamed: string): void {
-  const names = ([code, value]: Tag): boolean => (code === 8 || code === 1003) && keyOf(String(value)) === keyOf(name);
+  const key = keyOf(name);
+  const isLayer = (code: number): boolean => code === 8 || code === 1003;
+  const names = (tag: Tag): boolean => isLayer(tag[0]) && keyOf(String(tag[1])) === key;
   const marks = [...draft.file.blocks.values()].flatMap(({ head, end }) => [head, end]);
   for (const record of [...draft.entities, ...marks, ...draft.file.objects]) {
-    if (draft.tags(record, false).some(names))
+    if (draft.some(record, isLayer).some(names))
       draft.update(record, (tags) => tags.map((tag) => (names(tag) ? [tag[0], renamed] : tag)));
   }
   if (draft.variable("$CLAYER").some(names)) draft.setVariable("$CLAYER", [[8, renamed]]);

@@ -1,8 +1,9 @@
 // A DXF file is a run of tags: a group code, and a value whose type follows from the code.
-import type { Vector } from "../../geometry/transform.ts";
+import { asHandle } from "../../geometry/drawn/shape.ts";
+import { type Vector, WORLD } from "../../geometry/transform.ts";
 
-/** `bytes` is the tag as the file had it, which is what gets written again. */
-export type Tag = readonly [code: number, value: string | number, bytes?: Buffer];
+/** `written` is the tag as the file had it, one character for each byte, which is what gets written again. */
+export type Tag = readonly [code: number, value: string | number, written?: string];
 export type Tags = readonly Tag[];
 
 export type ValueKind = "text" | "double" | "int16" | "int32" | "int64" | "flag" | "chunk";
@@ -39,32 +40,33 @@ export const kindOf = (code: number): ValueKind => KINDS[code] ?? "text";
 export const isPointer = (code: number): boolean =>
   (code >= 330 && code <= 369) || (code >= 390 && code <= 399) || code === 480 || code === 481 || code === 1005;
 
-export const handleOf = (value: string | number): string =>
-  String(value)
-    .trim()
-    .replace(/^0+(?=.)/, "")
-    .toUpperCase();
+export const handleOf = (value: string | number): string => asHandle(String(value));
 
-export const indexOf = (tags: Tags, code: number, value?: string | number): number =>
-  tags.findIndex((tag) => tag[0] === code && (value === undefined || tag[1] === value));
+export function indexOf(tags: Tags, code: number, value?: string | number): number {
+  for (let at = 0; at < tags.length; at++) {
+    const tag = tags[at] as Tag;
+    if (tag[0] === code && (value === undefined || tag[1] === value)) return at;
+  }
+  return -1;
+}
 
 export function numberAt(tags: Tags, code: number, otherwise = 0): number {
-  for (const tag of tags) if (tag[0] === code) return tag[1] as number;
-  return otherwise;
+  const at = indexOf(tags, code);
+  return at < 0 ? otherwise : ((tags[at] as Tag)[1] as number);
 }
 
 export function textAt(tags: Tags, code: number, otherwise = ""): string {
-  for (const tag of tags) if (tag[0] === code) return tag[1] as string;
-  return otherwise;
+  const at = indexOf(tags, code);
+  return at < 0 ? otherwise : ((tags[at] as Tag)[1] as string);
 }
 
 export const allAt = <T extends string | number>(tags: Tags, code: number): T[] =>
   tags.filter((tag) => tag[0] === code).map((tag) => tag[1] as T);
 
-export const pointAt = (tags: Tags, code: number, [x, y, z]: Vector = [0, 0, 0]): Vector => [
-  numberAt(tags, code, x),
-  numberAt(tags, code + 10, y),
-  numberAt(tags, code + 20, z),
+export const pointAt = (tags: Tags, code: number, otherwise = WORLD.origin): Vector => [
+  numberAt(tags, code, otherwise[0]),
+  numberAt(tags, code + 10, otherwise[1]),
+  numberAt(tags, code + 20, otherwise[2]),
 ];
 
 export function pointsAt(tags: Tags, code: number): Vector[] {
@@ -97,11 +99,21 @@ export function tagsOf(...list: readonly (string | number | readonly number[] | 
 /** The runs that each begin with this code. What precedes the first is left out. */
 export function splitAt(tags: Tags, code: number): Tag[][] {
   const runs: Tag[][] = [];
-  for (const tag of tags) {
-    if (tag[0] === code) runs.push([]);
-    runs.at(-1)?.push(tag);
+  let start = indexOf(tags, code);
+  for (let at = start + 1; start >= 0 && at <= tags.length; at++) {
+    if (at < tags.length && (tags[at] as Tag)[0] !== code) continue;
+    runs.push(tags.slice(start, at));
+    start = at;
   }
   return runs;
+}
+
+/** An entity with each of its records changed: its own, then those of its vertices or attributes. */
+export function eachRecord(whole: Tags, change: (record: Tags, place: number) => Tags): Tags {
+  const all: Tag[] = [];
+  let place = 0;
+  for (const record of splitAt(whole, 0)) for (const tag of change(record, place++)) all.push(tag);
+  return all;
 }
 
 /** From the first tag with this code (and value) on. Empty without one. */
@@ -118,7 +130,7 @@ export function upTo(tags: Tags, code: number): Tags {
 
 /** Where a record's own tags end, and an embedded object or extended data begins. */
 export function ownEnd(tags: Tags): number {
-  const at = tags.findIndex(([code]) => code === 101 || code === 1001);
+  const at = tags.findIndex((tag) => tag[0] === 101 || tag[0] === 1001);
   return at < 0 ? tags.length : at;
 }
 
@@ -133,7 +145,7 @@ export function withTags(tags: Tags, changes: Tags, end = ownEnd(tags)): Tag[] {
     else if (at < 0) own.push(tag);
     else if (own[at]?.[1] !== tag[1]) own[at] = tag;
   }
-  return [...own, ...tags.slice(end)];
+  return end < tags.length ? own.concat(tags.slice(end)) : own;
 }
 
 /** The extended data of one application. */
@@ -149,8 +161,8 @@ export function withExtendedData(tags: Tags, application: string, data: Tags): T
 /** Without the groups in braces: reactors, and the extension dictionary. */
 export function withoutGroups(tags: Tags): Tag[] {
   let inside = false;
-  return tags.filter(([code, value]) => {
-    if (code === 102) inside = String(value).startsWith("{");
-    return code !== 102 && !inside;
+  return tags.filter((tag) => {
+    if (tag[0] === 102) inside = String(tag[1]).startsWith("{");
+    return tag[0] !== 102 && !inside;
   });
 }

@@ -22,7 +22,7 @@ export interface Body {
 
 /** Where the tags that all entities share end. A picture for programs that do not know the type may follow them. */
 export function commonEnd(tags: Tags): number {
-  const at = tags.findIndex(([code, value]) => code === 100 && value !== "AcDbEntity");
+  const at = tags.findIndex((tag) => tag[0] === 100 && tag[1] !== "AcDbEntity");
   return at < 0 ? ownEnd(tags) : at;
 }
 
@@ -33,7 +33,7 @@ export function restyled(draft: Draft, old: Tags, styling: Styling): Tags {
   if (linetype_scale !== undefined) requireVersion(draft, "AC1012", "an entity's linetype scale");
   const end = commonEnd(old);
   const dropped = [...(color === undefined ? [] : [420, 430]), ...(transparency === undefined ? [] : [440])];
-  const kept = old.filter(([code], at) => at >= end || !dropped.includes(code));
+  const kept = old.filter((tag, at) => at >= end || !dropped.includes(tag[0]));
   const changes = [
     ...tagsOf(8, layer, 6, linetype),
     ...(color === undefined ? [] : colorTags(draft, color)),

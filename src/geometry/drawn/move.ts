@@ -14,9 +14,11 @@ import {
 } from "../transform.ts";
 import type { Chain, Insert, Placed, Shape, Words } from "./shape.ts";
 
+const isUp = (normal: Vector | undefined): boolean => !normal || (normal[0] === 0 && normal[1] === 0 && normal[2] > 0);
+
 /** The coordinates in which AutoCAD stores what is flat: its "arbitrary axis" rule. */
 export function planeOf(normal: Vector | undefined): Frame {
-  const z = normal && normalize(normal);
+  const z = isUp(normal) ? undefined : normalize(normal as Vector);
   if (!z) return WORLD;
   const nearVertical = Math.abs(z[0]) < 1 / 64 && Math.abs(z[1]) < 1 / 64;
   const x = normalize(cross(nearVertical ? WORLD.y : WORLD.z, z)) as Vector;
@@ -36,6 +38,7 @@ export function viewCentre(target: Vector, [x, y]: Point, twist: number): Point 
 
 /** Where a map takes a plane, and what it does within it. */
 export function withinPlane(map: Frame, normal: Vector = WORLD.z): { normal: Vector; map: Frame } {
+  if (isUp(normal) && isUp(map.z)) return { normal: WORLD.z, map };
   const moved = normalize(turn(map, normal)) ?? normal;
   return { normal: moved, map: relativeTo(planeOf(moved), compose(map, planeOf(normal))) };
 }
@@ -155,6 +158,7 @@ export function moveShape(shape: Shape, map: Frame): Shape {
 
 /** A shape that is stored in a plane, as seen from above. One whose plane merely faces down is turned face up. */
 export function fromPlane(shape: Shape, normal: Vector | undefined): Placed {
+  if (isUp(normal)) return { shape };
   const { z } = planeOf(normal);
   if (Math.hypot(z[0], z[1]) > 1e-12) return { shape, normal: z };
   return { shape: z[2] > 0 ? shape : moveShape(shape, planeOf([0, 0, -1])) };

@@ -277,3 +277,7 @@ export const MODEL_SPACE = "*Model_Space";
 
 /** Names in a drawing's tables ignore case. */
 export const keyOf = (name: string): string => name.toUpperCase();
+
+/** In capitals, and without the zeros that some programs put in front. */
+export const asHandle = (text: string): string =>
+  /^[1-9A-F][0-9A-F]*$/.test(text) ? text : keyOf(text.trim()).replace(/^0+(?=.)/, "");

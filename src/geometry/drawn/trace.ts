@@ -98,4 +98,9 @@ export class Extent implements Pen {
   fill(rings: readonly (readonly Vector[])[]): void {
     for (const ring of rings) this.line(ring);
   }
+
+  /** An arc's furthest points are always among its strokes, so only a spline needs many steps. */
+  add(shape: Shape, map: Frame): void {
+    trace(shape, map, this, shape.type === "spline" ? undefined : 1);
+  }
 }

@@ -16,15 +16,29 @@ import { DrawingPort, READ_ONLY } from "./port.ts";
 
 const isDwg = (name: string): boolean => extname(name).toLowerCase() === ".dwg";
 
+const namedBy = (changes: readonly Change[]): Set<string | undefined> =>
+  new Set(changes.flatMap(({ id, affects = [] }) => [id, ...affects]));
+
+/** Whether two records have the same bytes, but for a handle that the second has been given. */
+function sameBytes(before: DxfFile, old: DxfRecord, after: DxfFile, now: DxfRecord): boolean {
+  const same = (start: number, end: number, from: number, to: number): boolean =>
+    before.bytes.compare(after.bytes, from, to, start, end) === 0;
+  if (!before.unnumbered.has(old)) return same(old.start, old.end, now.start, now.end);
+  const [was, is] = [before.handlePlace(old), after.handlePlace(now)];
+  return same(old.start, was.from, now.start, is.from) && same(was.to, old.end, is.to, now.end);
+}
+
 /** What was there before and is gone or reads otherwise, worked out from the two files. */
-function changedBetween(before: DrawingPort, after: DrawingPort): string[] {
+function changedBetween(before: DrawingPort, after: DrawingPort, planned: ReadonlySet<string | undefined>): string[] {
   const differs = (one: unknown, other: unknown): boolean => JSON.stringify(one) !== JSON.stringify(other);
-  const sameBytes = ({ start, end }: DxfRecord, now: DxfRecord | undefined): boolean =>
-    now !== undefined && before.file.bytes.compare(after.file.bytes, now.start, now.end, start, end) === 0;
   const entities = before.file.entities
-    .filter((record) => !sameBytes(record, after.file.byHandle.get(record.handle)))
+    .filter((old) => {
+      const now = after.file.byHandle.get(old.handle);
+      return !now || !sameBytes(before.file, old, after.file, now);
+    })
     .map(({ handle }) => handle)
-    .filter((handle) => differs(before.entity(handle), after.entity(handle)));
+    // What the plan names may change, and is for the read-back to judge.
+    .filter((handle) => planned.has(handle) || differs(before.entity(handle), after.entity(handle)));
   const named = (Object.keys(KINDS) as Kind[]).flatMap((kind) => {
     const now = new Map(after.list(kind).map((item) => [item.name, item]));
     return before.list(kind).flatMap((item) => (differs(item, now.get(item.name)) ? idOf(kind, item.name) : []));
@@ -32,7 +46,7 @@ function changedBetween(before: DrawingPort, after: DrawingPort): string[] {
   return [...entities, ...named];
 }
 
-function edit(port: DrawingPort, { draft, created }: Editing): Edit {
+function edit(port: DrawingPort, changes: readonly Change[], { draft, created }: Editing): Edit {
   return {
     created,
     encode: async () => draft.pieces(),
@@ -40,17 +54,30 @@ function edit(port: DrawingPort, { draft, created }: Editing): Edit {
       const [written, expected] = [after.ports.drafting as DrawingPort, draft.entities.length];
       const { length: found } = written.file.entities;
       const damage = found === expected ? [] : [{ id: "file", field: "entities", expected, found }];
-      return { changed: changedBetween(port, written), damage };
+      return { changed: changedBetween(port, written, namedBy(changes)), damage };
     },
   };
 }
 
-function review(port: DrawingPort, changes: readonly Change[]): string[] {
-  if (changes.length === 0) return [];
-  const { warnings } = runHandlers(port, changes);
-  const { size } = port.file.unnumbered;
-  const numbering = `${count(size, "entity has", "entities have")} no handle in this file. Writing it stores the ones shown here.`;
-  return [...warnings, ...(size > 0 ? [numbering] : [])];
+/** A review makes the changes to see whether they can be made, and the write that follows it uses what it made. */
+function editor(port: DrawingPort): Pick<FileModel, "review" | "edit"> {
+  let last: { changes: readonly Change[]; editing: Editing } | undefined;
+  return {
+    review(changes) {
+      last = undefined;
+      if (changes.length === 0) return [];
+      last = { changes, editing: runHandlers(port, changes) };
+      const { size } = port.file.unnumbered;
+      const numbering = `${count(size, "entity has", "entities have")} no handle in this file. Writing it stores the ones shown here.`;
+      return [...last.editing.warnings, ...(size > 0 ? [numbering] : [])];
+    },
+    async edit(changes) {
+      const reviewed = last?.changes.length === changes.length && last.changes.every((one, at) => one === changes[at]);
+      const editing = reviewed && last ? last.editing : runHandlers(port, changes);
+      last = undefined;
+      return edit(port, changes, editing);
+    },
+  };
 }
 
 async function load({ name, bytes, revision }: FileContent, call: Call): Promise<FileModel> {
@@ -66,8 +93,7 @@ async function load({ name, bytes, revision }: FileContent, call: Call): Promise
       civil: "Only Civil 3D can read its objects in a drawing file. Export them as LandXML, or open it there.",
     },
     caveats: [...civilCaveats(port.file.entities), ...(dwg?.caveats ?? [])],
-    review: (changes) => review(port, changes),
-    edit: async (changes) => edit(port, runHandlers(port, changes)),
+    ...editor(port),
   };
 }
 

@@ -61,9 +61,7 @@ function nameBehind(file: DxfFile, handle: string): string {
 /** An entity may name a layer that has no record. AutoCAD then makes one with the usual settings. */
 function layers(file: DxfFile): Named["layer"][] {
   const known = new Map(recordsOf(file, "layer").map(([name, record]) => [keyOf(name), readLayer(file.tags(record))]));
-  const used = new Set(["0"]);
-  for (const { layer } of file.entities) used.add(layer);
-  for (const name of used) if (!known.has(keyOf(name))) known.set(keyOf(name), { name, ...PLAIN_LAYER });
+  for (const name of file.layers) if (!known.has(keyOf(name))) known.set(keyOf(name), { name, ...PLAIN_LAYER });
   const current = keyOf(textAt(file.variable("$CLAYER"), 8, "0"));
   return [...known].map(([key, layer]) => ({ ...layer, current: key === current }));
 }

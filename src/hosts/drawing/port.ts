@@ -29,6 +29,8 @@ export const READ_ONLY =
 export class DrawingPort implements DraftingPort {
   readonly #named = new Map<Kind, readonly Named[Kind][]>();
   readonly #spellings = new Map<Kind, Map<string, string>>();
+  /** Each layout's own viewport. */
+  readonly #papers = new Map<string, DxfRecord | undefined>();
   #sources: Map<string, string | null> | undefined;
   readonly #blocks: Map<string, DxfRecord[]>;
 
@@ -39,9 +41,8 @@ export class DrawingPort implements DraftingPort {
   ) {
     this.#blocks = groupBy(file.entities, ({ owner }) => owner);
     // An entity may spell its layer in another case than the table does.
-    const spelt = new Map<string, string>();
-    for (const record of file.entities)
-      record.layer = cached(spelt, record.layer, (name) => this.#spelt("layer", name));
+    if ([...file.layers].some((name) => this.#spelt("layer", name) !== name))
+      for (const record of file.entities) record.layer = this.#spelt("layer", record.layer);
   }
 
   require(operation: string, writes: boolean): void {
@@ -74,41 +75,50 @@ export class DrawingPort implements DraftingPort {
     const names = cached(
       this.#spellings,
       kind,
-      () => new Map(this.list(kind).map((item) => [keyOf(item.name), item.name])),
+      () => new Map(this.list(kind).flatMap(({ name }) => [name, keyOf(name)].map((key) => [key, name]))),
     );
-    return names.get(keyOf(name)) ?? name;
+    return names.get(name) ?? names.get(keyOf(name)) ?? name;
   }
 
   async contents(block: string): Promise<readonly Head[]> {
     return this.#blocks.get(this.#spelt("block", block)) ?? [];
   }
 
-  /** With what takes other records to know. */
-  #completed(shape: Shape, record: DxfRecord): Shape {
+  /** What takes other records to know. */
+  #completion(shape: Shape, record: DxfRecord): Partial<Shape> | undefined {
     if (shape.type === "viewport") {
-      const all = this.#blocks.get(record.owner)?.filter(({ type }) => type === "VIEWPORT") ?? [];
-      const own = all.find((viewport) => numberAt(this.file.tags(viewport), 69) === 1) ?? all[0];
-      return { ...shape, paper: own === record };
+      const own = cached(this.#papers, record.owner, (space) => {
+        const all = this.#blocks.get(space)?.filter(({ type }) => type === "VIEWPORT") ?? [];
+        return all.find((viewport) => numberAt(this.file.tags(viewport), 69) === 1) ?? all[0];
+      });
+      return { paper: own === record };
     }
-    if (shape.type === "dimension") return { ...shape, style: this.#spelt("dim_style", shape.style) };
-    if (shape.type === "text" || shape.type === "mtext")
-      return { ...shape, style: this.#spelt("text_style", shape.style ?? "") };
-    if (shape.type !== "insert") return shape;
+    if (shape.type === "dimension") return { style: this.#spelt("dim_style", shape.style) };
+    if (shape.type === "text" || shape.type === "mtext") return { style: this.#spelt("text_style", shape.style ?? "") };
+    if (shape.type !== "insert") return undefined;
     this.#sources ??= new Map(this.list("block").map(({ name, source }) => [name, source]));
     const block = this.#spelt("block", shape.block);
-    return { ...shape, block, source: this.#sources.get(block) ?? undefined };
+    return { block, source: this.#sources.get(block) ?? undefined };
+  }
+
+  #record(handle: string): DxfRecord | undefined {
+    const record = this.file.byHandle.get(handle);
+    return record?.owner ? record : undefined;
   }
 
   entity(handle: string): Entity | undefined {
-    const record = this.file.byHandle.get(handle);
-    if (!record?.owner) return undefined;
-    const entity = readEntity(this.file, record);
-    const shape = entity.shape && this.#completed(entity.shape, record);
-    return shape === entity.shape ? entity : { ...entity, shape };
+    const record = this.#record(handle);
+    const entity = record && readEntity(this.file, record);
+    if (record && entity?.shape) Object.assign(entity.shape, this.#completion(entity.shape, record));
+    return entity;
   }
 
   async entities(handles: readonly string[]): Promise<(Entity | undefined)[]> {
     return handles.map((handle) => this.entity(handle));
+  }
+
+  async heads(handles: readonly string[]): Promise<(Head | undefined)[]> {
+    return handles.map((handle) => this.#record(handle));
   }
 
   async unused(candidates: readonly Reference[]): Promise<Reference[]> {

@@ -1,9 +1,9 @@
 // What in a DXF file nothing uses: all that cannot be reached from the records that stay.
-import { append } from "../../core/collections.ts";
+import { append, cached } from "../../core/collections.ts";
 import { idOf, type Kind, type Reference } from "../../drafting/port.ts";
 import type { DxfFile, DxfRecord } from "../../formats/dxf/file.ts";
-import { ownedBy } from "../../formats/dxf/objects.ts";
-import { handleOf, isPointer, type Tags } from "../../formats/dxf/tags.ts";
+import { isOwning, ownedBy } from "../../formats/dxf/objects.ts";
+import { handleOf, isPointer, type Tag, type Tags } from "../../formats/dxf/tags.ts";
 import { keyOf } from "../../geometry/drawn/shape.ts";
 import { recordsOf } from "./named.ts";
 
@@ -34,19 +34,21 @@ export function recordsFor(file: DxfFile, references: readonly Reference[]): Dxf
   });
 }
 
-/** The keys of names, and the handles, that a record mentions. */
-function* mentions(type: string, tags: Tags): Iterable<string> {
-  for (const [code, value] of tags) {
+/** The keys of names, and the handles, that a record mentions. The names in `seen` are left out, and the others added. */
+function mentions(type: string, tags: Tags, seen: Map<number, Set<Tag[1]>>): string[] {
+  const found: string[] = [];
+  for (const { 0: code, 1: value } of tags) {
     // A dictionary lists a style, and a block lists its inserts, without using them.
-    const lists = type.includes("DICTIONARY") ? code >= 350 && code < 370 : type === "BLOCK_RECORD" && code === 331;
-    if (isPointer(code) && !lists) yield handleOf(value);
-    const naming = code === 1 ? type === "SECTION" : code === 5 ? type === "DIMSTYLE" : true;
-    for (const kind of naming ? (NAMING[code] ?? []) : []) {
-      yield keyFor(kind, String(value));
-      // An arrow is named without the underscore of its block.
-      if (kind === "block") yield keyFor(kind, `_${value}`);
-    }
+    const lists = isOwning(code) ? type.includes("DICTIONARY") : type === "BLOCK_RECORD" && code === 331;
+    if (isPointer(code) && !lists) found.push(handleOf(value));
+    const kinds = (code === 1 ? type === "SECTION" : code !== 5 || type === "DIMSTYLE") && NAMING[code];
+    if (!kinds || seen.get(code)?.has(value)) continue;
+    cached(seen, code, () => new Set()).add(value);
+    for (const kind of kinds) found.push(keyFor(kind, String(value)));
+    // An arrow is named without the underscore of its block.
+    if (kinds.includes("block")) found.push(keyFor("block", `_${value}`));
   }
+  return found;
 }
 
 export function unusedIn(file: DxfFile, candidates: readonly Reference[]): Reference[] {
@@ -61,8 +63,10 @@ export function unusedIn(file: DxfFile, candidates: readonly Reference[]): Refer
     everything.flatMap(({ head, entries }) => [head, ...entries]).filter((record) => !doubtful.has(record)),
   );
   const used = new Set<number>();
+  const seen = new Map<number, Set<Tag[1]>>();
   for (const record of reached) {
-    for (const mention of mentions(record.type, file.tags(record))) {
+    const tags = file.cursor(record).tags(false, (code) => code in NAMING || isPointer(code));
+    for (const mention of mentions(record.type, tags, seen)) {
       const place = places.get(mention);
       if (place === undefined || used.has(place)) continue;
       used.add(place);
