@@ -25,7 +25,7 @@ async function opened(name) {
 function recordsOf(path) {
   const file = new DxfFile(readFileSync(path));
   return new Map(
-    [...file.byHandle].map(([handle, { start, end }]) => [handle, file.bytes.toString("latin1", start, end)]),
+    file.byHandle.values().map(({ handle, start, end }) => [handle, file.bytes.toString("latin1", start, end)]),
   );
 }
 

@@ -3,6 +3,7 @@
 import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { Cursor, written } from "./codec.ts";
 import type { DxfFile, DxfRecord } from "./file.ts";
+import { ByHandle } from "./handles.ts";
 import { handleOf, indexOf, type Tags, tagsOf, textAt, withTags } from "./tags.ts";
 
 const SECTIONS = ["HEADER", "CLASSES", "TABLES", "BLOCKS", "ENTITIES", "OBJECTS"];
@@ -25,7 +26,7 @@ export class Draft {
   readonly #changed = new Map<DxfRecord, string>();
   /** The new records that go before each record. */
   readonly #added = new Map<DxfRecord, DxfRecord[]>();
-  readonly #new = new Map<string, DxfRecord>();
+  readonly #new = new ByHandle<DxfRecord>();
   readonly #entries = new Map<string, Map<string, DxfRecord>>();
   /** The first and last record of each section and table that had to be made. */
   readonly #made = new Map<string, { head: DxfRecord; end: DxfRecord }>();
@@ -52,7 +53,7 @@ export class Draft {
 
   /** Those of the file and the new ones, but for those removed. */
   get entities(): DxfRecord[] {
-    const all = this.file.entities.concat([...this.#new.values()].filter(({ owner }) => owner));
+    const all = this.file.entities.concat(this.#new.values().filter(({ owner }) => owner));
     return all.filter((record) => this.#changed.get(record) !== "");
   }
 
@@ -60,7 +61,7 @@ export class Draft {
   #rewritten(record: DxfRecord): string | undefined {
     const { file } = this;
     const changed = this.#changed.get(record);
-    if (changed !== undefined || !file.unnumbered.has(record)) return changed;
+    if (changed !== undefined || !record.unnumbered) return changed;
     const [{ from, to }, { start, end }] = [file.handlePlace(record), record];
     const old = file.bytes.toString("latin1", start, end);
     return old.slice(0, from - start) + written([[5, record.handle]], file.dialect) + old.slice(to - start);
@@ -97,12 +98,12 @@ export class Draft {
 
   addBefore(next: DxfRecord, tags: Tags, owner = ""): DxfRecord {
     const [type, handle, layer] = [textAt(tags, 0), textAt(tags, 5), owner && textAt(tags, 8)];
-    const record = { type, start: -1, end: -1, handle, layer, owner };
+    const record = { type, start: -1, end: -1, handle, layer, owner, unnumbered: false };
     this.replace(record, tags);
     const waiting = this.#added.get(next);
     if (waiting) waiting.push(record);
     else this.#added.set(next, [record]);
-    if (handle) this.#new.set(handle, record);
+    if (handle) this.#new.add(record);
     return record;
   }
 
@@ -118,7 +119,7 @@ export class Draft {
   /** A mark for the place after the last section. */
   #last(): DxfRecord {
     const end = Math.max(...[...this.file.sections.values()].map((section) => section.end.end));
-    const mark = { type: "", start: end, end, handle: "", layer: "", owner: "" };
+    const mark = { type: "", start: end, end, handle: "", layer: "", owner: "", unnumbered: false };
     this.#changed.set(mark, "");
     return mark;
   }
@@ -177,7 +178,7 @@ export class Draft {
   }
 
   #writeHeader(): void {
-    if (this.#seed > this.file.seed || this.file.unnumbered.size > 0) {
+    if (this.#seed > this.file.seed || this.file.unnumbered.length > 0) {
       this.setVariable("$HANDSEED", [[5, handleOf(this.#seed.toString(16))]]);
       if (!this.modern) this.setVariable("$HANDLING", [[70, 1]]);
     }
@@ -195,8 +196,9 @@ export class Draft {
     const { bytes, unnumbered } = this.file;
     if (this.#changed.size === 0 && this.#variables.size === 0) return [bytes];
     this.#writeHeader();
-    const touched = [...new Set([...unnumbered, ...this.#changed.keys(), ...this.#added.keys()])]
-      .filter(({ start }) => start >= 0)
+    const touched = [...new Set([...this.#changed.keys(), ...this.#added.keys()])]
+      .filter((record) => record.start >= 0 && !record.unnumbered)
+      .concat(unnumbered)
       .sort((a, b) => a.start - b.start || a.end - b.end);
     const pieces: Buffer[] = [];
     let [done, waiting] = [0, ""];

@@ -3,6 +3,7 @@ import iconv from "iconv-lite";
 import { Refusal } from "../../core/refusal.ts";
 import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { Cursor, type Dialect, decodeText, dialectOf } from "./codec.ts";
+import { ByHandle } from "./handles.ts";
 import { handleOf, splitAt, type Tag, type Tags, textAt } from "./tags.ts";
 
 export const PAPER_SPACE = "*Paper_Space";
@@ -17,6 +18,8 @@ export interface DxfRecord {
   layer: string;
   /** The name of the block that an entity is in. Empty for what is no entity. */
   owner: string;
+  /** Its handle is not in the file. */
+  unnumbered: boolean;
 }
 
 export interface Table {
@@ -52,8 +55,8 @@ export class DxfFile {
   /** The names of the entities' layers, as the entities spell them. */
   readonly layers = new Set(["0"]);
   /** Entities that the file gives no handle of their own. They are numbered here, in order, from `seed`. */
-  readonly unnumbered = new Set<DxfRecord>();
-  readonly byHandle = new Map<string, DxfRecord>();
+  readonly unnumbered: DxfRecord[] = [];
+  readonly byHandle = new ByHandle<DxfRecord>();
   /** No record has this handle or a higher one. */
   seed = 1n;
   #highest = "0";
@@ -73,7 +76,7 @@ export class DxfFile {
     if (/^[0-9a-f]+$/i.test(stated) && BigInt(`0x${stated}`) > this.seed) this.seed = BigInt(`0x${stated}`);
     for (const record of this.unnumbered) {
       record.handle = (this.seed++).toString(16).toUpperCase();
-      this.byHandle.set(record.handle, record);
+      this.byHandle.add(record);
     }
   }
 
@@ -116,7 +119,7 @@ export class DxfFile {
         if (record) this.#file(record, begin, onPaper);
         onPaper = false;
         if (type === "EOF") return cursor;
-        record = { type, start: begin, end: begin, handle: "", layer: "", owner: "" };
+        record = { type, start: begin, end: begin, handle: "", layer: "", owner: "", unnumbered: false };
       } else if (!record) {
         if (code !== 999) throw cursor.fault("a section was due");
       } else if (code === 5 || code === 105) {
@@ -153,8 +156,7 @@ export class DxfFile {
   #file(record: DxfRecord, end: number, onPaper: boolean): void {
     record.end = end;
     const { type, handle } = record;
-    const numbered = handle !== "" && !this.byHandle.has(handle);
-    if (numbered) this.byHandle.set(handle, record);
+    const numbered = handle !== "" && this.byHandle.add(record);
     if (type === "SECTION") {
       const tags = this.tags(record);
       this.#sectionName = textAt(tags, 2).trim();
@@ -180,7 +182,8 @@ export class DxfFile {
       record.layer ||= "0";
       this.layers.add(record.layer);
       this.entities.push(record);
-      if (!numbered) this.unnumbered.add(record);
+      record.unnumbered = !numbered;
+      if (!numbered) this.unnumbered.push(record);
     }
   }
 

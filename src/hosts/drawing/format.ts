@@ -23,7 +23,7 @@ const namedBy = (changes: readonly Change[]): Set<string | undefined> =>
 function sameBytes(before: DxfFile, old: DxfRecord, after: DxfFile, now: DxfRecord): boolean {
   const same = (start: number, end: number, from: number, to: number): boolean =>
     before.bytes.compare(after.bytes, from, to, start, end) === 0;
-  if (!before.unnumbered.has(old)) return same(old.start, old.end, now.start, now.end);
+  if (!old.unnumbered) return same(old.start, old.end, now.start, now.end);
   const [was, is] = [before.handlePlace(old), after.handlePlace(now)];
   return same(old.start, was.from, now.start, is.from) && same(was.to, old.end, is.to, now.end);
 }
@@ -67,7 +67,7 @@ function editor(port: DrawingPort): Pick<FileModel, "review" | "edit"> {
       last = undefined;
       if (changes.length === 0) return [];
       last = { changes, editing: runHandlers(port, changes) };
-      const { size } = port.file.unnumbered;
+      const { length: size } = port.file.unnumbered;
       const numbering = `${count(size, "entity has", "entities have")} no handle in this file. Writing it stores the ones shown here.`;
       return [...last.editing.warnings, ...(size > 0 ? [numbering] : [])];
     },

@@ -59,9 +59,7 @@ export function unusedIn(file: DxfFile, candidates: readonly Reference[]): Refer
   // A saved layer state lists every layer without using it.
   const doubtful = new Set([...members.flat(), ...recordsOf(file, "layer_state").map(([, record]) => record)]);
   const everything = [...file.sections.values(), ...file.tables.values(), ...file.blocks.values()];
-  const reached = new Set(
-    everything.flatMap(({ head, entries }) => [head, ...entries]).filter((record) => !doubtful.has(record)),
-  );
+  const reached = everything.flatMap(({ head, entries }) => [head].concat(entries)).filter((one) => !doubtful.has(one));
   const used = new Set<number>();
   const seen = new Map<number, Set<Tag[1]>>();
   for (const record of reached) {
@@ -70,7 +68,7 @@ export function unusedIn(file: DxfFile, candidates: readonly Reference[]): Refer
       const place = places.get(mention);
       if (place === undefined || used.has(place)) continue;
       used.add(place);
-      for (const member of members[place] ?? []) reached.add(member);
+      for (const member of members[place] ?? []) reached.push(member);
     }
   }
   return candidates.filter((_, place) => !used.has(place) && members[place]?.length);
