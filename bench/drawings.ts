@@ -85,5 +85,4 @@ export async function writes({ run, ask, ids }: Runner, scale: number): Promise<
   await run("layers.set", { name: "Trees", new_name: "Planting" });
   await run("entities.erase", { filter: { where: [{ field: "layer", op: "starts_with", value: "L2" }] } });
   await run("cleanup.purge");
-  await run("document.undo");
 }

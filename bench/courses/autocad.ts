@@ -1,5 +1,5 @@
 // The drafting operations on a live drawing. The times include the stand-in's own, which says nothing of Civil 3D's.
-import { copyFileSync, writeFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { type Course, many, type Runner } from "../course.ts";
 import { itemAt, reads, spotAt, writes } from "../drawings.ts";
 
@@ -51,8 +51,9 @@ async function sheets({ run }: Runner, output: string): Promise<void> {
 }
 
 export const course: Course = async ({ scale, file, standIn, on }) => {
-  const { document, symbols } = await standIn<{ document: string; symbols: string }>("civil3d-stand-in.mjs");
-  const layers = 21 * scale;
+  const { document } = await standIn<{ document: string }>("civil3d-stand-in.mjs");
+  const [layers, symbols] = [21 * scale, file("symbols.dwg")];
+  copyFileSync("../shared/corpus/dwg/mdt_alignment.dwg", symbols);
   await on(document, async (runner) => {
     const { run, ask } = runner;
     await fill(runner, scale, layers);

@@ -10,6 +10,7 @@ export const course: Course = ({ scale, file, on }) => {
   return on(document, async (runner) => {
     await reads(runner, scale, layers);
     await writes(runner, scale);
+    await runner.run("document.undo");
     await runner.run("document.save", { path: file("copy.dxf") });
     await runner.run("document.create", { units: "m" }, file("new.dxf"));
     // The first write to it gives every entity a handle.

@@ -1,12 +1,14 @@
 // A Civil 3D stand-in in a process of its own, so that the time it takes is not counted as the server's.
 // Its drawing, `Bypass/site.dwg`, starts with 1,000 lines for each unit of scale, ten of them selected.
-// `standards.dwg` holds the assembly "Lane". Any misuse of the API ends the process.
+// It has the dynamic block "Gate" and the xref "Survey". `standards.dwg` holds the assembly "Lane", and `symbols.dwg`
+// the block "TE". Any misuse of the API ends the process.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Assembly, Subassembly } from "../../test/civil3d/stand-in/civil/corridors.ts";
 import { startCivil3d } from "../../test/civil3d/stand-in/civil3d.ts";
 import { Line } from "../../test/civil3d/stand-in/entities.ts";
 import { Point3d } from "../../test/civil3d/stand-in/geometry.ts";
+import { BlockTableRecord } from "../../test/civil3d/stand-in/symbols.ts";
 
 const [home, scale, folder] = process.argv.slice(2);
 const [drawing, standards] = ["Bypass/site.dwg", "standards.dwg"].map((name) => join(folder, name));
@@ -28,6 +30,11 @@ for (const path of [drawing, standards]) writeFileSync(path, "AC1032");
 civil3d.files.set(standards, (other) => {
   other.draw(new Assembly(), { Name: "Lane", lane: other.draw(new Subassembly(), { Name: "Slab" }) });
 });
+
+const addBlock = (database, name, values) => database.entry("Block", BlockTableRecord, name, values);
+addBlock(active.Database, "Gate", { properties: [{ PropertyName: "Width", value: 1, allowed: [1, 2] }] });
+addBlock(active.Database, "Survey", { PathName: standards, XrefStatus: "FileNotFound" });
+civil3d.files.set(join(folder, "symbols.dwg"), (other) => other.add(lineAt(0), addBlock(other, "TE")));
 
 process.on("disconnect", () => process.exit());
 process.send({ document: "civil3d:active", standards });
