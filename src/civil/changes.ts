@@ -31,7 +31,7 @@ export interface Intents {
   create_surface: object;
   add_surface_data: {
     /** Easting, northing and elevation in turn. */
-    readonly points: readonly number[];
+    readonly points: Float64Array;
     readonly breaklines: readonly (readonly Vector[])[];
     readonly boundaries: readonly Boundary[];
     readonly maxEdge: number | undefined;

@@ -67,22 +67,36 @@ export const listShape = { offset: z.int().min(0).optional().describe("Rows to p
 
 type Paging = z.output<z.ZodObject<typeof listShape>>;
 
-/** One page of a table. Only the items on it are made into rows. */
-export function table<Item>(
+/** The items that may be on a page, and the answer that their rows make. */
+export function pageOf<Item>(
   args: Paging,
   context: Pick<ReadContext, "model" | "call">,
   columns: readonly string[],
-  items: readonly Item[],
-  rowOf: (item: Item, place: number) => unknown = (item) => item,
-): Answer {
+  all: readonly Item[],
+): { first: number; items: Item[]; answer(rows: readonly unknown[]): Answer } {
   // A cursor need only tell requests apart, for which a sample of a long list will do.
   const asked = Object.entries(args).map(([key, value]) => [key, Array.isArray(value) ? spread(value, 200) : value]);
   const [pager, offset] = [new Pager(Object.fromEntries(asked), context), args.offset ?? 0];
   const first = offset + pager.start;
   // Few rows take less than this for each column, so the rest would not be on the page.
   const most = Math.min(pager.end - pager.start, context.call.budget / (columns.length * 5));
-  const rows = items.slice(first, first + most).map((item, place) => shown(rowOf(item, first + place)));
-  return { total: items.length, columns, ...pager.fit(rows, items.length - offset, columns) };
+  return {
+    first,
+    items: all.slice(first, first + most),
+    answer: (rows) => ({ total: all.length, columns, ...pager.fit(rows.map(shown), all.length - offset, columns) }),
+  };
+}
+
+/** One page of a table. Only the items on it are made into rows. */
+export function table<Item>(
+  args: Paging,
+  context: Pick<ReadContext, "model" | "call">,
+  columns: readonly string[],
+  all: readonly Item[],
+  rowOf: (item: Item, place: number) => unknown = (item) => item,
+): Answer {
+  const { first, items, answer } = pageOf(args, context, columns, all);
+  return answer(items.map((item, place) => rowOf(item, first + place)));
 }
 
 export const doubtsOf = (...objects: readonly (SiteObject | undefined)[]): string[] =>

@@ -77,8 +77,11 @@ const ofPaths: Fields<{ paths: readonly Path[] }> = {
 export const slopeOf = ({ path }: Pipe): number =>
   ((path.points[0]?.[2] ?? NaN) - (path.points.at(-1)?.[2] ?? NaN)) / lengthOf(path);
 
+const networkOf = ({ network }: { network: string }): string[] => [network];
+const endsOf = ({ from, to }: Pipe): (string | undefined)[] => [from, to];
+
 const parts = (category: "pipe" | "structure"): Field<{ id: string }> => [
-  async ({ id }, site) => (await site.list(category)).filter(({ network }) => network === id).length,
+  async ({ id }, site) => (await site.under(category, id, networkOf)).length,
 ];
 
 async function stationField(profile: SiteObjects["profile"], site: Site, end: 0 | -1): Promise<number | undefined> {
@@ -139,9 +142,7 @@ const FIELDS: { readonly [C in Category]?: Fields<SiteObjects[C]> } = {
     y: [({ at }) => at[1], "position"],
     rim: [({ rim }) => rim, "position"],
     sump: [({ sump }) => sump, "position"],
-    pipes: [
-      async ({ id }, site) => (await site.list("pipe")).filter(({ from, to }) => from === id || to === id).length,
-    ],
+    pipes: [async ({ id }, site) => (await site.under("pipe", id, endsOf)).length],
   },
   pipe: {
     ...inNetwork,
@@ -219,8 +220,16 @@ export async function factsOf(
 
 /** Of everything that a point file holds, whatever the order. */
 export function checksumOf(points: readonly CogoPoint[]): string {
-  const rows = points.map(({ number, name, at, description }) => `${number}\t${name}\t${at}\t${description ?? ""}`);
-  return createHash("sha256").update(rows.sort().join("\n")).digest("hex").slice(0, 16);
+  const sorted = points.toSorted((a, b) => (a.number ?? 0) - (b.number ?? 0) || (a.id < b.id ? -1 : 1));
+  const figures = new Float64Array(sorted.length * 4);
+  const texts = sorted.map(({ number = 0, name, at, description = "" }, row) => {
+    figures[row * 4] = number;
+    // Zero and NaN each have several spellings in bits.
+    for (let axis = 0; axis < 3; axis++)
+      figures[row * 4 + axis + 1] = Number.isNaN(at[axis]) ? Infinity : at[axis] || 0;
+    return name ? `${description}\t${name}` : description;
+  });
+  return createHash("sha256").update(figures).update(texts.join("\n")).digest("hex").slice(0, 16);
 }
 
 export const DEFAULT_FIELDS: Readonly<Partial<Record<Category, readonly string[]>>> = {

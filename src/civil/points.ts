@@ -9,6 +9,7 @@ import { wildcard } from "../core/wildcard.ts";
 import type { FiledPoint, Rows } from "../formats/points/point-file.ts";
 import { MAX_TABLE_BYTES, readSheets } from "../formats/table/table.ts";
 import type { CogoPoint } from "../geometry/site.ts";
+import { recent } from "./recent.ts";
 import type { Site } from "./site.ts";
 import { factorBetween } from "./sources.ts";
 
@@ -38,16 +39,15 @@ export interface PointFilter {
 }
 
 /** All of them, if the filter is empty. */
-export async function pointsNamed(site: Site, { group, numbers }: PointFilter): Promise<CogoPoint[]> {
+export async function pointsNamed(site: Site, { group, numbers }: PointFilter): Promise<readonly CogoPoint[]> {
   const members = group === undefined ? undefined : new Set((await site.find("point_group", group)).points);
   const test = numbers === undefined ? undefined : numberTest(numbers);
-  return (await site.list("cogo_point")).filter(
-    ({ id, number }) => (members?.has(id) ?? true) && (test?.(number) ?? true),
-  );
+  const all = await site.list("cogo_point");
+  return members || test ? all.filter(({ id, number }) => (test?.(number) ?? true) && (members?.has(id) ?? true)) : all;
 }
 
 /** For a write or an export, where none is a mistake. */
-export async function somePoints(site: Site, filter: PointFilter): Promise<CogoPoint[]> {
+export async function somePoints(site: Site, filter: PointFilter): Promise<readonly CogoPoint[]> {
   const points = await pointsNamed(site, filter);
   if (points.length > 0) return points;
   throw new Refusal("not_found", "No point matches. points.list shows those that there are.");
@@ -63,7 +63,12 @@ interface FileRequest {
 async function rowsOf(bytes: Buffer): Promise<Rows> {
   if (bytes.toString("latin1", 0, 4) === "PK\x03\x04") {
     const [sheet] = await readSheets(bytes, ".xlsx");
-    return { rows: sheet?.rows.map((row) => row.map((cell) => String(cell ?? ""))) ?? [], separator: ";" };
+    const rows = sheet?.rows ?? [];
+    return {
+      length: rows.length,
+      cellsAt: (row) => rows[row]?.map((cell) => String(cell ?? "")) ?? [],
+      separator: ";",
+    };
   }
   const [{ rowsOfText }, { decodeFile }] = await Promise.all([
     import("../formats/points/point-file.ts"),
@@ -74,9 +79,7 @@ async function rowsOf(bytes: Buffer): Promise<Rows> {
 
 type Filed = { points: readonly FiledPoint[]; warnings: string[] };
 
-/** Apply plans again, and need not read a large file twice. */
-let last: { key: string; filed: Filed } | undefined;
-const forgetting = setTimeout(() => (last = undefined), 60_000).unref();
+const filedLately = recent<Filed>(2);
 
 /** In drawing units. */
 export async function readPointFile(
@@ -89,9 +92,7 @@ export async function readPointFile(
     await readWhole(path, MAX_TABLE_BYTES),
     factorBetween(units ?? site.unit, site.unit),
   ];
-  const key = JSON.stringify([path, stamp, format, factor, skip_header]);
-  if (last?.key === key) return last.filed;
-  try {
+  const read = async (): Promise<Filed> => {
     const { readPoints } = await import("../formats/points/point-file.ts");
     const { points, skipped } = readPoints(await rowsOf(bytes), format, Number(skip_header ?? 0));
     const scaled = (point: FiledPoint): FiledPoint => ({
@@ -104,11 +105,9 @@ export async function readPointFile(
             `Passed over at the top of ${basename(path)}: ${listSome(skipped.map((line) => JSON.stringify(line.slice(0, 60))))}.`,
           ]
         : [];
-    const filed = { points: factor === 1 ? points : points.map(scaled), warnings };
-    last = { key, filed };
-    forgetting.refresh();
-    return filed;
-  } catch (error) {
+    return { points: factor === 1 ? points : points.map(scaled), warnings };
+  };
+  return filedLately([path, stamp, format, factor, skip_header], read).catch((error) => {
     throw asRefusal(error).within(basename(path));
-  }
+  });
 }

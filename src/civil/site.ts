@@ -1,4 +1,4 @@
-import { cached } from "../core/collections.ts";
+import { append, cached } from "../core/collections.ts";
 import { choose, fold } from "../core/names.ts";
 import type { Context, PlanContext } from "../core/operation.ts";
 import { Refusal } from "../core/refusal.ts";
@@ -11,12 +11,46 @@ import type { CivilPort } from "./port.ts";
 
 export const spoken = (category: Category): string => category.replaceAll("_", " ").replace("cogo ", "");
 
+/** Some objects of one category. Each way to look them up is made when it is first needed. */
+class Shelf<T extends SiteObject = SiteObject> {
+  #byId: Map<string, T> | undefined;
+  readonly #indexes = new Map<unknown, Map<string | undefined, T[]>>();
+
+  constructor(readonly all: readonly T[]) {}
+
+  get byId(): ReadonlyMap<string, T> {
+    if (!this.#byId) {
+      this.#byId = new Map();
+      for (const object of this.all) this.#byId.set(object.id, object);
+    }
+    return this.#byId;
+  }
+
+  under(key: string, keysOf: KeysOf<T>): readonly T[] {
+    const index = cached(this.#indexes, keysOf, () => {
+      const made = new Map<string | undefined, T[]>();
+      for (const object of this.all) for (const one of new Set(keysOf(object))) append(made, one, object);
+      return made;
+    });
+    return index.get(key) ?? [];
+  }
+}
+
+/** An index is kept for each such function, so it must be a constant. */
+type KeysOf<T> = (object: T) => readonly (string | undefined)[];
+
+const spelling = (name: string): string => fold(name.trim());
+const spellings: KeysOf<SiteObject> = ({ name, id }) => [spelling(name), spelling(id)];
+
+/** A host gives the same list for as long as it is true, and its indexes last as long. */
+const shelves = new WeakMap<readonly SiteObject[], Shelf>();
+
 /** A port's objects by name, as they will be after the changes that have been laid over them. */
 export class Site {
   /** Null for one that is deleted. */
   readonly #laid = new Map<string, SiteObject | null>();
   readonly #expected = new Map<string, string[]>();
-  readonly #lists = new Map<Category, Promise<Map<string, SiteObject>>>();
+  readonly #lists = new Map<Category, Promise<Shelf>>();
   #seen = 0;
 
   constructor(readonly port: CivilPort) {}
@@ -44,20 +78,37 @@ export class Site {
     return this.#expected.get(id) ?? [];
   }
 
-  byId<C extends Category>(category: C): Promise<ReadonlyMap<string, SiteObjects[C]>> {
+  #shelf<C extends Category>(category: C): Promise<Shelf<SiteObjects[C]>> {
     return cached(this.#lists, category, async () => {
-      const objects = new Map<string, SiteObject>();
-      for (const object of await this.port.list(category)) objects.set(object.id, object);
+      const list = await this.port.list(category);
+      const shelf = shelves.get(list) ?? new Shelf<SiteObject>(list);
+      shelves.set(list, shelf);
+      let objects: Map<string, SiteObject> | undefined;
       for (const [id, object] of this.#laid) {
-        if (!object) objects.delete(id);
-        else if (object.category === category) objects.set(id, object);
+        if (object ? object.category !== category : !shelf.byId.has(id) && !objects) continue;
+        objects ??= new Map(shelf.byId);
+        if (object) objects.set(id, object);
+        else objects.delete(id);
       }
-      return objects;
-    }) as Promise<Map<string, SiteObjects[C]>>;
+      return objects ? new Shelf([...objects.values()]) : shelf;
+    }) as Promise<Shelf<SiteObjects[C]>>;
   }
 
-  async list<C extends Category>(category: C): Promise<SiteObjects[C][]> {
-    return [...(await this.byId(category)).values()];
+  async byId<C extends Category>(category: C): Promise<ReadonlyMap<string, SiteObjects[C]>> {
+    return (await this.#shelf(category)).byId;
+  }
+
+  async list<C extends Category>(category: C): Promise<readonly SiteObjects[C][]> {
+    return (await this.#shelf(category)).all;
+  }
+
+  /** Those that have this among their keys. */
+  async under<C extends Category>(
+    category: C,
+    key: string,
+    keysOf: KeysOf<SiteObjects[C]>,
+  ): Promise<readonly SiteObjects[C][]> {
+    return (await this.#shelf(category)).under(key, keysOf);
   }
 
   /** By id or name, among those that pass the test. */
@@ -68,9 +119,10 @@ export class Site {
   ): Promise<SiteObjects[C]> {
     const alignments =
       category === "profile" || category === "sample_line_group" ? await this.byId("alignment") : undefined;
+    const named = (await this.under(category, spelling(reference), spellings)).filter(test);
     return choose(reference, {
       what: spoken(category),
-      among: (await this.list(category)).filter(test),
+      among: named.length > 0 ? named : (await this.list(category)).filter(test),
       namesOf: ({ name, id }) => [name, id],
       show: (object) => {
         const alignment = "alignment" in object ? alignments?.get(object.alignment)?.name : undefined;
@@ -89,7 +141,8 @@ export class Site {
     name: string,
     test: (object: SiteObjects[C]) => boolean = () => true,
   ): Promise<void> {
-    const holder = (await this.list(category)).find((object) => fold(object.name) === fold(name) && test(object));
+    const alike = await this.under(category, spelling(name), spellings);
+    const holder = alike.find((object) => fold(object.name) === fold(name) && test(object));
     if (holder) throw new Refusal("already_exists", `A ${spoken(category)} is already called "${holder.name}".`);
   }
 

@@ -16,8 +16,8 @@ import { length, lookShape, newName, selected, selShape, siteShape, spot } from 
 import { changeOf, nthId } from "../planning.ts";
 import type { Site } from "../site.ts";
 import { lineInput, loopOf, pathOf, SAG, withElevations } from "../sources.ts";
+import { newSurface } from "../surface-changes.ts";
 import { compared } from "./earthworks.ts";
-import { newSurface } from "./surface-writes.ts";
 
 const LINE_FIELDS = ["points", "length", "closed", "min_elevation", "max_elevation"];
 

@@ -2,6 +2,7 @@ import { alignmentOperations } from "./alignments.ts";
 import { earthworkOperations } from "./earthworks.ts";
 import { exchangeOperations } from "./exchange.ts";
 import { gradingOperations } from "./grading.ts";
+import { newPointOperations } from "./new-points.ts";
 import { objectOperations } from "./objects.ts";
 import { pipeReads } from "./pipe-checks.ts";
 import { pipeWrites } from "./pipes.ts";
@@ -9,6 +10,7 @@ import { pointSheetOperations } from "./point-sheets.ts";
 import { pointOperations } from "./points.ts";
 import { profileOperations } from "./profiles.ts";
 import { sectionOperations } from "./sections.ts";
+import { dataOperations } from "./surface-data.ts";
 import { surfaceReads } from "./surface-reads.ts";
 import { surfaceWrites } from "./surface-writes.ts";
 import { view } from "./view.ts";
@@ -19,6 +21,7 @@ export const civilOperations = [
   ...surfaceReads,
   ...earthworkOperations,
   ...surfaceWrites,
+  ...dataOperations,
   ...gradingOperations,
   ...alignmentOperations,
   ...profileOperations,
@@ -26,6 +29,7 @@ export const civilOperations = [
   ...pipeReads,
   ...pipeWrites,
   ...pointOperations,
+  ...newPointOperations,
   ...pointSheetOperations,
   ...exchangeOperations,
 ];

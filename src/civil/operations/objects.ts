@@ -13,7 +13,7 @@ import { wildcard } from "../../core/wildcard.ts";
 import type { Change } from "../../core/write/change.ts";
 import type { Category, SiteObject } from "../../geometry/site.ts";
 import type { Result } from "../changes.ts";
-import { civilRead, civilWrite, listShape, table } from "../define.ts";
+import { civilRead, civilWrite, listShape, pageOf } from "../define.ts";
 import { DEFAULT_FIELDS, factsOf, fieldNames } from "../fields.ts";
 import { newName, oneOf, selected, selShape } from "../input.ts";
 import { categoryOf, objectsOf } from "../model.ts";
@@ -26,7 +26,7 @@ const filterShape = { name: pattern, layer: pattern, style: pattern, ...listShap
 /** A page of these objects, with the usual fields of their category. */
 export async function listing(
   objects: readonly SiteObject[],
-  args: Parameters<typeof table>[0] & { fields?: string[] | undefined },
+  args: Parameters<typeof pageOf>[0] & { fields?: string[] | undefined },
   context: ReadContext<"civil">,
   category: Category,
 ): Promise<Answer> {
@@ -39,18 +39,16 @@ export async function listing(
     ...drawn,
     ...(objects.some(({ problem }) => problem) ? ["problem"] : []),
   ];
+  const { items, answer } = pageOf(args, context, fields, objects);
   const columns = await readFields(
-    objects.map(({ id }) => id),
+    items.map(({ id }) => id),
     fields,
     context,
   );
-  return table(
-    args,
-    context,
-    fields,
+  return answer(
     transpose(
       columns.map((cells) => cells.map(({ value }) => value)),
-      objects.length,
+      items.length,
     ),
   );
 }

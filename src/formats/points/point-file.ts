@@ -21,8 +21,10 @@ export interface PointFile {
   readonly skipped: string[];
 }
 
+/** Cells are made when they are asked for, so that those of a million lines are never alive at once. */
 export interface Rows {
-  readonly rows: readonly (readonly string[])[];
+  readonly length: number;
+  cellsAt(row: number): readonly string[];
   readonly separator: string;
 }
 
@@ -44,6 +46,8 @@ function cellsOf(line: string, separator: string): string[] {
 
 /** A lone mark is the decimal one, since coordinates are not written in thousands. NaN for no number. */
 function numberIn(cell: string | undefined = ""): number {
+  const usual = Number(cell);
+  if (Math.abs(usual) <= 1e10 && cell.includes(".")) return usual;
   const plain = /^\s*[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*$/i.test(cell);
   const value = plain ? Number(cell.replace(",", ".")) : (readingsOf(cell)[0]?.value ?? NaN);
   return Math.abs(value) <= 1e10 ? value : NaN;
@@ -65,7 +69,7 @@ export function rowsOfText(text: string): Rows {
   const spaced = sample.every((line) => !/,\s|\s,/.test(line) || Number.isNaN(numberIn(line.split(/[\s,]/)[0])));
   const order = spaced ? [";", "\t", "|", " ", ","] : SEPARATORS;
   const separator = order.find((one) => (scores[SEPARATORS.indexOf(one)] as number) > best * 0.8) ?? ",";
-  return { rows: lines.map((line) => cellsOf(line, separator)), separator };
+  return { length: lines.length, cellsAt: (row) => cellsOf(lines[row] ?? "", separator), separator };
 }
 
 const isBlank = (cells: readonly string[]): boolean =>
@@ -78,7 +82,7 @@ function decimalMarkOf(cell: string): string | undefined {
 }
 
 /** Refuses files whose commas can be read in two ways. */
-function checkCommas(data: Rows["rows"], { N, E, Z }: Columns, separator: string): void {
+function checkCommas(data: readonly (readonly string[])[], { N, E, Z }: Columns, separator: string): void {
   const first = Math.min(N, E, Z);
   if (
     separator === "," &&
@@ -100,23 +104,43 @@ function checkCommas(data: Rows["rows"], { N, E, Z }: Columns, separator: string
   }
 }
 
-/** All of the points or, if any line is bad, none. */
-export function readPoints({ rows, separator }: Rows, given: string | undefined, skip = 0): PointFile {
-  const numbersIn = (cells: readonly string[]): number =>
-    cells.slice(0, 4).filter((cell) => !Number.isNaN(numberIn(cell))).length;
-  // A line with two numbers in it is a point, though perhaps a bad one. Only those before it can be titles.
-  const start = rows.findIndex((cells, row) => row >= skip && !isBlank(cells) && numbersIn(cells) >= 2);
-  if (start < 0 || rows.slice(skip, start).filter((cells) => !isBlank(cells)).length > MOST_TITLE_LINES) {
-    throw new Refusal(
-      "invalid_file",
-      "It does not begin with points: no early line has coordinates in its first columns.",
-    );
+/** A line with two numbers in it is a point, though perhaps a bad one. Only those before it can be titles. */
+function headingOf({ length, cellsAt }: Rows, skip: number): (readonly string[])[] {
+  const heading: (readonly string[])[] = [];
+  for (let row = 0, titles = 0; row < length && titles <= MOST_TITLE_LINES; row++) {
+    const cells = cellsAt(row);
+    const counts = row >= skip && !isBlank(cells);
+    if (counts && cells.slice(0, 4).filter((cell) => !Number.isNaN(numberIn(cell))).length >= 2) return heading;
+    if (counts) titles++;
+    heading.push(cells);
   }
-  const columns = columnsOf(given, rows.slice(0, start));
-  const { format, P: named, N: north, E: east, Z: up, D: described, afterD } = columns;
+  throw new Refusal(
+    "invalid_file",
+    "It does not begin with points: no early line has coordinates in its first columns.",
+  );
+}
+
+function descriptionIn(cells: readonly string[], { D, afterD }: Columns, separator: string): string | undefined {
+  if (D < 0) return undefined;
+  const text = (
+    cells.length === D + 1
+      ? (cells[D] as string)
+      : cells
+          .slice(D, afterD)
+          .filter((cell) => cell.trim() !== "")
+          .join(separator === "," ? "," : " ")
+  ).trim();
+  return (text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text) || undefined;
+}
+
+/** All of the points or, if any line is bad, none. */
+export function readPoints(rows: Rows, given: string | undefined, skip = 0): PointFile {
+  const [{ separator }, heading] = [rows, headingOf(rows, skip)];
+  const columns = columnsOf(given, heading);
+  const { format, P: named, N: north, E: east, Z: up } = columns;
   const [points, bad] = [[] as FiledPoint[], [] as string[]];
-  for (let row = start; row < rows.length; row++) {
-    const cells = rows[row] as string[];
+  for (let row = heading.length; row < rows.length; row++) {
+    const cells = rows.cellsAt(row);
     const at: Vector = [numberIn(cells[east]), numberIn(cells[north]), numberIn(cells[up])];
     const label = named < 0 ? undefined : (cells[named] ?? "").trim().replace(/^(\d+)[.,]0$/, "$1");
     const fault = Number.isNaN(at[0] + at[1])
@@ -124,26 +148,9 @@ export function readPoints({ rows, separator }: Rows, given: string | undefined,
       : Number.isNaN(at[2]) && cells[up]?.trim() !== ""
         ? "its elevation is missing or no number"
         : label === "" && "it has no point number";
-    if (fault || !/^\s*\d/.test(cells[0] as string)) {
-      if (isBlank(cells)) continue;
-      if (fault && bad.push(`line ${row + 1} (${JSON.stringify(cells.join(separator).slice(0, 60))}): ${fault}`))
-        continue;
-    }
-    const text =
-      described < 0
-        ? ""
-        : cells
-            .slice(described, afterD)
-            .filter((cell) => cell.trim() !== "")
-            .join(separator === "," ? "," : " ")
-
-            .trim();
-    points.push({
-      line: row + 1,
-      label,
-      at,
-      description: (text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text) || undefined,
-    });
+    if ((fault || !/^\s*\d/.test(cells[0] as string)) && isBlank(cells)) continue;
+    if (fault) bad.push(`line ${row + 1} (${JSON.stringify(cells.join(separator).slice(0, 60))}): ${fault}`);
+    else points.push({ line: row + 1, label, at, description: descriptionIn(cells, columns, separator) });
   }
   if (bad.length > 0) {
     const more = bad.length > BAD_LINES_NAMED ? `; and ${bad.length - BAD_LINES_NAMED} more` : "";
@@ -153,17 +160,14 @@ export function readPoints({ rows, separator }: Rows, given: string | undefined,
     );
   }
   checkCommas(
-    points.slice(0, 5000).map(({ line }) => rows[line - 1] as string[]),
+    points.slice(0, 5000).map(({ line }) => rows.cellsAt(line - 1)),
     columns,
     separator,
   );
   return {
     format,
     points,
-    skipped: rows
-      .slice(0, start)
-      .filter((cells) => !isBlank(cells))
-      .map((cells) => cells.join(separator)),
+    skipped: heading.filter((cells) => !isBlank(cells)).map((cells) => cells.join(separator)),
   };
 }
 

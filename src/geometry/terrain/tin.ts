@@ -210,7 +210,12 @@ export class Tin {
 
   /** A plan is compared as JSON, in which a digest stands for the millions of numbers. */
   toJSON(): string {
-    this.#digest ??= createHash("sha1").update(this.points).update(this.triangles).digest("hex");
+    this.#digest ??= createHash("sha1")
+      .update(this.points)
+      .update(this.triangles)
+      .update(`${this.size}`)
+      .update(this.hidden)
+      .digest("hex");
     return this.#digest;
   }
 }

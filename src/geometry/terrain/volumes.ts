@@ -237,12 +237,17 @@ class Overlay {
   }
 }
 
+/** A plan, its apply and the write each ask for the same two, and a surface never changes. */
+const overlaid = new WeakMap<Tin, WeakMap<Tin, Volumes>>();
+
 /** `pause` is awaited now and then, with the fraction that is done. */
 export async function volumesBetween(
   base: Tin,
   comparison: Tin,
   pause?: (fraction: number) => Promise<void>,
 ): Promise<Volumes> {
+  const known = overlaid.get(base)?.get(comparison);
+  if (known) return known;
   const [minX, minY, , maxX, maxY] = comparison.figures.bounds;
   // A search gives triangles in the order of its tree, so those that follow each other lie together.
   const order = base.near(minX, minY, maxX, maxY);
@@ -251,5 +256,6 @@ export async function volumesBetween(
     done = overlay.addBatch(order, done);
     if (batches % BATCHES_IN_A_ROUND === 0) await pause?.(done / order.length);
   }
+  overlaid.set(base, (overlaid.get(base) ?? new WeakMap()).set(comparison, overlay.sums));
   return overlay.sums;
 }

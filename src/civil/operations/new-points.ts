@@ -1,0 +1,202 @@
+// New COGO points, given or from a file, and the rules for numbers that are taken.
+import { basename } from "node:path";
+import { z } from "zod";
+import { count, fold, listSome } from "../../core/names.ts";
+import type { Step } from "../../core/operation.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { Change } from "../../core/write/change.ts";
+import { type CogoPoint, type PointGroup, pointId } from "../../geometry/site.ts";
+import type { Vector } from "../../geometry/transform.ts";
+import { ALL_POINTS, type CivilChange } from "../changes.ts";
+import { civilWrite } from "../define.ts";
+import { checksumOf } from "../fields.ts";
+import { coordinate, newName, pointFileShape, remark } from "../input.ts";
+import { changeOf } from "../planning.ts";
+import { readPointFile } from "../points.ts";
+import { digested } from "../recent.ts";
+import type { Site } from "../site.ts";
+import { pointEdit } from "./points.ts";
+
+interface Incoming {
+  readonly number: number | undefined;
+  readonly name: string;
+  readonly at: Vector;
+  readonly description: string | undefined;
+  /** Where it came from, for messages. */
+  readonly line: number;
+}
+
+const onDuplicate = z
+  .enum(["refuse", "skip", "renumber", "overwrite"])
+  .default("refuse")
+  .describe("When a number or name is taken.");
+const groupInput = newName.optional().describe("A point group for them, made if need be.");
+
+/** Gives every point a number of its own. */
+function numbered(
+  incoming: readonly Incoming[],
+  existing: readonly CogoPoint[],
+  rule: z.output<typeof onDuplicate>,
+): { all: CogoPoint[]; placed: number[]; clashes: string[] } {
+  const all = [...existing];
+  /** The place in `all` of the point with each number and name. */
+  const taken = new Map<number | string, number>();
+  const hold = ({ number, name }: CogoPoint, place: number): void => {
+    if (number !== undefined) taken.set(number, place);
+    if (name) taken.set(fold(name), place);
+  };
+  existing.forEach(hold);
+  const higher = (most: number, { number = 0 }: { number: number | undefined }): number => Math.max(most, number);
+  let highest = incoming.reduce(higher, existing.reduce(higher, 0));
+  const [placed, clashes] = [[] as number[], [] as string[]];
+  for (const { number: wanted, name, at, description, line } of incoming) {
+    const place = taken.get(wanted ?? "") ?? (name ? taken.get(fold(name)) : undefined);
+    if (place !== undefined) clashes.push(`${wanted ?? name} (line ${line})`);
+    if (place === undefined || rule === "renumber") {
+      const own = place === undefined ? { number: wanted ?? ++highest, name } : { number: ++highest, name: "" };
+      const point: CogoPoint = {
+        category: "cogo_point",
+        id: pointId(own),
+        number: own.number,
+        name: own.name,
+        at,
+        description,
+      };
+      hold(point, all.length);
+      placed.push(all.push(point) - 1);
+    } else if (rule === "overwrite") {
+      if (all[place] === existing[place]) placed.push(place);
+      all[place] = { ...(all[place] as CogoPoint), at, description };
+    }
+  }
+  return { all, placed, clashes };
+}
+
+async function addPoints(
+  site: Site,
+  incoming: readonly Incoming[],
+  args: { group?: string | undefined; on_duplicate: z.output<typeof onDuplicate> },
+  newId: string,
+): Promise<Step> {
+  const existing = await site.list("cogo_point");
+  const { all, placed, clashes } = numbered(incoming, existing, args.on_duplicate);
+  if (clashes.length > 0 && args.on_duplicate === "refuse") {
+    throw new Refusal(
+      "already_exists",
+      `Taken or repeated: ${count(clashes.length, "point number")}, ${listSome(clashes, 5)}. Pass on_duplicate: skip, renumber or overwrite.`,
+    );
+  }
+  const [points, fresh] = [placed.map((place) => all[place] as CogoPoint), all.slice(existing.length)];
+  const changes: Change[] = [];
+  for (const place of placed.filter((one) => one < existing.length))
+    changes.push(await pointEdit(site, existing[place] as CogoPoint, all[place] as CogoPoint));
+  if (fresh.length > 0) {
+    const checksum = checksumOf(all);
+    const args = { result: { put: digested(fresh, checksum) } };
+    changes.push({
+      kind: "create_points",
+      id: ALL_POINTS,
+      args,
+      before: { points: existing.length },
+      expected: { points: all.length, checksum },
+    } satisfies CivilChange<"create_points">);
+  }
+  if (args.group !== undefined && points.length > 0) changes.push(await joining(site, args.group, points, newId));
+  const done = { refuse: "", skip: "Skipped", renumber: "Given new numbers", overwrite: "Overwritten by a later one" }[
+    args.on_duplicate
+  ];
+  const overwritten = points.length - fresh.length;
+  return {
+    summary: `add ${count(fresh.length, "point")}${overwritten > 0 ? ` and overwrite ${overwritten}` : ""}`,
+    changes,
+    warnings: clashes.length > 0 ? [`${done}: ${count(clashes.length, "point")}, ${listSome(clashes, 5)}.`] : [],
+  };
+}
+
+async function joining(site: Site, name: string, points: readonly CogoPoint[], newId: string): Promise<Change> {
+  const before = (await site.list("point_group")).find((group) => fold(group.name) === fold(name));
+  const had = new Set(before?.points);
+  const members = [...had].concat(points.map(({ id }) => id).filter((id) => !had.has(id)));
+  const after: PointGroup = { category: "point_group", id: newId, name, ...before, points: members };
+  const query = { include_numbers: rangesOf(points.map(({ number = 0 }) => number)) };
+  return changeOf(site, {
+    kind: "set_point_group",
+    intent: { query },
+    ...(before && { before }),
+    after,
+    fields: ["points"],
+  });
+}
+
+/** `1-100,205` */
+function rangesOf(numbers: readonly number[]): string {
+  const spans: [number, number][] = [];
+  for (const number of numbers.toSorted((a, b) => a - b)) {
+    const last = spans.at(-1);
+    if (last && last[1] + 1 === number) last[1] = number;
+    else spans.push([number, number]);
+  }
+  return spans.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(",");
+}
+
+const HIGHEST_NUMBER = 4_294_967_295;
+
+const create = civilWrite({
+  name: "points.create",
+  description: "New COGO points. x is the easting. Those without a number take the next free ones.",
+  input: z.strictObject({
+    points: z
+      .array(
+        z.strictObject({
+          x: coordinate,
+          y: coordinate,
+          z: coordinate.optional(),
+          description: remark.optional(),
+          name: newName.regex(/\D/, "a name of digits is a number").optional(),
+          number: z.int().min(1).max(HIGHEST_NUMBER).optional(),
+        }),
+      )
+      .min(1)
+      .max(100_000),
+    group: groupInput,
+    on_duplicate: onDuplicate,
+  }),
+  example: { points: [{ x: 10, y: 20, z: 100.4, description: "BM" }] },
+  plan: (args, site, { newId }) =>
+    addPoints(
+      site,
+      args.points.map(({ x, y, z = NaN, name = "", number, description }, place) => ({
+        number,
+        name,
+        at: [x, y, z],
+        description: description || undefined,
+        line: place + 1,
+      })),
+      args,
+      newId,
+    ),
+});
+
+const importPoints = civilWrite({
+  name: "points.import",
+  description:
+    "Imports a survey point file (CSV, TXT or XLSX; any usual separator, decimal mark and encoding) as COGO points. " +
+    "A bad line is named, and then nothing is imported.",
+  input: z.strictObject({ file: z.string(), ...pointFileShape, group: groupInput, on_duplicate: onDuplicate }),
+  example: { file: "survey.csv", format: "PNEZD", group: "Topo" },
+  async plan(args, site, context) {
+    const { points, warnings } = await readPointFile(args, site, context);
+    const incoming = points.map(({ label = "", at, description, line }) => {
+      const number = (/^\d+$/.test(label) && Number(label) <= HIGHEST_NUMBER && Number(label)) || undefined;
+      return { number, name: number === undefined ? label : "", at, description, line };
+    });
+    const step = await addPoints(site, incoming, args, context.newId);
+    return {
+      ...step,
+      summary: `${step.summary} from ${basename(args.file)}`,
+      warnings: [...warnings, ...(step.warnings ?? [])],
+    };
+  },
+});
+
+export const newPointOperations = [create, importPoints];

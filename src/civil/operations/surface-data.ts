@@ -1,0 +1,196 @@
+// Adding survey points, breaklines and boundaries to a surface.
+import { createHash } from "node:crypto";
+import { z } from "zod";
+import { count } from "../../core/names.ts";
+import type { Context } from "../../core/operation.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { names } from "../../core/signature.ts";
+import { straightened } from "../../geometry/road/path.ts";
+import type { Boundary, Built } from "../../geometry/terrain/build.ts";
+import { planOf, type Tin } from "../../geometry/terrain/tin.ts";
+import type { Vector } from "../../geometry/transform.ts";
+import type { Intents } from "../changes.ts";
+import { civilWrite, doubtsOf } from "../define.ts";
+import { length, pointFileShape, rebuildShape, selected, selShape, spot } from "../input.ts";
+import { spread } from "../planning.ts";
+import { descriptionTest, labelOf, pointsNamed, readPointFile } from "../points.ts";
+import { digested, recent } from "../recent.ts";
+import type { Site } from "../site.ts";
+import { lineInput, loopOf, pathOf, SAG, withElevations } from "../sources.ts";
+import { cornersOf, reshaping } from "../surface-changes.ts";
+import { blunderWarning, buildWarnings, longEdgeWarning } from "../survey-warnings.ts";
+
+const linesShape = {
+  handles: names().optional().describe("Feature lines, parcels, or in Civil 3D polylines."),
+  lines: z.array(lineInput).optional(),
+};
+
+const dataInput = z.strictObject({
+  ...selShape,
+  vertices: z.array(spot).max(1e6).optional().describe("[easting, northing, elevation] of each."),
+  point_group: z.string().optional().describe('COGO points: a group, or "*" for all.'),
+  file: z.string().optional().describe("A point file, whose points do not become COGO points."),
+  ...pointFileShape,
+  descriptions: z.string().optional().describe('Only points so described: "GND*,TOP*".'),
+  exclude_descriptions: z.string().optional(),
+  max_edge: length.optional().describe("New triangles with a longer edge are hidden."),
+  breaklines: z
+    .strictObject({
+      ...linesShape,
+      kind: z
+        .enum(["standard", "proximity", "non_destructive"])
+        .default("standard")
+        .describe("proximity snaps to the nearest points; non_destructive lies on the surface."),
+      mid_ordinate: z.number().positive().optional().describe("How closely chords follow arcs."),
+      max_distance: z.number().min(0).optional().describe("Adds points at most this far apart."),
+      weeding_distance: z
+        .number()
+        .min(0)
+        .optional()
+        .describe("Drops a point nearer than this to the last, where the line turns less than weeding_angle."),
+      weeding_angle: z.number().min(0).optional(),
+    })
+    .optional(),
+  boundaries: z
+    .strictObject({
+      ...linesShape,
+      kind: z.enum(["outer", "hide", "show", "data_clip"]).default("outer"),
+      non_destructive: z
+        .boolean()
+        .default(true)
+        .describe("Cuts triangles along it. If not, those that it crosses go whole."),
+    })
+    .optional(),
+  ...rebuildShape,
+});
+type DataArgs = z.output<typeof dataInput>;
+
+async function pointsOf(
+  args: DataArgs,
+  site: Site,
+  context: Pick<Context, "paths">,
+): Promise<{ points: Float64Array; nameOf(point: number): string; warnings: string[] }> {
+  const cogo =
+    args.point_group === undefined
+      ? []
+      : await pointsNamed(site, { group: args.point_group === "*" ? undefined : args.point_group });
+  const filed = args.file === undefined ? undefined : await readPointFile({ ...args, file: args.file }, site, context);
+  const test = descriptionTest(args.descriptions, args.exclude_descriptions);
+  const described = [...cogo, ...(filed?.points ?? [])].filter(({ description }) => test(description));
+  const measured = described.filter(({ at }) => !Number.isNaN(at[2]));
+  if ((filed || args.point_group !== undefined) && measured.length === 0)
+    throw new Refusal("invalid_input", "No point with an elevation passes the filters.");
+  const [{ vertices = [] }, bare] = [args, described.length - measured.length];
+  const points = new Float64Array((vertices.length + measured.length) * 3);
+  for (let at = 0, point = 0; at < points.length; point++) {
+    const place = vertices[point] ?? (measured[point - vertices.length] as (typeof measured)[number]).at;
+    for (let axis = 0; axis < 3; axis++) points[at++] = place[axis] as number;
+  }
+  return {
+    points: digested(points, createHash("sha1").update(points).digest("hex")),
+    nameOf(point) {
+      const source = measured[point - vertices.length];
+      if (!source) return `vertex ${point + 1}`;
+      if (!("line" in source)) return `point ${labelOf(source)}`;
+      return source.label ? `point ${source.label} (line ${source.line})` : `line ${source.line}`;
+    },
+    warnings: [
+      ...(filed?.warnings ?? []),
+      ...(bare > 0 ? [`Left out, having no elevation: ${count(bare, "point")}.`] : []),
+    ],
+  };
+}
+
+async function breaklinesOf(
+  { breaklines }: DataArgs,
+  site: Site,
+  old: Tin,
+  points: Float64Array,
+): Promise<(readonly Vector[])[]> {
+  if (!breaklines) return [];
+  const {
+    handles = [],
+    lines = [],
+    kind,
+    mid_ordinate = SAG,
+    max_distance,
+    weeding_distance = 0,
+    weeding_angle = 0,
+  } = breaklines;
+  const { draped, snapped, weeded } = await import("../../geometry/terrain/lines.ts");
+  const paths = await Promise.all([...handles, ...lines].map((line) => pathOf(site, line)));
+  const straight = paths.map((path) =>
+    weeded(straightened(path, mid_ordinate, max_distance || Infinity), weeding_distance, weeding_angle),
+  );
+  const placed =
+    kind === "proximity"
+      ? snapped(straight, [...old.compacted().points, ...points])
+      : kind === "standard"
+        ? straight
+        : straight.map((line) => draped(line, old));
+  return placed.map((line, at) => withElevations(line, `Breakline ${at + 1}`));
+}
+
+async function boundariesOf({ boundaries }: DataArgs, site: Site): Promise<Boundary[]> {
+  if (!boundaries) return [];
+  const { handles = [], lines = [], kind, non_destructive: trims } = boundaries;
+  const loops = await Promise.all([...handles, ...lines].map((line, at) => loopOf(site, line, `Boundary ${at + 1}`)));
+  return loops.map((loop) => ({ kind, trims, ring: loop.map(planOf) }));
+}
+
+const builtLately = recent<Built>(4);
+
+const addData = civilWrite({
+  name: "surface.add_data",
+  description:
+    "Adds survey points, breaklines and boundaries to a surface, such as the empty one that surface.create_tin makes. " +
+    "Duplicate points, crossing breaklines, long edges, and zero or wild elevations are named in the plan.",
+  input: dataInput,
+  example: { name: "EG", file: "survey.csv", format: "PNEZD", max_edge: 30 },
+  async plan(args, site, context) {
+    const before = await site.find("surface", selected(args));
+    const [old, had] = [await site.tinOf(before), before.lines ?? { breaklines: [], boundaries: [] }];
+    const { points, nameOf, warnings } = await pointsOf(args, site, context);
+    const intent: Intents["add_surface_data"] = {
+      points,
+      breaklines: await breaklinesOf(args, site, old, points),
+      boundaries: await boundariesOf(args, site),
+      maxEdge: args.max_edge === undefined ? undefined : site.positive(args.max_edge, "max_edge"),
+    };
+    const given = Object.entries({
+      point: points.length / 3,
+      breakline: intent.breaklines.length,
+      boundary: intent.boundaries.length,
+    }).filter(([, many]) => many > 0);
+    if (given.length === 0)
+      throw new Refusal("invalid_input", "Give vertices, point_group, file, breaklines or boundaries.");
+    const { built } = await import("../../geometry/terrain/build.ts");
+    const made = await builtLately([old, had, intent], () => built(old, had, intent));
+    const { tin } = made;
+    if (tin.size === 0 && tin.toJSON() !== old.toJSON())
+      throw new Refusal("invalid_input", "That would hide the whole surface. Check the boundary and max_edge.");
+    const lines = {
+      breaklines: [...had.breaklines, ...intent.breaklines],
+      boundaries: [...had.boundaries, ...intent.boundaries],
+    };
+    const ends = [0, (points.length / 6) | 0, points.length / 3 - 1].flatMap((at) =>
+      points.length > 0 ? [[...points.subarray(at * 3, at * 3 + 3)] as unknown as Vector] : [],
+    );
+    const places = [...ends, ...intent.breaklines.flat(), ...spread(cornersOf(tin), 2)];
+    const crossed = { ...intent, crosses: made.crossings.length > 0 };
+    const unbounded = points.length > 0 && !intent.maxEdge && !lines.boundaries.some(({ kind }) => kind === "outer");
+    return {
+      summary: `add ${given.map(([what, many]) => count(many, what, `${what.replace(/y$/, "ie")}s`)).join(", ")} to the surface ${before.name}`,
+      changes: [await reshaping(site, { kind: "add_surface_data", intent: crossed, before }, { tin, lines }, places)],
+      warnings: [
+        ...warnings,
+        ...buildWarnings(made, points),
+        points.length > 0 && blunderWarning(tin, points, site.unit, nameOf),
+        unbounded && longEdgeWarning(tin, site.unit),
+        ...doubtsOf(before),
+      ].filter((text) => text !== false),
+    };
+  },
+});
+
+export const dataOperations = [addData];
