@@ -54,21 +54,14 @@ export async function checkLandXml(
 /** In metres about an origin, with z up, since most programs read OBJ in single precision. */
 function objOf({ points, triangles }: Tin, [x, y]: Vector, metres: number): Buffer {
   const lines: string[] = [];
+  const fine = (value: number): number => Math.round(value * 1e6) / 1e6;
+  const corner = (at: number): number => (triangles[at] as number) + 1;
   for (let at = 0; at < points.length; at += 3) {
-    const local = [
-      (points[at] as number) * metres - x,
-      (points[at + 1] as number) * metres - y,
-      (points[at + 2] as number) * metres,
-    ];
-    lines.push(`v ${local.map((value) => Number(value.toFixed(6))).join(" ")}`);
+    const east = (points[at] as number) * metres - x;
+    const north = (points[at + 1] as number) * metres - y;
+    lines.push(`v ${fine(east)} ${fine(north)} ${fine((points[at + 2] as number) * metres)}`);
   }
-  for (let at = 0; at < triangles.length; at += 3)
-    lines.push(
-      `f ${triangles
-        .subarray(at, at + 3)
-        .map((point) => point + 1)
-        .join(" ")}`,
-    );
+  for (let at = 0; at < triangles.length; at += 3) lines.push(`f ${corner(at)} ${corner(at + 1)} ${corner(at + 2)}`);
   return Buffer.from(`${lines.join("\n")}\n`);
 }
 
@@ -93,7 +86,7 @@ export function terrainPackage(site: Site, surface: Surface & { tin: Tin }): Buf
     [OBJ]: objOf(tin, origin, metres),
     [MANIFEST]: Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`),
   };
-  return Buffer.from(zipSync(files, { level: 3 }));
+  return Buffer.from(zipSync(files, { level: 1 }));
 }
 
 export const checkPackage = (bytes: Buffer, surface: Surface & { tin: Tin }): Promise<void> =>

@@ -1,4 +1,4 @@
-import { unique } from "../core/collections.ts";
+import { groupBy, unique } from "../core/collections.ts";
 import { type Answer, type Cell, type Column, type Elements, EMPTY, type Model, type Scope } from "../core/model.ts";
 import { choose, listSome } from "../core/names.ts";
 import { shownValue } from "../core/query/table.ts";
@@ -44,13 +44,14 @@ class CivilElements implements Elements {
 
   /** A category is fetched only while some id is still not found, since a program takes its time over each. */
   async objects(ids: readonly string[]): Promise<(SiteObject | undefined)[]> {
-    let found: (SiteObject | undefined)[] = ids.map(() => undefined);
+    const found: (SiteObject | undefined)[] = ids.map(() => undefined);
+    const rows = groupBy(ids.keys(), (row) =>
+      ids[row] === ALL_POINTS ? "all" : ids[row]?.startsWith("point-") ? "points" : "others",
+    );
     for (const category of this.port.categories) {
-      const wanted = (id: string, row: number): boolean =>
-        !found[row] && id !== ALL_POINTS && id.startsWith("point-") === (category === "cogo_point");
-      if (!ids.some(wanted)) continue;
-      const objects = await this.#site.byId(category);
-      found = ids.map((id, row) => found[row] ?? objects.get(id));
+      const wanted = rows.get(category === "cogo_point" ? "points" : "others")?.filter((row) => !found[row]) ?? [];
+      const objects = wanted.length > 0 ? await this.#site.byId(category) : undefined;
+      for (const row of wanted) found[row] = objects?.get(ids[row] as string);
     }
     return found;
   }

@@ -152,3 +152,7 @@ export type SiteObject = SiteObjects[Category];
 
 /** The same on every host, so that a plan knows the ids of the points that it creates. */
 export const pointId = ({ number, name }: Pick<CogoPoint, "number" | "name">): string => `point-${number ?? name}`;
+
+/** Two that both lack an elevation agree in it. */
+export const samePlace = (one: Vector, other: Vector): boolean =>
+  one[0] === other[0] && one[1] === other[1] && (one[2] === other[2] || Object.is(one[2], other[2]));

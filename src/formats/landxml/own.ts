@@ -6,7 +6,10 @@ import type { Node } from "./tree.ts";
 
 /** On the element that it describes. */
 export const OWN = "plumbline.1";
-/** In `Project`. The schema allows no network without a pipe, and no structure without one, so they wait there. */
+/**
+ * In `Project`. The schema allows no network without a pipe, and no structure without one, so they wait there.
+ * One that has lost its pipes keeps what it was as `element`, and is that again when it gets one.
+ */
 export const WAITING_NETWORK = "plumbline.network.1";
 export const WAITING_STRUCTURE = "plumbline.structure.1";
 

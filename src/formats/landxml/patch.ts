@@ -4,7 +4,8 @@ import type { Node } from "./tree.ts";
 interface Splice {
   readonly from: number;
   readonly to: number;
-  readonly bytes: Buffer;
+  /** Text is encoded only as it is written. */
+  readonly content: Buffer | string;
 }
 
 /** Edits to a tree. Every byte that they do not cover is kept. */
@@ -66,7 +67,7 @@ export class Patch {
   }
 
   #splice(from: number, to: number, markup: string): void {
-    this.#splices.push({ from, to, bytes: this.#encoded(markup) });
+    this.#splices.push({ from, to, content: markup });
   }
 
   #startTag(node: Node, attributes: Record<string, string | undefined>): Splice {
@@ -82,7 +83,7 @@ export class Patch {
     }
     const filling = this.#filling.get(node);
     if (filling !== undefined) text = `${text.slice(0, -2)}>${latin(filling)}</${node.tag}>`;
-    return { from: node.start, to: node.contentStart, bytes: Buffer.from(text, "latin1") };
+    return { from: node.start, to: node.contentStart, content: Buffer.from(text, "latin1") };
   }
 
   /** The file, in pieces. */
@@ -98,11 +99,12 @@ export class Patch {
     splices.sort((a, b) => a.from - b.from || empty(b) - empty(a) || b.to - a.to);
     const pieces: Buffer[] = [];
     let at = 0;
-    for (const splice of splices) {
+    for (const { from, to, content } of splices) {
       // It lies within something that is already replaced.
-      if (splice.from < at) continue;
-      pieces.push(bytes.subarray(at, splice.from), splice.bytes);
-      at = splice.to;
+      if (from < at) continue;
+      if (from > at) pieces.push(bytes.subarray(at, from));
+      if (content.length > 0) pieces.push(typeof content === "string" ? this.#encoded(content) : content);
+      at = to;
     }
     pieces.push(bytes.subarray(at));
     if (!wide) return pieces.length > 1000 ? [Buffer.concat(pieces)] : pieces;

@@ -7,6 +7,8 @@ import { problemOf, type Reading } from "./reading.ts";
 import type { Node } from "./tree.ts";
 import { sizeFactor } from "./units.ts";
 
+const NO_POSITION = "it has no position";
+
 const figureOf = (text: string | undefined): number | undefined => (text === undefined ? undefined : Number(text));
 
 function partOf({ root }: Reading, node: Node): Part {
@@ -44,7 +46,7 @@ function readNetwork(reading: Reading, node: Node): void {
       sump: struct.figure("elevSump"),
       sumpDepth: figureOf(ownOf(struct).sump_depth),
     };
-    const placed = { at: planOf(centre ?? [NaN, NaN, NaN]), problem: problemOf(!centre && "it has no position") };
+    const placed = { at: planOf(centre ?? [NaN, NaN, NaN]), problem: problemOf(!centre && NO_POSITION) };
     const structure = reading.add(struct, {
       ...named,
       ...partOf(reading, struct),
@@ -87,7 +89,7 @@ function readWaiting(reading: Reading, project: Node): void {
   }
   const networks = reading.list("pipe_network");
   for (const node of featuresOf(project, WAITING_STRUCTURE)) {
-    const { name, family, size, network: owner, ...figures } = propertiesOf(node);
+    const { name, description, family, size, network: owner, ...figures } = propertiesOf(node);
     const [x = NaN, y = NaN, rim, sump, sumpDepth, diameter, thickness] = [
       "x",
       "y",
@@ -102,6 +104,8 @@ function readWaiting(reading: Reading, project: Node): void {
     reading.add(node, {
       ...reading.named("structure", node, network, name),
       ...part,
+      description,
+      problem: problemOf(Number.isNaN(x) && NO_POSITION),
       network,
       at: [x, y],
       rim,

@@ -1,10 +1,7 @@
 import { type CogoPoint, pointId } from "../../geometry/site.ts";
 import { vectorOf } from "./coord-geom.ts";
-import { Points, pointElements } from "./reading.ts";
+import { Points, pointElements, wholeNumber } from "./reading.ts";
 import type { Node } from "./tree.ts";
-
-const wholeNumber = (text: string | undefined): number | undefined =>
-  /^[1-9]\d{0,9}$/.test(text ?? "") ? Number(text) : undefined;
 
 /** Civil 3D writes a point's raw description as `code`, and older programs as `desc`. */
 export const descriptionAttribute = (node: Node): "code" | "desc" =>
@@ -27,18 +24,17 @@ function pointOf(node: Node, label: string, points: Points): CogoPoint | undefin
 export function readPoints(blocks: readonly Node[]): Points {
   const [points, nodes] = [new Points(), pointElements(blocks)];
   const ids = nodes.map((node, place) => {
-    if (node.name !== "CgPoint") return undefined;
+    if (node.name !== "CgPoint" || node.contentEnd === node.contentStart) return undefined;
     const label = node.get("name") ?? "";
     const point = pointOf(node, label, points);
-    if (point && !points.ids.has(label)) points.ids.set(label, point.id);
-    return point && points.add(place, point).id;
+    return point && points.addPoint(place, label, point);
   });
   for (const [place, block] of nodes.entries()) {
     if (block.name !== "CgPoints" || !block.get("name")) continue;
     const members = new Set<string>();
     for (let inner = place + 1; (nodes[inner]?.start ?? Infinity) < block.end; inner++) {
       const node = nodes[inner] as Node;
-      const id = node.name === "CgPoint" && (ids[inner] ?? points.ids.get(node.get("pntRef") ?? ""));
+      const id = node.name === "CgPoint" && (ids[inner] ?? points.idOf(node.get("pntRef") ?? ""));
       if (id) members.add(id);
     }
     points.add(place, { ...points.named("point_group", block), points: [...members] });

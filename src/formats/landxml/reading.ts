@@ -5,6 +5,9 @@ import type { Defined } from "./read-surfaces.ts";
 import type { Tree } from "./scan.ts";
 import type { Node } from "./tree.ts";
 
+export const wholeNumber = (text: string | undefined): number | undefined =>
+  /^[1-9]\d{0,9}$/.test(text ?? "") ? Number(text) : undefined;
+
 /** Objects as they are found, each with where it came from. */
 class Found<Where> {
   readonly entries = new Map<string, { readonly object: SiteObject; readonly where: Where }>();
@@ -40,8 +43,19 @@ class Found<Where> {
 
 /** Points and their groups, each with its place among `pointElements`. They hold nothing of the file, so they can outlive it. */
 export class Points extends Found<number> {
+  /** The first point of each name. A number is a much faster key than its text. */
+  readonly #ids = new Map<string | number, string>();
+
+  addPoint(place: number, label: string, point: CogoPoint): string {
+    const key = wholeNumber(label) ?? label;
+    if (!this.#ids.has(key)) this.#ids.set(key, point.id);
+    return this.add(place, point).id;
+  }
+
   /** By the name that a `pntRef` uses. */
-  readonly ids = new Map<string, string>();
+  idOf(label: string): string | undefined {
+    return this.#ids.get(wholeNumber(label) ?? label);
+  }
 }
 
 /** Every `CgPoints` and every `CgPoint` in one, in the file's order. */
@@ -94,7 +108,7 @@ export class Reading extends Found<Node> implements Tree {
   /** Finds points by name, and notes that this object moves with them. */
   referredBy(user: string): Referred {
     return (name) => {
-      const point = this.object(this.points.ids.get(name) ?? "");
+      const point = this.object(this.points.idOf(name) ?? "");
       if (point?.category !== "cogo_point") return undefined;
       this.#used.set(point.id, { ...point, usedBy: [...new Set([...(point.usedBy ?? []), user])] });
       return point.at;

@@ -115,6 +115,11 @@ export class Node {
     return Number.isFinite(value) ? value : undefined;
   }
 
+  /** As the file has it, tags and all. */
+  get text(): string {
+    return this.source.slice(this.start, this.end);
+  }
+
   get words(): string[] {
     const text = this.source.slice(this.contentStart, this.contentEnd);
     return unescaped(text.replace(/<!--.*?-->|<!\[CDATA\[|\]\]>/gs, " ")).match(/[^\s,]+/g) ?? [];

@@ -16,7 +16,7 @@ import type { Run } from "../../geometry/terrain/along.ts";
 import type { SurfaceLines } from "../../geometry/terrain/build.ts";
 import type { Tin } from "../../geometry/terrain/tin.ts";
 import type { Vector } from "../../geometry/transform.ts";
-import { type Content, type Markup, tag, xmlDocument } from "../xml/write.ts";
+import { type Content, escapeXml, type Markup, tag, xmlDocument } from "../xml/write.ts";
 import { feature, type Properties } from "./own.ts";
 import { BOUNDARY_TYPES } from "./read-surfaces.ts";
 import { landXmlUnit } from "./units.ts";
@@ -25,7 +25,10 @@ type Part = Markup | false | undefined;
 const NEW_LINE: Markup = { markup: "\n" };
 
 export const lines = (parts: readonly Part[]): Markup => ({
-  markup: parts.flatMap((part) => (part ? part.markup : [])).join("\n"),
+  markup: parts
+    .filter((part) => !!part)
+    .map(({ markup }) => markup)
+    .join("\n"),
 });
 
 /** With each child on a line of its own. */
@@ -34,7 +37,7 @@ export function block(
   attributes: Parameters<typeof tag>[1],
   ...parts: (Part | readonly Part[])[]
 ): Markup {
-  const content = lines(parts.flat());
+  const content = lines(([] as Part[]).concat(...parts));
   return tag(name, attributes, content.markup !== "" && [NEW_LINE, content, NEW_LINE]);
 }
 
@@ -205,14 +208,17 @@ export function sampleLinesMarkup(group: SampleLineGroup): Markup {
   return block("CrossSects", titleOf(group), sections, feature({ left, right, sources: group.sources.join(" ") }));
 }
 
-export const labelOf = ({ name, number }: CogoPoint): string => name || String(number);
+const labelOf = ({ name, number }: CogoPoint): string => (name ? escapeXml(name) : String(number));
 
-export const pointMarkup = (point: CogoPoint): Markup =>
-  tag(
-    "CgPoint",
-    { name: labelOf(point), oID: point.name ? point.number : undefined, code: point.description },
-    coordinates(point.at),
-  );
+// Points are spelt out, since `tag` is several times slower and there may be a million.
+export function pointMarkup(point: CogoPoint): Markup {
+  const { name, number, description, at } = point;
+  const id = name && number !== undefined ? ` oID="${number}"` : "";
+  const code = description === undefined ? "" : ` code="${escapeXml(description)}"`;
+  return { markup: `<CgPoint name="${labelOf(point)}"${id}${code}>${coordinates(at)}</CgPoint>` };
+}
+
+export const referenceMarkup = (point: CogoPoint): Markup => ({ markup: `<CgPoint pntRef="${labelOf(point)}"/>` });
 
 export interface Heading {
   readonly name: string;

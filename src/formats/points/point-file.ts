@@ -171,20 +171,23 @@ export function readPoints(rows: Rows, given: string | undefined, skip = 0): Poi
   };
 }
 
+const cellOf = (text: string): string =>
+  /^\w*$/.test(text) ? text : Papa.unparse([[(FORMULA.test(text) ? `'${text}` : text).replace(/[\r\n]+/g, " ")]]);
+
 /** With no header, as survey instruments and CAD programs take it. */
 export function writePoints(points: readonly Omit<FiledPoint, "line">[], format: string): Buffer {
-  const rows = points.map(({ label = "", at: [E, N, Z], description = "" }) => {
-    const guarded = (text: string): string => (FORMULA.test(text) ? `'${text}` : text).replace(/[\r\n]+/g, " ");
+  const letters = [...format];
+  const lines = points.map(({ label = "", at: [E, N, Z], description = "" }) => {
     const cells: Record<string, string | number> = {
-      P: guarded(label),
+      P: cellOf(label),
       N,
       E,
       Z: Number.isNaN(Z) ? "" : Z,
-      D: guarded(description),
+      D: cellOf(description),
     };
-    return [...format].map((letter) => cells[letter]);
+    return letters.map((letter) => cells[letter]).join(",");
   });
-  const text = `${Papa.unparse(rows)}\r\n`;
+  const text = `${lines.join("\r\n")}\r\n`;
   // Only a byte order mark tells other programs that it is UTF-8, but some would take it for part of the first number.
   return Buffer.from(/[^\0-\x7f]/.test(text) ? `\ufeff${text}` : text);
 }

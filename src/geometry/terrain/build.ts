@@ -45,26 +45,41 @@ export interface Built {
 const SAME_ELEVATION = 1e-6;
 
 /** How far inside the circle through a, b and c the point d is, as a share of their size. About zero on a square grid. */
-function insideCircle(a: Vector, b: Vector, c: Vector, d: Vector): number {
-  const [ax, ay, bx, by, cx, cy] = [a[0] - d[0], a[1] - d[1], b[0] - d[0], b[1] - d[1], c[0] - d[0], c[1] - d[1]];
-  const [aa, bb, cc] = [ax * ax + ay * ay, bx * bx + by * by, cx * cx + cy * cy];
+function insideCircle(points: Float64Array, a: number, b: number, c: number, d: number): number {
+  const off = (point: number, axis: number): number =>
+    (points[point * 3 + axis] as number) - (points[d * 3 + axis] as number);
+  const ax = off(a, 0);
+  const ay = off(a, 1);
+  const bx = off(b, 0);
+  const by = off(b, 1);
+  const cx = off(c, 0);
+  const cy = off(c, 1);
+  const aa = ax * ax + ay * ay;
+  const bb = bx * bx + by * by;
+  const cc = cx * cx + cy * cy;
   return (aa * (bx * cy - by * cx) + bb * (cx * ay - cy * ax) + cc * (ax * by - ay * bx)) / (aa + bb + cc) ** 2;
 }
 
 /** The edges that a new triangulation would not give back by itself: the border, and those that someone chose. */
 function chosenEdges(tin: Tin, corners: Uint32Array, disturbed: ReadonlySet<number>): Link[] {
   const edges: Link[] = [];
-  const cornerAt = (edge: number): Vector => tin.pointAt(tin.triangles[edge] as number);
+  const cornerAt = (edge: number): number => tin.triangles[edge] as number;
   twinsOf(tin).forEach((twin, edge) => {
     if (twin > edge) return;
     const next = nextEdge(edge);
     const depth =
       twin < 0
         ? 1
-        : insideCircle(cornerAt(edge), cornerAt(next), cornerAt(nextEdge(next)), cornerAt(nextEdge(nextEdge(twin))));
+        : insideCircle(
+            tin.points,
+            cornerAt(edge),
+            cornerAt(next),
+            cornerAt(nextEdge(next)),
+            cornerAt(nextEdge(nextEdge(twin))),
+          );
     // A grid's diagonals are a free choice, which stands until a new point falls beside it.
-    const free = disturbed.has(Math.floor(edge / 3)) || disturbed.has(Math.floor(twin / 3));
-    if (depth > (free ? 1e-7 : -1e-7)) edges.push([corners[edge] as number, corners[next] as number]);
+    const kept = depth > -1e-7 && !disturbed.has(Math.floor(edge / 3)) && !disturbed.has(Math.floor(twin / 3));
+    if (kept || depth > 1e-7) edges.push([corners[edge] as number, corners[next] as number]);
   });
   return edges;
 }

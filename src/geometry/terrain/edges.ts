@@ -20,20 +20,37 @@ export function twinsOf({ points, triangles }: Tin): Int32Array {
 
 /** Joins links end to start. A chain that closes repeats its first key at the end. */
 export function chains(links: readonly (readonly [from: number, to: number])[]): number[][] {
-  const onward = new Map<number, number[]>();
-  const surplus = new Map<number, number>();
-  for (const [from, to] of links) {
-    onward.set(from, [...(onward.get(from) ?? []), to]);
-    surplus.set(from, (surplus.get(from) ?? 0) + 1).set(to, (surplus.get(to) ?? 0) - 1);
-  }
-  const open = [...surplus].filter(([, more]) => more > 0).map(([key]) => key);
+  // Keys are numbered, so that the walk itself needs no map.
+  const numbers = new Map<number, number>();
+  const numbered = (key: number): number => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+  const filled = (length: number, value: number): Int32Array => new Int32Array(length).fill(value);
+  /** The last unused link from each key, and for each link the one before it from the same key. */
+  const [onward, earlier] = [filled(links.length * 2, -1), filled(links.length, -1)];
+  const [surplus, ends] = [filled(links.length * 2, 0), filled(links.length, 0)];
+  const starts = links.map((link, place) => {
+    const from = numbered(link[0]);
+    const to = numbered(link[1]);
+    earlier[place] = onward[from] as number;
+    onward[from] = place;
+    ends[place] = to;
+    surplus[from] = (surplus[from] as number) + 1;
+    surplus[to] = (surplus[to] as number) - 1;
+    return from;
+  });
+  const keys = [...numbers.keys()];
+  const open = [...keys.keys()].filter((key) => (surplus[key] as number) > 0);
   const found: number[][] = [];
-  for (const start of [...open, ...onward.keys()]) {
-    while (onward.get(start)?.length) {
-      const chain = [start];
-      for (let key = onward.get(start)?.pop(); key !== undefined; key = onward.get(key)?.pop()) {
-        chain.push(key);
-        if (key === start) break;
+  for (const start of open.concat(starts)) {
+    while ((onward[start] as number) >= 0) {
+      const chain = [keys[start] as number];
+      for (
+        let key = start, link = onward[key] as number;
+        link >= 0;
+        link = key === start ? -1 : (onward[key] as number)
+      ) {
+        onward[key] = earlier[link] as number;
+        key = ends[link] as number;
+        chain.push(keys[key] as number);
       }
       found.push(chain);
     }

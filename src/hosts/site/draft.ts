@@ -1,4 +1,5 @@
 import { resultOf } from "../../civil/changes.ts";
+import { groupBy } from "../../core/collections.ts";
 import type { Change } from "../../core/write/change.ts";
 import { isNewId } from "../../core/write/change.ts";
 import { feature, featuresOf, naturalId, OWN, ownOf, type Properties } from "../../formats/landxml/own.ts";
@@ -25,7 +26,7 @@ export class Draft {
   /** The id in the file of each new object, by the name that the plan gave it. */
   readonly created: Record<string, string> = {};
   readonly #after = new Map<string, SiteObject | undefined>();
-  readonly #touched: readonly Touched[];
+  readonly #touched: ReadonlyMap<Category | undefined, Touched[]>;
 
   constructor(
     readonly file: Reading,
@@ -37,11 +38,12 @@ export class Draft {
       for (const object of put) this.#after.set(object.id, object);
       for (const id of drop) this.#after.set(id, undefined);
     }
-    this.#touched = Array.from(this.#after, ([id, after]) => ({
+    const touched = Array.from(this.#after, ([id, after]) => ({
       before: file.object(id),
       after,
       node: file.nodeOf(id),
     }));
+    this.#touched = groupBy(touched, ({ before, after }) => (after ?? before)?.category);
     const taken = new Set<string>();
     for (const [id, object] of this.#after) {
       if (!object || !isNewId(id)) continue;
@@ -70,12 +72,17 @@ export class Draft {
   }
 
   touched<C extends Category>(category: C): Touched<C>[] {
-    return this.#touched.filter(({ before, after }) => (after ?? before)?.category === category) as Touched<C>[];
+    return (this.#touched.get(category) ?? []) as Touched<C>[];
   }
 
   /** Those that the file does not have yet. */
   fresh<C extends Category>(category: C): SiteObjects[C][] {
     return this.touched(category).flatMap(({ after, node }) => (after && !node ? [after] : []));
+  }
+
+  /** The elements of those that the plan deletes. */
+  deleted(category: Category): Node[] {
+    return this.touched(category).flatMap(({ after, node }) => (node && !after ? node : []));
   }
 
   /** All of a category, as the plan leaves them. */
@@ -105,13 +112,10 @@ export class Draft {
     else this.patch.add(this.file.root, block(collection, collection === "Project" ? { name: "" } : {}, members));
   }
 
-  /** Removes what the plan deletes, and the collections that are left with nothing, which the schema forbids. */
-  removeDeleted(...categories: Category[]): void {
-    const nodes = categories
-      .flatMap((category) => this.touched(category))
-      .flatMap(({ after, node }) => (after || !node ? [] : node));
+  /** With the collections that are left with nothing, which the schema forbids. */
+  remove(nodes: readonly Node[]): void {
     for (const node of nodes) this.patch.remove(node);
-    for (let parents = nodes; parents.length > 0; ) {
+    for (let parents = [...nodes]; parents.length > 0; ) {
       parents = [...new Set(parents.map(({ parent }) => parent as Node))].filter(
         ({ name, children }) =>
           COLLECTIONS.includes(name) &&

@@ -9,6 +9,7 @@ import { breathe, type Call } from "../../core/call.ts";
 import { cached, tally } from "../../core/collections.ts";
 import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
 import type { Answer } from "../../core/model.ts";
+import { listSome } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Change } from "../../core/write/change.ts";
@@ -17,9 +18,11 @@ import type { Reading } from "../../formats/landxml/reading.ts";
 import type { Node } from "../../formats/landxml/tree.ts";
 import { NO_UNIT, unitOf } from "../../formats/landxml/units.ts";
 import { documentOf } from "../../formats/landxml/write.ts";
-import type { Category, SiteObject, SiteObjects } from "../../geometry/site.ts";
+import { type Category, type SiteObject, type SiteObjects, samePlace } from "../../geometry/site.ts";
 import { Draft } from "./draft.ts";
-import { store, storeDeletions } from "./store.ts";
+import { store } from "./store.ts";
+import { checkErasing } from "./store-points.ts";
+import { strandedIn } from "./waiting.ts";
 
 const HELD = CATEGORIES.slice(0, CATEGORIES.indexOf("cogo_point") + 1);
 /** What a file may hold that is kept on saving, and not otherwise read. */
@@ -61,7 +64,7 @@ class LandXmlPort implements CivilPort {
 }
 
 /** Refuses what only Civil 3D can store. */
-function review(changes: readonly Change[]): string[] {
+function refuseNative(changes: readonly Change[]): void {
   for (const change of changes) {
     const result = resultOf(change);
     if (!result)
@@ -79,7 +82,18 @@ function review(changes: readonly Change[]): string[] {
         `A LandXML file holds no ${given.replace("_", " ")}, which is Civil 3D's own. Leave ${given} out.`,
       );
   }
-  return [];
+}
+
+function review(file: Reading, changes: readonly Change[]): string[] {
+  refuseNative(changes);
+  const deletes = (category: Category): boolean =>
+    changes.some(({ kind, before }) => kind === "delete" && before.category === category);
+  if (deletes("cogo_point")) checkErasing(file, new Set(changes.flatMap((change) => resultOf(change)?.drop ?? [])));
+  const stranded = deletes("pipe") ? [...strandedIn(new Draft(file, changes))].map(({ name }) => name) : [];
+  if (stranded.length === 0) return [];
+  return [
+    `Left with no pipe, which LandXML does not allow: ${listSome(stranded, 5)}. The file keeps them, but other programs will not see them until they have a pipe again.`,
+  ];
 }
 
 const fileOf = ({ ports }: FileModel): Reading => (ports.civil as LandXmlPort).file;
@@ -88,7 +102,7 @@ const fileOf = ({ ports }: FileModel): Reading => (ports.civil as LandXmlPort).f
 function isSame(before: SiteObject, after: SiteObject | undefined): boolean {
   if (before.category !== "cogo_point" || after?.category !== "cogo_point") return isDeepStrictEqual(before, after);
   return (
-    before.at.every((figure, axis) => Object.is(figure, after.at[axis])) &&
+    samePlace(before.at, after.at) &&
     before.number === after.number &&
     before.name === after.name &&
     before.description === after.description &&
@@ -129,16 +143,7 @@ async function load({ name, bytes, revision, earlier }: FileContent, call: Call)
     },
     caveats:
       port.unit === NO_UNIT ? ["The file states no unit, so its figures have none and cannot be converted."] : [],
-    review(changes) {
-      const warnings = review(changes);
-      storeDeletions(
-        new Draft(
-          file,
-          changes.filter(({ kind }) => kind === "delete"),
-        ),
-      );
-      return warnings;
-    },
+    review: (changes) => review(file, changes),
     edit: (changes) => edit(file, changes),
   };
 }

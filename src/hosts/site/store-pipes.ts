@@ -1,13 +1,14 @@
+import { append, groupBy } from "../../core/collections.ts";
 import { clean } from "../../core/units.ts";
-import { feature, WAITING_NETWORK, WAITING_STRUCTURE } from "../../formats/landxml/own.ts";
+import { feature } from "../../formats/landxml/own.ts";
+import type { Patch } from "../../formats/landxml/patch.ts";
 import type { Node } from "../../formats/landxml/tree.ts";
 import { sizeFactor } from "../../formats/landxml/units.ts";
 import { block, coordinates, lines, titleOf } from "../../formats/landxml/write.ts";
 import { type Markup, tag } from "../../formats/xml/write.ts";
 import type { Part, Pipe, PipeNetwork, Structure } from "../../geometry/site.ts";
 import type { Draft } from "./draft.ts";
-
-const isWaiting = (node: Node | undefined): boolean => node?.name === "Feature";
+import { formerly, isWaiting, strandedIn, waitingNetwork, waitingStructure } from "./waiting.ts";
 
 function shapeMarkup(
   { file }: Draft,
@@ -22,11 +23,15 @@ function shapeMarkup(
   });
 }
 
-const invertsMarkup = ({ id }: Structure, pipes: readonly Pipe[]): Markup[] =>
-  pipes.flatMap(({ name: refPipe, from, to, path: { points } }) => [
-    ...(from === id ? [tag("Invert", { elev: points[0]?.[2], flowDir: "out", refPipe })] : []),
-    ...(to === id ? [tag("Invert", { elev: points.at(-1)?.[2], flowDir: "in", refPipe })] : []),
-  ]);
+/** By the structure that they are in. */
+function invertsOf(pipes: readonly Pipe[]): Map<string | undefined, Markup[]> {
+  const inverts = new Map<string | undefined, Markup[]>();
+  for (const { name: refPipe, from, to, path } of pipes) {
+    append(inverts, from, tag("Invert", { elev: path.points[0]?.[2], flowDir: "out", refPipe }));
+    append(inverts, to, tag("Invert", { elev: path.points.at(-1)?.[2], flowDir: "in", refPipe }));
+  }
+  return inverts;
+}
 
 function structMarkup(draft: Draft, list: Node | undefined, structure: Structure, inverts: readonly Markup[]): Markup {
   const { at, rim, sump, size, sumpDepth, diameter } = structure;
@@ -50,80 +55,89 @@ function pipeMarkup(draft: Draft, list: Node | undefined, pipe: Pipe): Markup {
   );
 }
 
-function waitingMarkup(
-  network: PipeNetwork,
-  { name, at: [x, y], rim, sump, sumpDepth, family, size, diameter, thickness }: Structure,
-): Markup {
-  const properties = {
-    network: network.name,
-    name,
-    x,
-    y,
-    rim,
-    sump,
-    sump_depth: sumpDepth,
-    family,
-    size,
-    diameter,
-    thickness,
+function join(patch: Patch, struct: Node, { sump }: Structure, inverts: readonly Markup[]): void {
+  patch.add(struct, lines(inverts), "StructFlow", "Feature");
+  if (sump !== struct.figure("elevSump")) patch.set(struct, { elevSump: sump });
+}
+
+/** Gives the markup of the structures that are new in the network's list. */
+async function storeJoined(draft: Draft, list: Node | undefined, pipes: readonly Pipe[]): Promise<Markup[]> {
+  const [structs, all] = [[] as Markup[], invertsOf(pipes)];
+  for (const structure of draft.list("structure")) {
+    const [old, inverts] = [draft.nodeOf(structure.id), all.get(structure.id)];
+    if (!inverts) continue;
+    if (old && !isWaiting(old)) {
+      join(draft.patch, old, structure, inverts);
+      continue;
+    }
+    if (old) draft.patch.remove(old);
+    const former = await formerly(old);
+    if (former) join(former.patch, former.node, structure, inverts);
+    structs.push(former?.markup() ?? structMarkup(draft, list, structure, inverts));
+  }
+  return structs;
+}
+
+/** Gives the markup of a network that is new among `PipeNetworks`. */
+async function storeNewPipes(draft: Draft, network: PipeNetwork, pipes: readonly Pipe[]): Promise<Markup | undefined> {
+  const old = draft.nodeOf(network.id);
+  const former = await formerly(old);
+  const { node, patch } = former ?? { node: isWaiting(old) ? undefined : old, patch: draft.patch };
+  if (old && isWaiting(old)) draft.patch.remove(old);
+  const lists = {
+    Structs: await storeJoined(draft, node?.child("Structs"), pipes),
+    Pipes: pipes.map((pipe) => pipeMarkup(draft, node?.child("Pipes"), pipe)),
   };
-  return feature(properties, WAITING_STRUCTURE) as Markup;
+  if (!node) {
+    const parts = Object.entries(lists).map(([name, members]) => block(name, {}, members));
+    const own = feature({ surface: network.surface && draft.real(network.surface) });
+    return block("PipeNetwork", { ...titleOf(network), pipeNetType: network.type ?? "storm" }, parts, own);
+  }
+  for (const [name, members] of Object.entries(lists)) {
+    const list = node.child(name);
+    if (members.length > 0)
+      patch.add(list ?? node, list ? lines(members) : block(name, {}, members), "Pipes", "Feature");
+  }
+  return former?.markup();
 }
 
-/** Gives the markup of a network that is new among `PipeNetworks`, and of what must wait in `Project`. */
-function storeNetwork(draft: Draft, network: PipeNetwork): { ready: Markup[]; waiting: Markup[] } {
-  const { patch } = draft;
-  const node = draft.nodeOf(network.id);
-  const [structList, pipeList] = [node?.child("Structs"), node?.child("Pipes")];
-  const pipes = draft.fresh("pipe").filter((pipe) => pipe.network === network.id);
-  const [structs, waiting] = [[] as Markup[], [] as Markup[]];
-  for (const structure of draft.list("structure").filter((one) => one.network === network.id)) {
-    const [old, inverts] = [draft.nodeOf(structure.id), invertsMarkup(structure, pipes)];
-    if (inverts.length === 0) {
-      if (!old) waiting.push(waitingMarkup(network, structure));
-    } else if (old && !isWaiting(old)) {
-      patch.add(old, lines(inverts), "StructFlow", "Feature");
-      if (structure.sump !== old.figure("elevSump")) patch.set(old, { elevSump: structure.sump });
-    } else {
-      if (old) patch.remove(old);
-      structs.push(structMarkup(draft, structList, structure, inverts));
-    }
+function removeInverts(draft: Draft): void {
+  for (const [network, pipes] of groupBy(draft.deleted("pipe"), ({ parent }) => parent?.parent)) {
+    const names = new Set(pipes.map((pipe) => pipe.get("name")));
+    for (const invert of network?.all("Structs", "Struct", "Invert") ?? [])
+      if (names.has(invert.get("refPipe"))) draft.patch.remove(invert);
   }
-  const pipesMarkup = pipes.map((pipe) => pipeMarkup(draft, pipeList, pipe));
-  const { name, description, type = "storm" } = network;
-  const surface = network.surface && draft.real(network.surface);
-  if (node && !isWaiting(node)) {
-    for (const [list, name, members] of [
-      [structList, "Structs", structs],
-      [pipeList, "Pipes", pipesMarkup],
-    ] as const) {
-      if (members.length > 0)
-        patch.add(list ?? node, list ? lines(members) : block(name, {}, members), "Pipes", "Feature");
-    }
-  } else if (pipes.length > 0) {
-    if (node) patch.remove(node);
-    const parts = [block("Structs", {}, structs), block("Pipes", {}, pipesMarkup), feature({ surface })];
-    return { ready: [block("PipeNetwork", { ...titleOf(network), pipeNetType: type }, parts)], waiting };
-  } else if (!node) waiting.unshift(feature({ name, description, type, surface }, WAITING_NETWORK) as Markup);
-  return { ready: [], waiting };
 }
 
-export function storePipes(draft: Draft): void {
-  for (const { before, after, node } of draft.touched("pipe")) {
-    const inverts = after ? [] : (node?.parent?.parent?.all("Structs", "Struct", "Invert") ?? []);
-    for (const invert of inverts) if (invert.get("refPipe") === before?.name) draft.patch.remove(invert);
+async function storeWaiting(draft: Draft): Promise<void> {
+  const joined = new Set(draft.fresh("pipe").flatMap(({ network, from, to }) => [network, from, to]));
+  const fresh = [...draft.fresh("pipe_network"), ...draft.fresh("structure")].filter(({ id }) => !joined.has(id));
+  const [stranded, waiting] = [[...strandedIn(draft)], [] as Markup[]];
+  for (const object of [...stranded, ...fresh]) {
+    const node = draft.nodeOf(object.id);
+    if (object.category === "structure")
+      waiting.push(await waitingStructure(draft.object<"pipe_network">(object.network) as PipeNetwork, object, node));
+    else {
+      const [type, surface] = [
+        node ? object.type : (object.type ?? "storm"),
+        object.surface && draft.real(object.surface),
+      ];
+      waiting.push(await waitingNetwork({ ...object, type, surface }, node));
+    }
   }
-  const ids = new Set([
-    ...draft.fresh("pipe_network").map(({ id }) => id),
-    ...[...draft.fresh("structure"), ...draft.fresh("pipe")].map(({ network }) => network),
-  ]);
-  const stored = [...ids].map((id) => storeNetwork(draft, draft.object<"pipe_network">(id) as PipeNetwork));
-  draft.collect(
-    "PipeNetworks",
-    stored.flatMap(({ ready }) => ready),
-  );
-  const waiting = stored.flatMap((one) => one.waiting);
+  draft.remove(stranded.map(({ id }) => draft.nodeOf(id) as Node));
   const project = draft.file.root.child("Project");
   if (project && waiting.length > 0) draft.patch.add(project, lines(waiting));
   else draft.collect("Project", waiting);
+}
+
+export async function storePipes(draft: Draft): Promise<void> {
+  removeInverts(draft);
+  await storeWaiting(draft);
+  const ready: Markup[] = [];
+  for (const [id, pipes] of groupBy(draft.fresh("pipe"), ({ network }) => network)) {
+    const markup = await storeNewPipes(draft, draft.object<"pipe_network">(id) as PipeNetwork, pipes);
+    if (markup) ready.push(markup);
+  }
+  draft.collect("PipeNetworks", ready);
 }

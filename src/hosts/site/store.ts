@@ -1,20 +1,15 @@
-// Writes what a plan leaves different into the file's own elements. What Plumbline does not model stays as it was.
-import { Refusal } from "../../core/refusal.ts";
+import { CATEGORIES } from "../../civil/port.ts";
 import { feature } from "../../formats/landxml/own.ts";
-import { descriptionAttribute } from "../../formats/landxml/read-points.ts";
 import type { Node } from "../../formats/landxml/tree.ts";
 import { volumeFactor } from "../../formats/landxml/units.ts";
 import {
   alignmentMarkup,
   block,
-  coordinates,
   dataClipsOf,
   definitionMarkup,
   featureLineMarkup,
-  labelOf,
   lines,
   pathsMarkup,
-  pointMarkup,
   profileMarkup,
   sampleLinesMarkup,
   sourceMarkup,
@@ -22,11 +17,12 @@ import {
   titleOf,
 } from "../../formats/landxml/write.ts";
 import { type Markup, tag } from "../../formats/xml/write.ts";
-import type { CogoPoint, Surface } from "../../geometry/site.ts";
+import type { Surface } from "../../geometry/site.ts";
 import { Tin } from "../../geometry/terrain/tin.ts";
 import { volumesBetween } from "../../geometry/terrain/volumes.ts";
 import type { Draft } from "./draft.ts";
 import { storePipes } from "./store-pipes.ts";
+import { storePoints } from "./store-points.ts";
 
 function editSurface({ patch }: Draft, node: Node, before: Surface, after: Surface): void {
   const added = sourceMarkup({
@@ -117,82 +113,11 @@ function storeFeatureLines(draft: Draft): void {
   );
 }
 
-/** Takes erased points out of their groups, and refuses if anything else is drawn or measured through them. */
-function erasePoints(draft: Draft): void {
-  const { file, patch } = draft;
-  const nodes = draft.touched("cogo_point").flatMap(({ after, node }) => (node && !after ? node : []));
-  const labels = new Set(nodes.map((node) => node.get("name")));
-  const visit = (node: Node): void => {
-    if (patch.isRemoved(node)) return;
-    const label = (node.name === "Chain" ? node.words : [node.get("pntRef")]).find(
-      (one) => one !== undefined && labels.has(one),
-    );
-    if (label !== undefined && node.name === "CgPoint") patch.remove(node);
-    else if (label !== undefined) {
-      let owner = node;
-      while (owner.parent?.parent && !owner.get("name")) owner = owner.parent;
-      throw new Refusal(
-        "invalid_input",
-        `Point ${label} cannot be erased: the file's ${owner.name} "${owner.get("name") ?? ""}" refers to it.`,
-      );
-    }
-    node.children.forEach(visit);
-  };
-  for (const node of nodes) patch.remove(node);
-  if (nodes.length > 0) visit(file.root);
-}
-
-function storePoints(draft: Draft): void {
-  const { patch, file } = draft;
-  const points = draft.touched("cogo_point");
-  for (const { before, after, node } of points) {
-    if (!before || !after || !node) continue;
-    if (String(after.at) !== String(before.at)) patch.setText(node, coordinates(after.at));
-    if (after.description !== before.description)
-      patch.set(node, { code: undefined, desc: undefined, [descriptionAttribute(node)]: after.description });
-  }
-  const fresh = draft.fresh("cogo_point").map(pointMarkup);
-  const loose = file.root.all("CgPoints").findLast((one) => !one.get("name"));
-  if (fresh.length > 0)
-    patch.add(
-      loose ?? file.root,
-      loose ? lines(fresh) : block("CgPoints", {}, fresh),
-      ...(loose ? ["CgPoints", "Feature"] : []),
-    );
-  for (const { before, after, node } of draft.touched("point_group")) {
-    const had = new Set(before?.points);
-    const joining = (after?.points ?? []).flatMap((id) => (had.has(id) ? [] : (draft.object<"cogo_point">(id) ?? [])));
-    const references = joining.map((point: CogoPoint) => tag("CgPoint", { pntRef: labelOf(point) }));
-    if (after && !node) patch.add(file.root, block("CgPoints", titleOf(after), references));
-    else if (node && references.length > 0) patch.add(node, lines(references), "CgPoints", "Feature");
-    // A group may hold its points itself, and they outlive it.
-    else if (node && !after && node.within("CgPoint").some((one) => one.words.length > 0))
-      patch.set(node, { name: undefined });
-    else if (node && !after) patch.remove(node);
-  }
-}
-
-/** A plan runs this too, since it can refuse. */
-export function storeDeletions(draft: Draft): void {
-  draft.removeDeleted(
-    "surface",
-    "alignment",
-    "profile",
-    "sample_line_group",
-    "feature_line",
-    "parcel",
-    "pipe_network",
-    "structure",
-    "pipe",
-  );
-  erasePoints(draft);
-}
-
 export async function store(draft: Draft): Promise<void> {
-  storeDeletions(draft);
+  draft.remove(CATEGORIES.flatMap((category) => (category.includes("point") ? [] : draft.deleted(category))));
   storePoints(draft);
   await storeSurfaces(draft);
   storeRoads(draft);
   storeFeatureLines(draft);
-  storePipes(draft);
+  await storePipes(draft);
 }

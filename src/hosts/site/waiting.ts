@@ -1,0 +1,67 @@
+// Networks and structures that have no pipe, for which the schema has no place. They wait in `Project`.
+import { copyOf } from "../../formats/landxml/copy.ts";
+import { feature, propertiesOf, WAITING_NETWORK, WAITING_STRUCTURE } from "../../formats/landxml/own.ts";
+import type { Node } from "../../formats/landxml/tree.ts";
+import { coordinates } from "../../formats/landxml/write.ts";
+import type { Markup } from "../../formats/xml/write.ts";
+import type { PipeNetwork, Structure } from "../../geometry/site.ts";
+import type { Draft } from "./draft.ts";
+
+export const isWaiting = (node: Node | undefined): boolean => node?.name === "Feature";
+
+/** The element that it was before it had to wait, if it ever was one. */
+export async function formerly(node: Node | undefined): Promise<Awaited<ReturnType<typeof copyOf>> | undefined> {
+  const { element } = isWaiting(node) ? propertiesOf(node) : {};
+  return element ? copyOf(element) : undefined;
+}
+
+/** What a plan leaves with no pipe, of the networks and structures that the file has as elements. */
+export function strandedIn(draft: Draft): Set<PipeNetwork | Structure> {
+  const stranded = new Set<PipeNetwork | Structure>();
+  const losing = new Set(draft.touched("pipe").map(({ before, after }) => !after && before?.network));
+  for (const network of draft.list("pipe_network").filter(({ id }) => losing.has(id))) {
+    const pipes = draft.list("pipe").filter((pipe) => pipe.network === network.id);
+    const joined = new Set(
+      pipes.flatMap(({ id, from, to }) => {
+        const node = draft.nodeOf(id);
+        return node ? [node.get("refStart"), node.get("refEnd")] : [from, to].map((end) => draft.object(end)?.name);
+      }),
+    );
+    if (pipes.length === 0) stranded.add(network);
+    for (const structure of draft.list("structure")) {
+      const node = structure.network === network.id ? draft.nodeOf(structure.id) : undefined;
+      if (node && !isWaiting(node) && !joined.has(structure.name)) stranded.add(structure);
+    }
+  }
+  return stranded;
+}
+
+async function without(node: Node, paths: readonly string[][], centre?: string): Promise<string> {
+  const { node: copy, patch, markup } = await copyOf(node.text);
+  for (const part of paths.flatMap((path) => copy.all(...path))) patch.remove(part);
+  // The point that it was placed by may be erased meanwhile.
+  const referring = copy.all("Center").find((one) => one.get("pntRef") !== undefined && one.words.length === 0);
+  if (referring && centre) {
+    patch.set(referring, { pntRef: undefined });
+    patch.setText(referring, centre);
+  }
+  return markup().markup;
+}
+
+export async function waitingStructure(network: PipeNetwork, structure: Structure, node?: Node): Promise<Markup> {
+  const { name, description, at, rim, sump, sumpDepth, family, size, diameter, thickness } = structure;
+  const element = node && (await without(node, [["Invert"]], coordinates(at)));
+  const place = { x: at[0], y: at[1], rim, sump, sump_depth: sumpDepth };
+  const properties = { network: network.name, name, description, ...place, family, size, diameter, thickness, element };
+  return feature(properties, WAITING_STRUCTURE) as Markup;
+}
+
+const MEMBERS = [
+  ["Structs", "Struct"],
+  ["Pipes", "Pipe"],
+];
+
+export async function waitingNetwork({ name, description, type, surface }: PipeNetwork, node?: Node): Promise<Markup> {
+  const element = node && (await without(node, MEMBERS));
+  return feature({ name, description, type, surface, element }, WAITING_NETWORK) as Markup;
+}
