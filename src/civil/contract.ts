@@ -2,13 +2,12 @@
 // It needs no test runner, so it can ship.
 import assert from "node:assert/strict";
 import type { Answer, Value } from "../core/model.ts";
+import { Refusal } from "../core/refusal.ts";
 
 /** A client on one scratch document in metres that holds no civil objects. Each case needs one of its own. */
 export interface CivilSession {
   /** Calls a tool on the document. A failure rejects with an object that has the refusal's `code`. */
   call(tool: string, args?: Answer): Promise<Answer>;
-  /** What this host needs to make a network, a structure, and a pipe of 0.3 m with a wall of 0.05 m. */
-  readonly parts: { readonly network: Answer; readonly structure: Answer; readonly pipe: Answer };
 }
 
 export interface CivilCase {
@@ -81,6 +80,51 @@ function near(found: unknown, expected: unknown): void {
   const short = (value: unknown): unknown =>
     JSON.parse(JSON.stringify(value, (_, part) => (typeof part === "number" ? Number(part.toFixed(3)) : part)));
   assert.deepEqual(short(found), short(expected));
+}
+
+interface Parts extends Readonly<Record<"network" | "structure" | "pipe", Answer>> {
+  /** From the pipe's invert to its outside crown. */
+  readonly height: number;
+}
+
+const IN_A_FILE = {
+  network: {},
+  structure: { size: "1200 mm" },
+  pipe: { size: "300 mm", thickness: 0.05 },
+  height: 0.35,
+};
+
+type Listed = [
+  list: string,
+  domain: string,
+  family: string,
+  size: string,
+  diameter: number | null,
+  wall: number | null,
+];
+
+/** From the first of the drawing's own parts lists that has a structure, and a pipe that fits under the ground. */
+async function partsOf(session: CivilSession): Promise<Parts> {
+  if (!((await session.call("summary")).operation_groups as string[]).includes("civil3d")) return IN_A_FILE;
+  for (const parts_list of (await read(session, "pipes.catalog", {})).parts_lists as string[]) {
+    const listed: Listed[] = [];
+    for (let total = 1; listed.length < total; ) {
+      const page = await read(session, "pipes.catalog", { parts_list, offset: listed.length });
+      listed.push(...(page.rows as Listed[]));
+      total = page.total as number;
+    }
+    const structure = listed.find(([, domain]) => domain === "structure");
+    const pipe = listed.find(([, domain, , , diameter]) => domain === "pipe" && diameter && diameter < 1);
+    if (!structure || !pipe) continue;
+    const named = ([, , family, size]: Listed): Answer => ({ family, size });
+    return {
+      network: { parts_list },
+      structure: named(structure),
+      pipe: named(pipe),
+      height: (pipe[4] ?? 0) + (pipe[5] ?? 0),
+    };
+  }
+  throw new Refusal("unsupported", "No parts list of this drawing has both a structure and a pipe under 1 m across.");
 }
 
 const SURFACES: CivilCase[] = [
@@ -317,13 +361,13 @@ const OTHERS: CivilCase[] = [
   {
     name: "a network is built over three plans, and its pipe has the slope and cover of arithmetic",
     async run(session) {
-      const { network, structure, pipe } = session.parts;
+      const { network, structure, pipe, height } = await partsOf(session);
       await change(session, ...GROUND, ["pipes.create_network", { new_name: "Storm", surface: "EG", ...network }]);
       const structures = [20, 60].map((x) => ({ name: `MH${x}`, position: [x, 50], sump_depth: 0.3, ...structure }));
       await change(session, ["pipes.add_structures", { network: "Storm", structures }]);
       const run = { name: "Run", from: "MH20", to: "MH60", start_invert: 98.6, end_invert: 98.2, ...pipe };
       await assert.rejects(
-        planning(session, ["pipes.add_pipes", { network: "Storm", pipes: [{ ...run, start_invert: 100.7 }] }]),
+        planning(session, ["pipes.add_pipes", { network: "Storm", pipes: [{ ...run, start_invert: 100.89 }] }]),
         { code: "invalid_input" },
       );
       await change(session, ["pipes.add_pipes", { network: "Storm", pipes: [run] }]);
@@ -331,9 +375,9 @@ const OTHERS: CivilCase[] = [
         ["MH20", 100.9, 98.3],
         ["MH60", 101.7, 97.9],
       ]);
-      near(await rowsOf(session, "pipes.validate", { network: "Storm", min_cover: 2 }), [
-        ["Run", "failed", 1, 1.95, 0, 3.15, ["cover 1.95 is below 2"]],
-      ]);
+      const [row = []] = await rowsOf(session, "pipes.validate", { network: "Storm", min_cover: 2.3 });
+      near(row.slice(0, 6), ["Run", "failed", 1, 2.3 - height, 0, 3.5 - height]);
+      assert.match(String(row[6]), /^cover [\d.]+ is below 2.3$/);
     },
   },
   {

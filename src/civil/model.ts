@@ -148,6 +148,6 @@ export const objectsOf = (port: CivilPort, ids: readonly string[]): Promise<(Sit
   new CivilElements(port).objects(ids);
 
 /** The part of a model that is the same for every civil host. */
-export function civilModel(port: CivilPort): Pick<Model, "units" | "elements" | "summary"> {
-  return { units: unitsOf(port), elements: new CivilElements(port), summary: () => summaryOf(port) };
+export function civilModel(port: CivilPort): Pick<Model, "units" | "ownUnits" | "elements" | "summary"> {
+  return { units: unitsOf(port), ownUnits: true, elements: new CivilElements(port), summary: () => summaryOf(port) };
 }

@@ -47,18 +47,7 @@ async function buildingSession({ call }: Scratch) {
   return { call, doorProperty: "number", classification };
 }
 
-function casesOf(ports: readonly Port[], isFile: boolean): Case[] {
-  const civilSession = ({ call }: Scratch) => ({
-    call,
-    get parts() {
-      if (!isFile)
-        throw new Refusal(
-          "unsupported",
-          "It needs pipes and structures from a parts list, which differs from office to office.",
-        );
-      return { network: {}, structure: { size: "1200 mm" }, pipe: { size: "300 mm", thickness: 0.05 } };
-    },
-  });
+function casesOf(ports: readonly Port[]): Case[] {
   const all: Case[] = [
     ...BUILDING_CONTRACT.map(
       ({ name, run }): Case => ({
@@ -68,9 +57,7 @@ function casesOf(ports: readonly Port[], isFile: boolean): Case[] {
       }),
     ),
     ...DRAFTING_CONTRACT.map(({ name, run }): Case => ({ port: "drafting", name, run })),
-    ...CIVIL_CONTRACT.map(
-      ({ name, run }): Case => ({ port: "civil", name, run: (scratch) => run(civilSession(scratch)) }),
-    ),
+    ...CIVIL_CONTRACT.map(({ name, run }): Case => ({ port: "civil", name, run })),
   ];
   return all.filter(({ port }) => ports.includes(port));
 }
@@ -109,7 +96,7 @@ export async function selfTest(target: string, tools: Tools, tell: (outcome: Out
   for (const port of kind ? [] : ports) await fresh(port);
   const cases: Outcome[] = [];
   let stopped: string | undefined;
-  for (const { port, name, run } of casesOf(ports, !!kind)) {
+  for (const { port, name, run } of casesOf(ports)) {
     const start = performance.now();
     let ending: Pick<Outcome, "status" | "message"> = { status: "skipped" };
     const stop = (error: unknown): undefined => {

@@ -75,6 +75,7 @@ function operationsFor<Port extends "building" | "civil">(
         drawn: header.things.length,
         parts,
         bytes: geometry.length,
+        ...(context.model.ownUnits && { units: context.model.units }),
         [ATTACHMENT]: { json: part === 0 ? header : null, bytes },
       };
     },

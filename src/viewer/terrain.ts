@@ -4,7 +4,6 @@ import { count } from "../core/names.ts";
 import type { Context } from "../core/operation.ts";
 import { select } from "../core/query/select.ts";
 import { Refusal } from "../core/refusal.ts";
-import { weld } from "../geometry/mesh.ts";
 import type { SurfaceFigures } from "../geometry/terrain/tin.ts";
 import type { SceneRequest } from "./operations.ts";
 import type { Content, Shaped } from "./pack.ts";
@@ -29,12 +28,13 @@ export async function terrainContent(request: SceneRequest, _: boolean, context:
   const isolated = request.isolate && new Set((await select({ category: "surface", ...request.isolate }, context)).ids);
   const surfaces = (await site.list("surface")).filter(({ id }) => isolated?.has(id) ?? true);
   const [things, sets]: [Shaped[], SceneSet[]] = [[], []];
-  for (const surface of surfaces.filter(({ between }) => !between)) {
+  for (const surface of surfaces.filter(({ between, opaque }) => !between && !opaque)) {
     const tin = await site.tinOf(surface);
     if (tin.size === 0) continue;
     const { id, name } = surface;
-    // Welding drops the points that only hidden triangles use, which would stretch the bounds and the colours.
-    const mesh = weld(tin.points, tin.triangles, 1e-6);
+    // The points that only hidden triangles use would stretch the bounds and the colours.
+    const { points: positions, triangles: indices } = tin.compacted();
+    const mesh = { positions, indices };
     things.push({ id, name, layer: name, level: null, sets: [sets.push(setOf(tin.figures, port)) - 1], mesh });
   }
   const empty = surfaces.length - things.length;

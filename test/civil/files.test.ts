@@ -238,3 +238,20 @@ test("the sample site is drawn in all four ways, also before it exists, and from
   expect(JSON.stringify(await site.call("script", { code }))).toContain(String(preview.cut));
   expect(schemaFaults(context, site.document)).toEqual([]);
 });
+
+test("a file's surfaces and sample lines are listed, and its plans name their unit", async () => {
+  const site = await newSite([...GROUND, ...DESIGN, ROAD], "usft");
+  const cuts = { alignment: "Road", group: "Cuts", stations: [70, 20], left_width: 5, right_width: 8 };
+  const plan = await site.plan(["sections.create_sample_lines", cuts]);
+  expect([plan.units.length, (await site.apply(plan)).units.length]).toEqual(["usft", "usft"]);
+  expect((await site.read("sections.list", { alignment: "Road" })).rows).toEqual([
+    ["Cuts", 20, 5, 8],
+    ["Cuts", 70, 5, 8],
+  ]);
+  const first = await site.read("surface.list", { limit: 1 });
+  const second = await site.read("surface.list", { limit: 1, cursor: first.next });
+  expect([...first.rows, ...second.rows].map((row) => row.slice(1))).toEqual([
+    ["EG", "tin", 121, 200, 10_000, 100, 103],
+    ["FG", "tin", 121, 200, 10_000, 101, 101],
+  ]);
+});

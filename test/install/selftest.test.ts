@@ -59,6 +59,6 @@ test("an empty drawing in Civil 3D passes", LONG, async () => {
   const user = computer();
   await playCivil3d(user.home);
   const report = await reportOf(user, "civil3d");
-  expect([report.stopped, report.others.map(({ status }) => status)]).toEqual([undefined, ["unsupported"]]);
+  expect([report.stopped, report.others]).toEqual([undefined, []]);
   expect(report.passed).toBe(true);
 });

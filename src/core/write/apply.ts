@@ -41,6 +41,7 @@ export async function carryOut(
     ...(opaque > 0 && { unverified: `${count(opaque, "change")} cannot be read back.` }),
     ...(Object.keys(written?.created ?? {}).length > 0 && { created: written?.created }),
     ...written?.details,
+    ...(context.model.ownUnits && { units: context.model.units }),
   };
 
   const model = written?.after ?? context.model;

@@ -1,6 +1,9 @@
 import type { StyleKind } from "../../../../addins/civil3d/script/civil/styles.ts";
+import { stampOf } from "../../../core/files/disk.ts";
 import { choose } from "../../../core/names.ts";
+import { Refusal } from "../../../core/refusal.ts";
 import type { LiveDrawing } from "../drawing.ts";
+import type { LivePlanning } from "./declare.ts";
 
 export interface Style {
   readonly id: string;
@@ -25,4 +28,11 @@ export async function styleNamed(
     among: [...(await stylesOf(live, kind)), ...planned],
     namesOf: (style) => [style.name],
   });
+}
+
+export async function drawingFile({ live, paths }: LivePlanning, given: string): Promise<string> {
+  live.requireLocal();
+  const file = paths.input(given);
+  if (!(await stampOf(file))) throw new Refusal("not_found", `There is no file ${file}.`);
+  return file;
 }

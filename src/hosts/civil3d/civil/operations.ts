@@ -1,4 +1,7 @@
+import { assemblyWrites } from "./assemblies.ts";
 import { corridorReads } from "./corridor-reads.ts";
+import { regionWrites } from "./corridor-regions.ts";
+import { targetWrites } from "./corridor-targets.ts";
 import { corridorWrites } from "./corridors.ts";
 import { pipeOperations } from "./pipes.ts";
 import { shortcutOperations } from "./shortcuts.ts";
@@ -10,6 +13,9 @@ export const liveCivilOperations = [
   ...viewOperations,
   ...pipeOperations,
   ...corridorReads,
+  ...assemblyWrites,
   ...corridorWrites,
+  ...regionWrites,
+  ...targetWrites,
   ...shortcutOperations,
 ];

@@ -6,8 +6,8 @@ import { choose, count } from "../../../core/names.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { names } from "../../../core/signature.ts";
 import type { Category } from "../../../geometry/site.ts";
-import { drawingFile } from "./corridors.ts";
 import { liveRead, liveWrite, nativeChange, nativeFacts } from "./declare.ts";
+import { drawingFile } from "./lookup.ts";
 
 const MOST_LISTED = 100;
 

@@ -45,10 +45,12 @@ const listOpen = defineRead({
     "The drawings that are open in this Civil 3D, and which is active. Any can be read; only the active one changed.",
   input: z.strictObject({}),
   example: {},
-  async run(_, { port: { addin }, call }) {
+  async run(_, context) {
+    const [{ addin }, { call }] = [context.port, context];
     const { drawings } = await addin.read<Listing>("model.drawings", null, call);
     return {
       drawings: drawings.map(({ serial, ...drawing }) => ({ id: `${addin.program.id}:${serial}`, ...drawing })),
+      ...about(drafting(context)),
     };
   },
 });
