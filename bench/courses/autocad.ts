@@ -8,7 +8,7 @@ const PLOTTER = "DWG To PDF.pc3";
 async function fill({ ask, ids }: Runner, scale: number, layers: number): Promise<void> {
   for (let at = 0; at < layers; at++) await ask("layers.create", { new_name: `L${at}` });
   for (let lot = 0; lot < scale; lot++)
-    await ask("entities.draw", { items: many(1000, (at) => itemAt(1000 * lot + at, layers)) });
+    await ask("entities.draw", { items: many(400, (at) => itemAt(400 * lot + at, layers)) });
   const handles = await ids({ category: "arc", limit: 3 });
   await ask("blocks.define", { new_name: "Tree", base_point: spotAt(0), handles, attributes: [{ tag: "SPECIES" }] });
   await ask("blocks.insert", { name: "Tree", position: spotAt(0) });

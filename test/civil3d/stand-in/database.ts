@@ -1,5 +1,6 @@
 // A drawing's database, and its transactions. Where the real program would end the process, `crash` fails the test.
 import { writeFileSync } from "node:fs";
+import { cached } from "../../../src/core/collections.ts";
 import { ApiError } from "../../bridge/in-node/binder.ts";
 import { List } from "./geometry.ts";
 
@@ -163,7 +164,7 @@ export class DBObject {
 
   /** What goes with it when it is cloned. */
   get parts() {
-    return this.database.all().filter(({ OwnerId }) => OwnerId === this.ObjectId);
+    return this.database.ownedBy(this).filter(({ ObjectId }) => !ObjectId.IsEffectivelyErased);
   }
 
   CreateExtensionDictionary() {
@@ -311,12 +312,18 @@ export class Store {
   /** Kept apart, so that an abort can put back the drawing's variables and nothing else of it. */
   variables = {};
   #seed = 0x20;
+  #owned = new Map();
 
   /** What is not erased, of one class if that is given. */
   all(type = DBObject) {
     return [...this.objects.values()].filter(
       (object) => object instanceof type && !object.ObjectId.IsEffectivelyErased,
     );
+  }
+
+  /** Erased ones too. */
+  ownedBy(owner) {
+    return cached(this.#owned, owner?.ObjectId, () => []);
   }
 
   at(handle) {
@@ -329,6 +336,7 @@ export class Store {
     const id = new ObjectId(object, this.#seed++);
     Object.assign(object, { ObjectId: id, OwnerId: owner?.ObjectId ?? ObjectId.Null, database: this });
     this.objects.set(BigInt(id.number), object);
+    this.ownedBy(owner).push(object);
     this.transactions.at(-1)?.before.set(object, { erased: true });
     if (running.call?.inside) running.call.loose.delete(object);
     object.joined?.();

@@ -50,9 +50,7 @@ export class FontDescriptor {
 export class SymbolTable extends DBObject {
   /** Erased ones too. */
   #named(name) {
-    const all = [...this.database.objects.values()].filter(
-      (one) => one.OwnerId === this.ObjectId && one.Name.toUpperCase() === name.toUpperCase(),
-    );
+    const all = this.database.ownedBy(this).filter((one) => one.Name.toUpperCase() === name.toUpperCase());
     return all.find(({ erased }) => !erased) ?? all[0];
   }
 
