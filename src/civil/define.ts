@@ -11,7 +11,7 @@ import {
   type WriteOperation,
 } from "../core/operation.ts";
 import { Pager, pageShape } from "../core/paging.ts";
-import { rounded } from "../core/units.ts";
+import { shown } from "../core/units.ts";
 import type { SiteObject } from "../geometry/site.ts";
 import { spread } from "./planning.ts";
 import { unitsOf } from "./port.ts";
@@ -22,15 +22,6 @@ export interface Declaration<Input extends z.ZodType> {
   readonly description: string;
   readonly input: Input;
   readonly example: z.input<Input>;
-}
-
-/** With its figures rounded, and null for any that cannot be known. */
-function shown<T>(value: T): T {
-  if (typeof value === "number")
-    return (Number.isFinite(value) ? (Math.abs(value) < 1e-9 ? 0 : rounded(value)) : null) as T;
-  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
-  if (Array.isArray(value)) return value.map(shown) as T;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, shown(part)])) as T;
 }
 
 export function civilRead<Input extends z.ZodType>(

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { shortDigest } from "./digest.ts";
 import type { Context } from "./operation.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -21,12 +22,6 @@ export interface Page<Row> {
   readonly next?: string;
 }
 
-/** Only tells one request from another, so any short hash will do. */
-const digest = (text: string): string =>
-  Buffer.from(text)
-    .reduce((hash, byte) => Math.imul(hash ^ byte, 16777619) >>> 0, 2166136261)
-    .toString(36);
-
 const staleCursor = (): Refusal =>
   new Refusal("stale_cursor", "The model has changed since this cursor was given. Start again without it.");
 
@@ -42,7 +37,7 @@ export class Pager {
 
   constructor(args: PageRequest, { model, call }: Pick<Context, "model" | "call">) {
     const { limit, cursor, ...request } = args;
-    const [revision, asked] = [digest(model.revision), digest(JSON.stringify(request))];
+    const [revision, asked] = [shortDigest(model.revision), shortDigest(JSON.stringify(request))];
     const [start = "0", cursorRevision = revision, cursorAsked = asked, total] = cursor ? cursor.split(".") : [];
     if (!/^\d+$/.test(start) || cursorAsked !== asked) {
       throw new Refusal(

@@ -60,6 +60,16 @@ export function rounded(value: number): number {
   return Number(Math.abs(value) < 1 ? value.toPrecision(7) : value.toFixed(6));
 }
 
+/** Measured data as answers show it: rounded, with null for a figure that cannot be known, and without what is undefined. */
+export function shown<T>(data: T): T {
+  if (typeof data === "number")
+    return (Number.isFinite(data) ? (Math.abs(data) < 1e-9 ? 0 : rounded(data)) : null) as T;
+  if (typeof data !== "object" || data === null || ArrayBuffer.isView(data)) return data;
+  if (Array.isArray(data)) return data.map(shown) as T;
+  const defined = Object.entries(data).filter(([, part]) => part !== undefined);
+  return Object.fromEntries(defined.map(([key, part]) => [key, shown(part)])) as T;
+}
+
 /** Reads `0.9`, `"900 mm"` or `3'-6"` as a figure in `unit`. Undefined when it is no such figure. */
 export function parseFigure(input: unknown, unit: string | undefined): number | undefined {
   if (typeof input === "number") return input;

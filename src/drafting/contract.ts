@@ -276,6 +276,9 @@ const NAMES: DraftingCase[] = [
         [first, "7"],
         [second, "7"],
       ]);
+      const { insert, units } = await session.call("read", { operation: "entities.fields", args: {} });
+      assert.deepEqual(insert, ["attribute.NO"]);
+      has(units as Answer, { length: "m", area: "m²", rotation: "deg", lineweight: "mm", measurement: "m or deg" });
       has((await rowsOf(session, "blocks.references", { name: "Inner" }))[0], { in_block: "Outer" });
       const [inner] = await change(session, ["entities.explode", { handles: [first] }]);
       await reads(session, inner, { block: "Inner", bounds: [96, 96, 0, 100, 100, 0] });

@@ -1,4 +1,5 @@
 // The changes that make, move and erase entities, with what each must read back as.
+import { Refusal } from "../core/refusal.ts";
 import { movePlaced } from "../geometry/drawn/move.ts";
 import {
   type Appearance,
@@ -41,6 +42,15 @@ export const drawing = (id: string, shape: Drawable | Insert, styling: Styling, 
 
 export const copying = (id: string, entity: Entity, map: Frame, owner = entity.owner): DraftingChange =>
   creating("copy", id, { source: entity.handle, map, owner }, Object.assign({ ...entity }, movePlaced(entity, map)));
+
+/** What cannot be read cannot be read back. */
+export function readable(entity: Entity): Entity {
+  if (entity.shape && entity.shape.type !== "viewport") return entity;
+  throw new Refusal(
+    "unsupported",
+    `${entity.handle} is a ${entity.type}, whose place could not be verified afterwards. Move it in the program itself.`,
+  );
+}
 
 /** `affects` are the entities that draw it, if it is a dimension. */
 export function moving(entity: Entity, map: Frame, affects: readonly string[]): DraftingChange {

@@ -5,16 +5,16 @@ import { type Cell, type Column, type Elements, EMPTY, type Model, type Scope, t
 import { choose, fold, listSome } from "../core/names.ts";
 import { Refusal } from "../core/refusal.ts";
 import { isDefined } from "../geometry/drawn/curves.ts";
-import type { Entity, Head } from "../geometry/drawn/shape.ts";
+import { asHandle, type Entity, type Head } from "../geometry/drawn/shape.ts";
 import { ofTypes } from "./entity-types.ts";
 import { ENTITY_FIELDS, entityField } from "./facts.ts";
 import { Library } from "./library.ts";
-import { asHandle, find, headsIn, inBatches, layoutNames, placedHeads, readAll, spaceOf } from "./lookup.ts";
+import { find, headsIn, inBatches, layoutNames, placedHeads, readAll, spaceOf } from "./lookup.ts";
 import { type Contents, idOf, isAnonymous, isCivilObject, KINDS, type Kind, referenceOf } from "./port.ts";
 
 const COMMON_FIELDS = ["id", "name", "category", "class", "level", "layout"];
 const LENGTHS = "start end center position length bounds elevation radius height width view_center base_point";
-const ANGLES = "start_angle end_angle rotation slope twist";
+const ANGLES = "start_angle end_angle rotation slope twist oblique";
 const IN_HEAD = new Map<string, keyof Head>([
   ["id", "handle"],
   ["class", "type"],
@@ -146,7 +146,8 @@ export class DraftingElements implements Elements {
 
   unitOf(field: string): string | undefined {
     if (field === "area") return this.units.area;
-    if (field === "lineweight") return "mm";
+    if (field === "lineweight" || field === "paper_mm") return "mm";
+    if (field === "measurement") return `${this.units.length} or deg`;
     return LENGTHS.split(" ").includes(field)
       ? this.units.length
       : ANGLES.split(" ").includes(field)
@@ -157,12 +158,17 @@ export class DraftingElements implements Elements {
   /** Every field that this drawing has, by what has it. */
   async fields(): Promise<Record<string, string[]>> {
     const inserts = await readAll(this.port, ofTypes(await placedHeads(this.port), ["INSERT"]));
-    const tags = inserts.flatMap(({ shape }) =>
-      shape?.type === "insert" ? shape.attributes.map(({ tag }) => tag) : [],
+    const own = inserts.flatMap(({ shape }) =>
+      shape?.type === "insert"
+        ? [
+            ...shape.attributes.map(({ tag }) => `attribute.${tag}`),
+            ...Object.keys(shape.dynamic ?? {}).map((name) => `dynamic.${name}`),
+          ]
+        : [],
     );
     const fields: Record<string, string[]> = {
       entity: [...COMMON_FIELDS, ...ENTITY_FIELDS],
-      insert: unique(tags).map((tag) => `attribute.${tag}`),
+      insert: unique(own),
     };
     for (const kind of Object.keys(KINDS) as Kind[])
       fields[kind] = unique((await this.port.named(kind)).flatMap(Object.keys));

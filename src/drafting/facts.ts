@@ -1,4 +1,5 @@
 // An entity's fields, as queries and the read-back of a write see them. Pure, so that an add-in can bundle it.
+import { shortDigest } from "../core/digest.ts";
 import type { Value } from "../core/model.ts";
 import type { Change, Facts } from "../core/write/change.ts";
 import { areaOf, lengthOf } from "../geometry/drawn/measure.ts";
@@ -36,12 +37,6 @@ function boundsOf(shape: Shape, plane: Frame): Value {
   return extent.empty ? null : extent.box;
 }
 
-/** Stands in a plan for thousands of cells. */
-const digest = (text: string): string =>
-  [...text]
-    .reduce((hash, letter) => Math.imul(hash ^ (letter.codePointAt(0) as number), 16777619) >>> 0, 2166136261)
-    .toString(16);
-
 const SHAPE_FIELDS: Readonly<Record<string, Reader>> = {
   shape: ({ type }) => type,
   start: (shape, plane) => ends(shape, plane)[0],
@@ -66,7 +61,8 @@ const SHAPE_FIELDS: Readonly<Record<string, Reader>> = {
   slope: (shape) => ("height" in shape && "text" in shape ? Number((shape.rotation ?? 0).toFixed(7)) % 180 : null),
   rows: (shape) => (shape.type === "table" ? shape.rows.length : null),
   columns: (shape) => (shape.type === "table" ? (shape.rows[0]?.length ?? 0) : null),
-  cells_digest: (shape) => (shape.type === "table" ? digest(JSON.stringify(shape.rows)) : null),
+  // Stands in a plan for thousands of cells.
+  cells_digest: (shape) => (shape.type === "table" ? shortDigest(JSON.stringify(shape.rows)) : null),
   aimed_along_id: (shape) => (shape.type === "viewport" ? shape.link?.alignment : null),
   ...Object.fromEntries(
     "radius start_angle end_angle height width rotation scale style justify attachment pattern tag kind measurement view_center twist locked on frozen_layers"

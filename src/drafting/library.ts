@@ -1,11 +1,12 @@
 // What entities draw once the blocks within them are opened.
 import type { Call } from "../core/call.ts";
+import { unique } from "../core/collections.ts";
 import { Refusal } from "../core/refusal.ts";
 import { placement, planeOf } from "../geometry/drawn/move.ts";
 import { type Color, type Entity, type Head, type Insert, keyOf, type Shape } from "../geometry/drawn/shape.ts";
 import { Extent, type Pen, trace } from "../geometry/drawn/trace.ts";
 import { compose, type Frame, place, scale, type Vector, WORLD } from "../geometry/transform.ts";
-import { inBatches, readAll } from "./lookup.ts";
+import { entitiesIn, inBatches, readAll } from "./lookup.ts";
 import type { Block, Contents } from "./port.ts";
 
 /** Blocks within blocks multiply, so a small file can stand for more than could ever be drawn. */
@@ -59,18 +60,21 @@ export class Library {
 
   /** Fetches the blocks that these entities use, however deeply. */
   async fetchFor(entities: readonly Entity[]): Promise<void> {
-    const lists = [entities];
-    for (const list of lists) {
-      for (const name of new Set(list.map(blockOf))) {
-        const block = this.blocks.get(keyOf(name ?? ""));
-        if (!block || this.#definitions.has(keyOf(block.name))) continue;
-        const all = await readAll(this.port, await this.port.contents(block.name));
-        // An attribute's definition shows in the block only if its text is constant.
-        const shown = all.filter(({ shape }) => !(shape && "tag" in shape) || (shape.constant && !shape.invisible));
-        this.#definitions.set(keyOf(block.name), { base: block.base_point, entities: shown });
-        lists.push(shown);
-      }
+    const used = unique(unique(entities.map(blockOf)).map((name) => keyOf(name ?? "")));
+    const blocks = used.flatMap((key) => (this.#definitions.has(key) ? [] : (this.blocks.get(key) ?? [])));
+    if (blocks.length === 0) return;
+    const lists = await entitiesIn(
+      this.port,
+      blocks.map(({ name }) => name),
+    );
+    for (const [at, { name, base_point }] of blocks.entries()) {
+      // An attribute's definition shows in the block only if its text is constant.
+      const shown = lists[at]?.filter(
+        ({ shape }) => !(shape && "tag" in shape) || (shape.constant && !shape.invisible),
+      );
+      this.#definitions.set(keyOf(name), { base: base_point, entities: shown ?? [] });
     }
+    await this.fetchFor(lists.flat());
   }
 
   /** `frozen` layers hide whole blocks. An empty or missing block is visited as a part without a shape. */

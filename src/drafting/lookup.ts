@@ -28,8 +28,6 @@ export async function requireUnused(source: Source, kind: Kind, name: string): P
   if (taken) throw new Refusal("already_exists", `There is already a ${KINDS[kind]} called "${taken.name}".`);
 }
 
-export { asHandle };
-
 /** Each once, in the order given. */
 export async function entitiesOf(source: Source, ids: readonly string[]): Promise<Entity[]> {
   const handles = [...new Set(ids.map(asHandle))];
@@ -65,9 +63,27 @@ export const spaceOf = async (source: Source, layout: string | undefined): Promi
   layout === undefined ? MODEL_SPACE : (await find(source, "layout", layout)).block;
 
 export async function headsIn(port: Contents, blocks: readonly string[]): Promise<Head[]> {
-  const lists: (readonly Head[])[] = [];
-  for (const block of blocks) lists.push(await port.contents(block));
-  return ([] as Head[]).concat(...lists);
+  const heads: Head[] = [];
+  for (const list of await port.contentsOf(blocks)) for (const head of list) heads.push(head);
+  return heads;
+}
+
+/** For each block, its entities of the types that are wanted. */
+export async function entitiesIn(
+  port: Contents,
+  blocks: readonly string[],
+  wanted = (_type: string): boolean => true,
+): Promise<Entity[][]> {
+  const lists = (await port.contentsOf(blocks)).map((heads) => heads.filter(({ type }) => wanted(type)));
+  const entities = await port.entities(lists.flat().map(({ handle }) => handle));
+  let next = 0;
+  return lists.map((heads) => heads.map(() => entities[next++]).filter((entity) => entity !== undefined));
+}
+
+/** For each name, the handles of that block's entities. */
+export async function handlesIn(port: Contents, blocks: readonly string[]): Promise<Map<string, string[]>> {
+  const lists = await port.contentsOf(blocks);
+  return new Map(lists.map((heads, at) => [blocks[at] as string, heads.map(({ handle }) => handle)]));
 }
 
 /** In model space and on every layout. */

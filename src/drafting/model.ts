@@ -21,9 +21,9 @@ async function draftingSummary(port: DraftingPort): Promise<Answer> {
     await port.named("layer"),
     await port.named("block"),
   ];
-  const layouts: Answer[] = [];
-  for (const { name, block } of await port.named("layout"))
-    layouts.push({ name, entities: (await port.contents(block)).length });
+  const tabs = await port.named("layout");
+  const spaces = await port.contentsOf(tabs.map(({ block }) => block));
+  const layouts = tabs.map(({ name }, at) => ({ name, entities: spaces[at]?.length }));
   const used = Object.entries(tally(heads.map(({ layer }) => layer)));
   const [civil, xrefs] = [
     heads.filter(({ type }) => isCivilObject(type)).length,

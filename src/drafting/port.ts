@@ -74,6 +74,8 @@ export interface Contents {
   named<K extends Kind>(kind: K): Promise<readonly Named[K][]>;
   /** The entities of a block, in drawing order. */
   contents(block: string): Promise<readonly Head[]>;
+  /** The same for many blocks, in few trips to a running program. */
+  contentsOf(blocks: readonly string[]): Promise<(readonly Head[])[]>;
   entities(handles: readonly string[]): Promise<(Entity | undefined)[]>;
   /** The same, where an entity need not be read to know its head. */
   heads(handles: readonly string[]): Promise<(Head | undefined)[]>;

@@ -91,6 +91,12 @@ describe("one drawing as DWG and as DXF", () => {
     ["blocks.list", {}],
     ["dimensions.list", {}],
     ["tables.get", { handle: "A35" }],
+    ["blocks.references", { name: "MyBlock" }],
+    ["entities.query", { types: ["CIRCLE", "ARC", "HATCH", "MTEXT"], window: [0, 0, 700, 100], crossing: true }],
+    [
+      "cleanup.standards_check",
+      { standard: { layers: [{ name: "0", color: 2 }, "Kerbs"], forbidden_layers: ["Layer*"] } },
+    ],
     ["cleanup.purge_preview", { kinds: ["layers", "blocks", "linetypes", "text_styles", "dim_styles"] }],
     ...["text", "dim", "mleader", "linetype", "scale", "table"].map((kind) => ["cad_styles.list", { kind }]),
   ])("answers %s %o alike", async ([operation, args], context) => {

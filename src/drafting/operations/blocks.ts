@@ -1,35 +1,26 @@
+// Block definitions.
 import { z } from "zod";
 import { unique } from "../../core/collections.ts";
-import { choose, count } from "../../core/names.ts";
+import { count } from "../../core/names.ts";
 import { pageShape } from "../../core/paging.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { bearing, flat } from "../../geometry/drawn/move.ts";
-import { type Attribute, type Entity, type Insert, keyOf } from "../../geometry/drawn/shape.ts";
-import { angleOf, polar } from "../../geometry/outline.ts";
-import { type Frame, place, turn, type Vector } from "../../geometry/transform.ts";
+import { type Attribute, keyOf } from "../../geometry/drawn/shape.ts";
 import type { DraftingChange } from "../changes.ts";
-import { drawing as drawingOf, erasing } from "../creation.ts";
-import { entityField, factsOf } from "../facts.ts";
-import { insertionMap } from "../library.ts";
+import { erasing } from "../creation.ts";
+import { entityField } from "../facts.ts";
 import {
   allHeads,
   chosen,
+  entitiesIn,
   entitiesOf,
   find,
   insertsByBlock,
-  insertsOf,
   layoutNames,
-  placedHeads,
-  readAll,
   requireUnused,
 } from "../lookup.ts";
 import { idOf, isAnonymous } from "../port.ts";
-import { described, draftingRead, draftingWrite, listing, type Planning } from "./declare.ts";
-import { hiddenLayerWarnings } from "./draw.ts";
-import { coordinate, handles, layerInput, length, newName, oneLine, point, positive, someOf } from "./input.ts";
-
-const attributeValues = z.record(z.string(), z.union([oneLine(2000), z.number()]).transform(String));
-const dynamicValues = z.record(z.string(), z.union([z.string(), z.number()]));
+import { counted, draftingRead, draftingWrite, listing } from "./declare.ts";
+import { length, newName, oneLine, point, positive } from "./input.ts";
 
 const list = draftingRead({
   name: "blocks.list",
@@ -45,49 +36,21 @@ const list = draftingRead({
     );
     const inserts = await insertsByBlock(port, await allHeads(port));
     return listing(args, context, blocks, async (page) => {
-      const rows: object[] = [];
-      for (const { name, base_point, description, xref } of page) {
-        const heads = await port.contents(name);
-        const definitions = await readAll(
-          port,
-          heads.filter(({ type }) => type === "ATTDEF"),
-        );
-        const attributes = definitions.map((definition) => entityField(definition, "tag"));
-        const more = { description: description || undefined, xref: xref ?? undefined };
-        rows.push({
-          name,
-          base_point,
-          entities: heads.length,
-          references: inserts.get(name)?.length ?? 0,
-          attributes,
-          ...more,
-        });
-      }
-      return rows;
+      const names = page.map(({ name }) => name);
+      const [heads, definitions] = [
+        await port.contentsOf(names),
+        await entitiesIn(port, names, (type) => type === "ATTDEF"),
+      ];
+      return page.map(({ name, base_point, description, xref }, at) => ({
+        name,
+        base_point,
+        entities: heads[at]?.length,
+        references: inserts.get(name)?.length ?? 0,
+        attributes: definitions[at]?.map((definition) => entityField(definition, "tag")),
+        description: description || undefined,
+        xref: xref ?? undefined,
+      }));
     });
-  },
-});
-
-const references = draftingRead({
-  name: "blocks.references",
-  description:
-    "The inserts of a block, with position, scale, rotation and attribute values. One inside another block names that block, and is placed within it.",
-  input: z.strictObject({ name: z.string(), ...pageShape }),
-  example: { name: "Tree" },
-  async run(args, context) {
-    const { port } = context;
-    const [block, layouts] = [await find(port, "block", args.name), await layoutNames(port)];
-    const row = (entity: Entity): object => {
-      const { attributes, grid, dynamic } = entity.shape as Insert;
-      return {
-        ...factsOf(entity, ["handle", "layer", "position", "scale", "rotation"]),
-        ...(layouts.has(entity.owner) ? { layout: layouts.get(entity.owner) } : { in_block: entity.owner }),
-        attributes: Object.fromEntries(attributes.map(({ tag, text }) => [tag, text])),
-        grid,
-        dynamic,
-      };
-    };
-    return listing(args, context, await insertsOf(port, await allHeads(port), block.name), (page) => page.map(row));
   },
 });
 
@@ -138,174 +101,10 @@ const define = draftingWrite({
       before: {},
       expected: { name, base_point, description, xref: null, entities: entities.length + attributes.length },
     };
-    const summary = `define the block ${name} from ${count(entities.length, "entity", "entities")}`;
+    const summary = `define the block ${name} from ${counted(entities)}`;
     return {
       summary: args.erase_source ? `${summary}, and erase them` : summary,
       changes: [change, ...(args.erase_source ? entities.map(erasing) : [])],
-    };
-  },
-});
-
-/** With tags as the block spells them. */
-function byTag(values: Readonly<Record<string, string>>, attributes: readonly Attribute[]): Record<string, string> {
-  const among = unique(attributes.map(({ tag }) => tag));
-  return Object.fromEntries(
-    Object.entries(values).map(([tag, text]) => [
-      choose(tag, { what: "attribute", among, namesOf: (one) => [one] }),
-      text,
-    ]),
-  );
-}
-
-/** The scales may differ, so the text is stretched as well as turned. */
-function placedAttribute(definition: Attribute, text: string, map: Frame): Attribute {
-  const [cos, sin] = polar(definition.rotation ?? 0);
-  const [along, up] = [turn(map, [cos, sin, 0]), turn(map, [-sin, cos, 0])];
-  const mirrored = map.x[0] * map.y[1] < map.x[1] * map.y[0];
-  const stretch = ((definition.width_factor ?? 1) * Math.hypot(...along)) / Math.hypot(...up);
-  const rotation = bearing(angleOf(flat(along)) + (mirrored ? 180 : 0));
-  const height = definition.height * Math.hypot(...up);
-  const justify = mirrored
-    ? (definition.justify ?? "left").replace(/left|right/, (side) => (side === "left" ? "right" : "left"))
-    : definition.justify;
-  return {
-    ...definition,
-    text,
-    position: place(map, definition.position),
-    height,
-    rotation,
-    width_factor: stretch,
-    justify: justify as Attribute["justify"],
-  };
-}
-
-function dynamicChange(
-  id: string,
-  values: z.output<typeof dynamicValues>,
-  { port }: Planning,
-  old?: Entity,
-): DraftingChange {
-  port.require("blocks.set_dynamic", true);
-  const expected = Object.fromEntries(Object.entries(values).map(([name, value]) => [`dynamic.${name}`, value]));
-  return {
-    kind: "set_dynamic",
-    id,
-    args: { values },
-    before: old ? factsOf(old, Object.keys(expected)) : {},
-    expected,
-    tolerance: 1e-6,
-  };
-}
-
-const factor = coordinate.refine((value) => value !== 0, "must not be 0");
-
-const insert = draftingWrite({
-  name: "blocks.insert",
-  description: "Inserts a block in model space. Attributes that are not given take their defaults.",
-  input: z.strictObject({
-    name: z.string(),
-    position: point,
-    scale: z.union([factor, z.array(factor).min(2).max(3)]).default(1),
-    rotation: coordinate.default(0),
-    layer: layerInput,
-    attributes: attributeValues.default({}).describe("By tag."),
-    dynamic: dynamicValues.optional().describe("Live only."),
-  }),
-  example: { name: "Tree", position: [12, 30], attributes: { SPECIES: "Oak" } },
-  async plan({ name, position, scale: factors, rotation, ...args }, context) {
-    const { drawing, newId } = context;
-    const block = await find(drawing, "block", name);
-    if (isAnonymous(block.name))
-      throw new Refusal(
-        "invalid_input",
-        `${block.name} belongs to a layout, dimension or table, and cannot be inserted.`,
-      );
-    const [x = 1, y = x, height = Math.abs(x)] = [factors].flat();
-    const scale: Vector = [x, y, height];
-    const bare: Insert = {
-      type: "insert",
-      block: block.name,
-      position,
-      scale,
-      rotation: bearing(rotation),
-      attributes: [],
-    };
-    const definitions = (await drawing.attributesOf(block.name)).filter(({ constant }) => !constant);
-    const [values, map] = [
-      new Map(Object.entries(byTag(args.attributes, definitions))),
-      insertionMap(bare, block.base_point),
-    ];
-    const attributes = definitions.map((one) => placedAttribute(one, values.get(one.tag) ?? one.text, map));
-    const changes = [drawingOf(newId, { ...bare, attributes }, { layer: await chosen(drawing, "layer", args.layer) })];
-    if (args.dynamic && Object.keys(args.dynamic).length > 0) changes.push(dynamicChange(newId, args.dynamic, context));
-    return {
-      summary: `insert ${block.name} at ${position}`,
-      changes,
-      warnings: await hiddenLayerWarnings(changes, context),
-    };
-  },
-});
-
-function insertOf({ shape, handle, type }: Entity): Insert {
-  if (shape?.type === "insert") return shape;
-  throw new Refusal("invalid_input", `${handle} is a ${type}, not a block insert.`);
-}
-
-const setAttributes = draftingWrite({
-  name: "blocks.set_attributes",
-  description: "Sets attribute values on some inserts, or on every insert of a block in model space and the layouts.",
-  input: z
-    .strictObject({
-      handles: handles(5000).optional(),
-      name: z.string().optional(),
-      values: attributeValues.describe("By tag."),
-    })
-    .refine((args) => (args.handles === undefined) !== (args.name === undefined), "give handles or name"),
-  example: { name: "Title block", values: { REVISION: "C" } },
-  async plan({ handles: ids, name = "", values }, context) {
-    const { drawing, port } = context;
-    const all = async (): Promise<string[]> => {
-      const block = (await find(drawing, "block", name)).name;
-      const planned = context.earlier
-        .filter(({ creates, expected }) => creates && expected.block === block)
-        .map(({ id }) => id as string);
-      const inserts = [
-        ...(await insertsOf(port, await placedHeads(port), block)).map(({ handle }) => handle),
-        ...planned,
-      ];
-      return (await drawing.entities(inserts)).flatMap((entity) => entity?.handle ?? []);
-    };
-    const entities = await drawing.editable(ids ?? (await all()));
-    const changes = entities.map((entity): DraftingChange => {
-      const own = byTag(someOf(values), insertOf(entity).attributes);
-      const expected = Object.fromEntries(Object.entries(own).map(([tag, text]) => [`attribute.${tag}`, text]));
-      return {
-        kind: "set_attributes",
-        id: entity.handle,
-        args: { values: own },
-        before: factsOf(entity, Object.keys(expected)),
-        expected,
-      };
-    });
-    return { summary: `set ${described(values)} on ${count(entities.length, "insert")}`, changes };
-  },
-});
-
-const setDynamic = draftingWrite({
-  name: "blocks.set_dynamic",
-  description: "Sets the dynamic properties of an insert. Live only.",
-  input: z.strictObject({ handle: z.string(), properties: dynamicValues }),
-  example: { handle: "2F4", properties: { Distance1: 2.4 } },
-  async plan({ handle, properties }, context) {
-    const [entity] = (await context.drawing.editable([handle])) as [Entity];
-    const among = Object.keys(insertOf(entity).dynamic ?? {});
-    const named = Object.entries(someOf(properties)).map(([name, value]) => [
-      choose(name, { what: "dynamic property", among, namesOf: (one) => [one] }),
-      value,
-    ]);
-    return {
-      summary: `set ${described(properties)} on ${entity.handle}`,
-      changes: [dynamicChange(entity.handle, Object.fromEntries(named), context, entity)],
     };
   },
 });
@@ -334,4 +133,4 @@ const importBlocks = draftingWrite({
   },
 });
 
-export const blockOperations = [list, references, define, insert, setAttributes, setDynamic, importBlocks];
+export const blockOperations = [list, define, importBlocks];

@@ -6,13 +6,14 @@ import type { Answer } from "../../core/model.ts";
 import { choose, count } from "../../core/names.ts";
 import { pageShape } from "../../core/paging.ts";
 import { Refusal } from "../../core/refusal.ts";
+import { shown } from "../../core/units.ts";
 import { lengthOf } from "../../geometry/drawn/measure.ts";
 import { type Entity, type Head, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { Extent } from "../../geometry/drawn/trace.ts";
 import type { DraftingChange } from "../changes.ts";
 import { entityField } from "../facts.ts";
 import { survey } from "../library.ts";
-import { insertsByBlock, layoutNames, placedHeads } from "../lookup.ts";
+import { handlesIn, insertsByBlock, layoutNames, placedHeads } from "../lookup.ts";
 import { countByType } from "../model.ts";
 import {
   type Block,
@@ -24,7 +25,7 @@ import {
   type Kind,
   type Reference,
 } from "../port.ts";
-import { about, draftingRead, draftingWrite, listing, type Reading, shown } from "./declare.ts";
+import { about, draftingRead, draftingWrite, listing, type Reading } from "./declare.ts";
 
 const PURGEABLE = [
   "layers",
@@ -100,19 +101,20 @@ const purge = draftingWrite({
     const free = new Set(unused.map(({ name }) => name));
     const used = names?.find((name) => !free.has(name));
     if (used) throw new Refusal("invalid_input", `"${used}" is in use, so it cannot be purged.`);
-    const changes: DraftingChange[] = [];
-    for (const reference of unused) {
-      const { kind, name } = reference;
-      const affects = kind === "block" ? (await port.contents(name)).map(({ handle }) => handle) : [];
-      changes.push({
+    const held = await handlesIn(
+      port,
+      unused.filter(({ kind }) => kind === "block").map(({ name }) => name),
+    );
+    const changes = unused.map(
+      ({ kind, name }): DraftingChange => ({
         kind: "purge",
         id: idOf(kind, name),
-        args: reference,
+        args: { kind, name },
         before: { name },
         expected: { exists: false },
-        affects,
-      });
-    }
+        affects: (kind === "block" && held.get(name)) || [],
+      }),
+    );
     const counted = Object.entries(tally(unused.map(({ kind }) => KINDS[kind]))).map(([what, times]) =>
       count(times, what),
     );
@@ -155,17 +157,17 @@ const report = draftingRead({
     const { port } = context;
     const entities = await port.contents(MODEL_SPACE);
     const { extents, oddities } = await inspected(entities, limit, context);
-    const [named, paper]: [Answer, Answer] = [{}, {}];
+    const named: Answer = {};
     for (const kind of Object.keys(KINDS) as Kind[])
       named[`${kind}s`] = (await port.named(kind)).filter(({ name }) => kind !== "block" || !isAnonymous(name)).length;
-    for (const { name, block } of await port.named("layout"))
-      if (block !== MODEL_SPACE) paper[name] = countByType(await port.contents(block));
+    const sheets = (await port.named("layout")).filter(({ block }) => block !== MODEL_SPACE);
+    const onPaper = await port.contentsOf(sheets.map(({ block }) => block));
     return shown({
       ...(await port.describe()),
       entities: entities.length,
       extents,
       model_space: countByType(entities),
-      paper_space: paper,
+      paper_space: Object.fromEntries(sheets.map(({ name }, at) => [name, countByType(onPaper[at] ?? [])])),
       by_layer: Object.fromEntries(
         Object.entries(tally(entities.map(({ layer }) => layer)))
           .sort((a, b) => b[1] - a[1])

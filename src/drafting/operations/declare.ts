@@ -1,6 +1,7 @@
 // What every drafting operation shares: its port, the host's say on whether it can be done, and how lists are answered.
 import type { z } from "zod";
 import type { Answer, Value } from "../../core/model.ts";
+import { count } from "../../core/names.ts";
 import {
   defineRead,
   defineWrite,
@@ -12,7 +13,7 @@ import {
   type WriteOperation,
 } from "../../core/operation.ts";
 import { Pager } from "../../core/paging.ts";
-import { requireFigure, rounded } from "../../core/units.ts";
+import { requireFigure, shown } from "../../core/units.ts";
 import type { Facts } from "../../core/write/change.ts";
 import { Planned } from "../planned.ts";
 
@@ -57,10 +58,6 @@ export function draftingWrite<Input extends z.ZodType>(
   });
 }
 
-/** With figures as answers show them, and without what is undefined. */
-export const shown = <T>(data: T): T =>
-  JSON.parse(JSON.stringify(data, (_, value) => (typeof value === "number" ? rounded(value) : value)));
-
 export function about({ model: { units, caveats } }: Reading, notes: readonly string[] = []): Answer {
   return { units, ...(caveats.length + notes.length > 0 && { notes: [...caveats, ...notes] }) };
 }
@@ -87,3 +84,5 @@ export const described = (settings: object): string =>
   Object.entries(settings)
     .map(([key, value]) => `${key} ${value}`)
     .join(", ");
+
+export const counted = (entities: readonly unknown[]): string => count(entities.length, "entity", "entities");

@@ -13,7 +13,7 @@ import type { DraftingChange, NewDimension } from "../changes.ts";
 import { nthId } from "../creation.ts";
 import { DIMENSION_TYPES } from "../entity-types.ts";
 import { entityField, factsOf } from "../facts.ts";
-import { chosen, entitiesOf, entityOf, find, layoutNames, placedHeads, readAll } from "../lookup.ts";
+import { chosen, entitiesIn, entitiesOf, entityOf, find, layoutNames, placedHeads, readAll } from "../lookup.ts";
 import { draftingRead, draftingWrite, listing, type Planning } from "./declare.ts";
 import { coordinate, handles, layerInput, length, oneLine, point, positive } from "./input.ts";
 
@@ -42,20 +42,18 @@ const list = draftingRead({
       entities.filter((entity) => !style || dimensionOf(entity).style === style),
     ];
     return listing(args, context, matching, async (page) => {
-      const rows: object[] = [];
-      for (const entity of page) {
-        const { block, text } = dimensionOf(entity);
-        const notes = (block ? await port.contents(block) : []).filter(({ type }) => type.endsWith("TEXT"));
-        const shows = (await readAll(port, notes)).map((note) => entityField(note, "text")).join(" ") || null;
-        const facts = factsOf(entity, ["handle", "kind", "measurement", "text", "style", "layer", "position"]);
-        rows.push({
-          ...facts,
-          shows,
+      const blocks = page.flatMap((entity) => dimensionOf(entity).block ?? []);
+      const notes = await entitiesIn(port, blocks, (type) => type.endsWith("TEXT"));
+      const texts = new Map(blocks.map((block, at) => [block, notes[at]?.map((note) => entityField(note, "text"))]));
+      return page.map((entity) => {
+        const { block = "", text } = dimensionOf(entity);
+        return {
+          ...factsOf(entity, ["handle", "kind", "measurement", "text", "style", "layer", "position"]),
+          shows: texts.get(block)?.join(" ") || null,
           overridden: text !== "" && !text.includes("<>"),
           layout: layouts.get(entity.owner),
-        });
-      }
-      return rows;
+        };
+      });
     });
   },
 });

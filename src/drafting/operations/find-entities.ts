@@ -4,6 +4,7 @@ import type { Answer } from "../../core/model.ts";
 import { count } from "../../core/names.ts";
 import { pageShape } from "../../core/paging.ts";
 import { names } from "../../core/signature.ts";
+import { shown } from "../../core/units.ts";
 import { flat } from "../../geometry/drawn/move.ts";
 import type { Entity, Head, Shape } from "../../geometry/drawn/shape.ts";
 import type { Pen } from "../../geometry/drawn/trace.ts";
@@ -186,15 +187,19 @@ const get = draftingRead({
 const fields = draftingRead({
   name: "entities.fields",
   description:
-    "The fields that the query tool can list, filter and group by in this drawing, block attributes included.",
+    "The fields that the query tool can list, filter and group by in this drawing, block attributes included, with their units.",
   input: z.strictObject({ search: z.string().optional() }),
   example: { search: "length" },
   documents: ({ search, name }) => ({ search: search ?? name }),
-  async run({ search }, { port, model }) {
-    const all = Object.entries(await new DraftingElements(port, model.units).fields());
+  async run({ search }, context) {
+    const elements = new DraftingElements(context.port, context.model.units);
     const matching = (list: string[]): string[] =>
       search === undefined ? list : searchIndex(list, { name: [1, (name) => name] })(search);
-    return Object.fromEntries(all.map(([owner, list]) => [owner, matching(list)]).filter(([, list]) => list?.length));
+    const lists = Object.entries(await elements.fields())
+      .map(([owner, list]) => [owner, matching(list)] as const)
+      .filter(([, list]) => list.length > 0);
+    const units = lists.flatMap(([, list]) => list.map((field) => [field, elements.unitOf(field)]));
+    return { ...Object.fromEntries(lists), ...about(context), units: shown(Object.fromEntries(units)) };
   },
 });
 

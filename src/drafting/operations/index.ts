@@ -7,8 +7,10 @@ import { dimensionOperations } from "./dimensions.ts";
 import { draw } from "./draw.ts";
 import { editingOperations } from "./edit-entities.ts";
 import { findingOperations } from "./find-entities.ts";
+import { insertOperations } from "./inserts.ts";
 import { layerOperations } from "./layers.ts";
 import { layoutOperations } from "./layouts.ts";
+import { reshapingOperations } from "./reshape.ts";
 import { standardsCheck } from "./standards.ts";
 import { styleOperations } from "./styles.ts";
 import { tableOperations } from "./tables.ts";
@@ -29,9 +31,11 @@ export const draftingOperations: readonly Operation[] = [
   ...findingOperations,
   draw,
   ...editingOperations,
+  ...reshapingOperations,
   ...dimensionOperations,
   ...styleOperations,
   ...blockOperations,
+  ...insertOperations,
   ...tableOperations,
   ...layoutOperations,
   ...cleanupOperations,

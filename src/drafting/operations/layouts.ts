@@ -7,7 +7,7 @@ import { Refusal } from "../../core/refusal.ts";
 import { flat } from "../../geometry/drawn/move.ts";
 import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import type { DraftingChange, View } from "../changes.ts";
-import { chosen, find, layersMatching, readAll, requireUnused, type Source } from "../lookup.ts";
+import { chosen, entitiesIn, find, layersMatching, requireUnused, type Source } from "../lookup.ts";
 import { given } from "../planned.ts";
 import { idOf, type Layout } from "../port.ts";
 import { described, draftingRead, draftingWrite, formerly, listing, type Planning } from "./declare.ts";
@@ -28,20 +28,17 @@ const list = draftingRead({
   async run(args, context) {
     const { port } = context;
     return listing(args, context, await port.named("layout"), async (page) => {
-      const rows: object[] = [];
-      for (const { block, ...layout } of page) {
-        const heads = await port.contents(block);
-        const viewports = (
-          await readAll(
-            port,
-            heads.filter(({ type }) => type === "VIEWPORT"),
-          )
-        )
-          .filter(({ shape }) => shape?.type !== "viewport" || !shape.paper)
+      const blocks = page.map(({ block }) => block);
+      const [heads, all] = [
+        await port.contentsOf(blocks),
+        await entitiesIn(port, blocks, (type) => type === "VIEWPORT"),
+      ];
+      return page.map(({ block: _, ...layout }, at) => {
+        const viewports = all[at]
+          ?.filter(({ shape }) => shape?.type !== "viewport" || !shape.paper)
           .map(({ handle, layer, shape }) => ({ handle, layer, ...shape, type: undefined, paper: undefined }));
-        rows.push({ ...layout, entities: heads.length, viewports });
-      }
-      return rows;
+        return { ...layout, entities: heads[at]?.length, viewports };
+      });
     });
   },
 });

@@ -3,6 +3,7 @@ import type { Answer } from "../../core/model.ts";
 import { count } from "../../core/names.ts";
 import { sharedOverlay } from "../../core/overlay.ts";
 import { Refusal } from "../../core/refusal.ts";
+import { shown } from "../../core/units.ts";
 import type { ViewRequest } from "../../core/view-input.ts";
 import { type Box, boxOf, sizeOf } from "../../geometry/box.ts";
 import { placement } from "../../geometry/drawn/move.ts";
@@ -14,7 +15,7 @@ import { type LegendEntry, Sheet } from "../../render/sheet.ts";
 import { element, INK } from "../../render/svg.ts";
 import type { Part } from "../library.ts";
 import { find, spaceOf } from "../lookup.ts";
-import { about, type Reading, shown } from "../operations/declare.ts";
+import { about, type Reading } from "../operations/declare.ts";
 import { hiddenLayers, Painter } from "./painter.ts";
 import { type Layering, sceneOf } from "./scene.ts";
 

@@ -84,6 +84,10 @@ export class DrawingPort implements DraftingPort {
     return this.#blocks.get(this.#spelt("block", block)) ?? [];
   }
 
+  contentsOf(blocks: readonly string[]): Promise<(readonly Head[])[]> {
+    return Promise.all(blocks.map((block) => this.contents(block)));
+  }
+
   /** What takes other records to know. */
   #completion(shape: Shape, record: DxfRecord): Partial<Shape> | undefined {
     if (shape.type === "viewport") {

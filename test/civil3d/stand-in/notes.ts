@@ -122,8 +122,13 @@ export class CellRange {
   }
 
   store(what, value) {
-    this.table.writing(what);
-    this.table.stored = { ...this.table.stored, [`${what} ${this.row ?? ""},${this.column ?? ""}`]: value };
+    const { table } = this;
+    table.writing(what);
+    // An abort puts back the object that was there, so each transaction changes a copy.
+    const transaction = table.database?.transactions.at(-1);
+    if (!transaction || table.storedIn !== transaction)
+      Object.assign(table, { stored: { ...table.stored }, storedIn: transaction });
+    table.stored[`${what} ${this.row ?? ""},${this.column ?? ""}`] = value;
   }
 
   set TextHeight(height) {

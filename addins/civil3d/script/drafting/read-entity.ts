@@ -176,7 +176,7 @@ export const entities = (site: Site, { handles }: { handles: readonly string[] }
   });
 
 /** As three lists, read at the speed of compiled code. */
-export function contents(site: Site, { block }: { block: string }): Record<keyof Head, string[]> {
+function headsIn(site: Site, block: string): Record<keyof Head, string[]> {
   const ids = clr.column(site.open(site.block(block), db("BlockTableRecord")) as Iterable<Id>);
   const objects = clr.each(site.transaction, "GetObject(ObjectId,OpenMode)", ids, "ForRead");
   return clr.plain({
@@ -185,3 +185,6 @@ export function contents(site: Site, { block }: { block: string }): Record<keyof
     layer: clr.each(clr.only(objects, db("Entity")), "Layer"),
   }) as never;
 }
+
+export const contents = (site: Site, { blocks }: { blocks: readonly string[] }): Record<keyof Head, string[]>[] =>
+  blocks.map((block) => headsIn(site, block));

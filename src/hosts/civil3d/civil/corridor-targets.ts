@@ -3,8 +3,8 @@ import type { NewTarget } from "../../../../addins/civil3d/script/civil/corridor
 import type { Value } from "../../../core/model.ts";
 import { count } from "../../../core/names.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import { asHandle } from "../../../drafting/lookup.ts";
 import type { DraftingPort } from "../../../drafting/port.ts";
+import { asHandle } from "../../../geometry/drawn/shape.ts";
 import { edit, editable, invalid, rebuildShape } from "./corridor-edit.ts";
 import { type Corridor, regionOf, regionShape } from "./corridor-reads.ts";
 import { liveWrite } from "./declare.ts";
