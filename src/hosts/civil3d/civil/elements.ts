@@ -26,9 +26,7 @@ export class DrawingElements implements Elements {
   /** Plain entities are told apart first, so that they never cost a reading of the civil objects. */
   async #sides(ids: readonly string[]): Promise<Side[]> {
     const handles = unique(ids.filter(isHandle));
-    const types = new Map(
-      (await this.ports.drafting.entities(handles)).map((entity, row) => [handles[row], entity?.type]),
-    );
+    const types = new Map((await this.ports.drafting.heads(handles)).map((head, row) => [handles[row], head?.type]));
     const maybe = handles.filter((handle) => /^AECC_(?!.*(LABEL|COGO))/.test(types.get(handle) ?? "AECC_"));
     const civil = new Set((await objectsOf(this.ports.civil, maybe)).map((object) => object?.id));
     return ids.map((id) => {
