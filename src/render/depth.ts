@@ -27,6 +27,10 @@ export interface Facet {
 /** In m. Of two surfaces nearer to each other than this, the first drawn stays, so that they do not mottle. */
 const BIAS = 0.0015;
 
+/** Whether the centre of any of so many rows or columns lies between the least and the greatest of three places. */
+const coversCentre = (a: number, b: number, c: number, size: number): boolean =>
+  Math.max(0, Math.ceil(Math.min(a, b, c) - 0.5)) < Math.min(size, Math.ceil(Math.max(a, b, c) - 0.5));
+
 /** For each pixel, the facet that is nearest to the eye. The projection is parallel. */
 export class DepthBuffer {
   /** Places in `facets`, plus one. Zero is the background. */
@@ -34,27 +38,36 @@ export class DepthBuffer {
   readonly facets: Facet[] = [];
   readonly #depths: Float32Array;
 
-  /** What is nearer to the eye than `near` is not drawn. */
+  /** What is nearer to the eye than `near` is not drawn. The memory of a `spent` buffer is used again, if it is large enough. */
   constructor(
     readonly viewport: Viewport,
     private readonly near: number,
+    spent?: DepthBuffer,
   ) {
-    this.pixels = new Uint32Array(viewport.width * viewport.height);
-    this.#depths = new Float32Array(this.pixels.length).fill(-Infinity);
+    const size = viewport.width * viewport.height;
+    const memory =
+      spent && spent.pixels.buffer.byteLength >= 8 * size ? spent.pixels.buffer : new ArrayBuffer(8 * size);
+    this.pixels = new Uint32Array(memory, 0, size).fill(0);
+    this.#depths = new Float32Array(memory, 4 * size, size).fill(-Infinity);
   }
 
   /** Both sides of each triangle are drawn, since real meshes are often wound both ways. */
   drawMesh({ positions, indices }: Mesh, owner: number): void {
-    const { top, scale } = this.viewport;
-    const row = (at: number): number => (top - (positions[at + 1] as number)) * scale;
+    const { left, top, scale, width, height } = this.viewport;
     for (let at = 0; at < indices.length; at += 3) {
-      let a = (indices[at] as number) * 3;
-      let b = (indices[at + 1] as number) * 3;
-      let c = (indices[at + 2] as number) * 3;
-      if (row(a) > row(b)) [a, b] = [b, a];
-      if (row(b) > row(c)) [b, c] = [c, b];
-      if (row(a) > row(b)) [a, b] = [b, a];
-      if (Math.ceil(row(a) - 0.5) < Math.ceil(row(c) - 0.5)) this.#triangle(positions, a, b, c, owner);
+      const a = (indices[at] as number) * 3;
+      const b = (indices[at + 1] as number) * 3;
+      const c = (indices[at + 2] as number) * 3;
+      const ya = positions[a + 1] as number;
+      const yb = positions[b + 1] as number;
+      const yc = positions[c + 1] as number;
+      if (!coversCentre((top - ya) * scale, (top - yb) * scale, (top - yc) * scale, height)) continue;
+      const xa = ((positions[a] as number) - left) * scale;
+      const xb = ((positions[b] as number) - left) * scale;
+      if (!coversCentre(xa, xb, ((positions[c] as number) - left) * scale, width)) continue;
+      const first = ya >= yb && ya >= yc ? a : yb >= yc ? b : c;
+      const last = yc <= ya && yc <= yb ? c : yb <= ya ? b : a;
+      this.#triangle(positions, first, a + b + c - first - last, last, owner);
     }
   }
 

@@ -1,17 +1,7 @@
+import { upperBound } from "../../geometry/sorted.ts";
 import { type Fault, HIDDEN, type StepIndex } from "./scan.ts";
 import { digitsAt, HASH, OPEN, SLASH, skipBlank, statementEnd } from "./syntax.ts";
 import { parseValue, referencesBetween, type StepValue } from "./values.ts";
-
-/** The first place in an ascending list whose value exceeds the target. */
-function upperBound(length: number, valueAt: (place: number) => number, target: number): number {
-  let low = 0;
-  for (let high = length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (valueAt(middle) > target) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
 
 const SIEVE_MASK = 0xfffff;
 

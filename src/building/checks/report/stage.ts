@@ -29,11 +29,13 @@ export interface Outlook {
 
 function doubled({ width, height, rgb: small }: Bitmap): Bitmap {
   const rgb = new Uint8Array(small.length * 4);
-  for (let y = 0, at = 0; y < height * 2; y++) {
-    for (let x = 0; x < width * 2; x++) {
-      const from = ((y >> 1) * width + (x >> 1)) * 3;
-      for (let channel = 0; channel < 3; channel++) rgb[at++] = small[from + channel] as number;
+  const stride = width * 6;
+  for (let y = 0, from = 0; y < height; y++) {
+    const start = 2 * y * stride;
+    for (let at = start; at < start + stride; at += 6) {
+      for (let channel = 0; channel < 3; channel++) rgb[at + channel] = rgb[at + channel + 3] = small[from++] as number;
     }
+    rgb.copyWithin(start + stride, start, start + stride);
   }
   return { width: width * 2, height: height * 2, rgb };
 }
@@ -42,6 +44,7 @@ function doubled({ width, height, rgb: small }: Bitmap): Bitmap {
 export class Stage {
   readonly #bodies = new Map<Model | undefined, Map<string | undefined, Mesh>>();
   #scenery: Promise<Mesh[]> | undefined;
+  #spent: DepthBuffer | undefined;
 
   private constructor(
     private readonly model: Model,
@@ -97,7 +100,8 @@ export class Stage {
     ): void => {
       const [width, height] = [bitmap.width * OVERSAMPLING, bitmap.height * OVERSAMPLING];
       const viewport = { left: (-radius * width) / height, top: radius, scale: height / (2 * radius), width, height };
-      const [buffer, colours] = [new DepthBuffer(viewport, near), [] as Colour[]];
+      const [buffer, colours] = [new DepthBuffer(viewport, near, this.#spent), [] as Colour[]];
+      this.#spent = buffer;
       for (const [meshes, colour] of groups) {
         for (const mesh of meshes)
           buffer.drawMesh({ ...mesh, positions: positionsIn(frame, mesh.positions) }, colours.push(colour) - 1);
