@@ -49,6 +49,16 @@ test("elements are coloured by value, and clearing that leaves their other overr
   expect(now()).toEqual([{ halftone: true }, {}, {}, {}]);
 });
 
+test("a view goes onto a sheet of the same name, made in that plan or before", async () => {
+  const { model } = await withRevit();
+  const sheet = (number, name) => ["revit.create_sheet", { number, name }];
+  const placing = (name) => ["revit.place_views", { sheet: name, views: [{ view: name, at: [0.4, 0.3] }] }];
+  await model.change(sheet("A101", "Level 1"), sheet("A102", "Level 2"), placing("Level 1"));
+  await model.change(placing("Level 2"));
+  const again = ["revit.place_views", { sheet: "A101", views: [{ view: "Level 2", at: [0.1, 0.1] }] }];
+  await expect(model.plan(again)).rejects.toThrow(/only one/);
+});
+
 test("one plan makes views, a schedule and a sheet, and lays them out", async () => {
   const { model, document } = await withRevit({ german: true });
   const { created } = await model.change(

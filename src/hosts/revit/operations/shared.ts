@@ -75,19 +75,27 @@ export function chooseView(views: readonly View[], wanted: string | undefined, w
 export const findView = async (reader: Reader, wanted: string | undefined): Promise<View> =>
   chooseView(await viewsOf(reader), wanted);
 
-/** A view of the model, or one that an earlier step makes. */
+const SHEET = "DrawingSheet";
+
+/** A view of the model, or one that an earlier step makes. A sheet often has its view's name, so `sheet` says which is meant. */
 export async function plannedView(
   context: Planning,
   wanted: string | undefined,
+  { sheet }: { sheet?: boolean } = {},
 ): Promise<Pick<View, "id" | "name" | "kind">> {
   const made = context.earlier.find(
     ({ kind, id, expected }) =>
-      /^create_(view|sheet|schedule)$/.test(kind) && [id, expected.name, expected.number].includes(wanted ?? null),
+      /^create_(view|sheet|schedule)$/.test(kind) &&
+      [id, expected.name, expected.number].includes(wanted ?? null) &&
+      sheet !== (kind !== "create_sheet"),
   );
-  if (!made) return findView(context.port.reader, wanted);
+  if (!made) {
+    const views = (await viewsOf(context.port.reader)).filter(({ kind }) => sheet !== (kind !== SHEET));
+    return chooseView(views, wanted, sheet ? "sheet" : "view");
+  }
   return {
     id: made.id as string,
     name: String(made.expected.name),
-    kind: made.kind === "create_sheet" ? "DrawingSheet" : made.kind,
+    kind: made.kind === "create_sheet" ? SHEET : made.kind,
   };
 }

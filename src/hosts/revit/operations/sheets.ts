@@ -155,11 +155,10 @@ const placeViews = defineWrite({
   }),
   example: { sheet: "A101", views: [{ view: "Level 1", at: ["400 mm", "300 mm"] }] },
   async plan(args, context) {
-    const sheet = await plannedView(context, args.sheet);
-    if (sheet.kind !== "DrawingSheet") throw invalid(`${sheet.name} is not a sheet.`);
+    const sheet = await plannedView(context, args.sheet, { sheet: true });
     const changes = [];
     for (const [place, { view: wanted, at }] of args.views.entries()) {
-      const view = await plannedView(context, wanted);
+      const view = await plannedView(context, wanted, { sheet: false });
       changes.push(
         changeOf(
           "place_view",
