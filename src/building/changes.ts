@@ -151,7 +151,7 @@ export interface BuildingChanges {
   delete: null;
 
   /** `z` is where the elevation is in model coordinates. */
-  create_level: { name: string; elevation: number; z: number };
+  create_level: { name: string; elevation: number; z: number; building?: string };
   /** Two families of lines that cross. */
   create_grid: Placed & { u: readonly GridLine[]; v: readonly GridLine[] };
   create_type: NewType;

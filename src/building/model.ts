@@ -10,9 +10,12 @@ const SUMMARISED_LEVELS = 100;
 /** Every level, with how many elements and rooms are on it. */
 export async function levelTable(port: BuildingPort): Promise<Answer[]> {
   const counts = tally((await textsOf(port, await port.select({}), "level_id")).map((id) => id ?? undefined));
-  return (await port.levels()).map(({ id, name, elevation, z }) => ({
+  const levels = await port.levels();
+  const several = levels.some(({ building }) => building !== levels[0]?.building);
+  return levels.map(({ id, name, elevation, z, building }) => ({
     id,
     name,
+    building: several ? building : undefined,
     elevation: rounded(elevation),
     z: z && rounded(z),
     elements: counts[id] ?? 0,

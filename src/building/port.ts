@@ -118,6 +118,8 @@ export interface Level {
   readonly elevation: number;
   /** Its height in the model's own coordinates, where that is not its elevation. */
   readonly z?: number;
+  /** The id of the building that it belongs to, on a host whose models can hold several. */
+  readonly building?: string | undefined;
 }
 
 export interface Category {

@@ -158,6 +158,32 @@ test("on a turned, raised and far-off site, coordinates are still the model's", 
   expect(theirs[created.$2].bounds).toEqual(about([x, y - 0.1, 36.48, x + 5, y + 0.1, 38.98]));
 });
 
+test("of several buildings, a level goes into the one named, and a wall reaches that building's next level", async () => {
+  const model = await site();
+  rewrite(model, (text) => {
+    const [, site] = /(#\d+)=IFCSITE\(/.exec(text);
+    const annex =
+      "#9001=IFCCARTESIANPOINT((50.,0.,0.));#9002=IFCAXIS2PLACEMENT3D(#9001,$,$);#9003=IFCLOCALPLACEMENT($,#9002);" +
+      "#9004=IFCBUILDING('0annex________________',$,'Annex',$,$,#9003,$,$,.ELEMENT.,$,$,$);" +
+      `#9005=IFCRELAGGREGATES('0holds________________',$,$,$,${site},(#9004));`;
+    return text.replace(/^(?=#\d+=IFCSITE\()/m, () => `${annex}\n`);
+  });
+  const level = (name, elevation, building?) => ["levels.create", { name, elevation, building }];
+  const { created } = await model.change(
+    level("Ground", 1, "annex"),
+    level("Gallery", 5, "Annex"),
+    wall([50, 0], [55, 0], { level: "$1" }),
+  );
+  expect(await fields(model, created.$1, "parent.name", "elevation")).toEqual({ "parent.name": "Annex", elevation: 1 });
+  expect(await model.value(created.$3, "height")).toBe(4);
+  const { levels } = await model.call("summary");
+  expect(levels.map(({ building }) => building.startsWith("0annex"))).toEqual([false, true, false, true]);
+  await expect(model.plan(level("Roof", 9))).rejects.toMatchObject({
+    code: "ambiguous",
+    candidates: expect.arrayContaining([{ id: "0annex________________", name: "Annex" }]),
+  });
+});
+
 test.for(["shares", "hangs on"])("moving a wall leaves behind another that %s its placement", async (how) => {
   const model = await site();
   const { created } = await model.change(wall([0, 0], [4, 0]), wall([0, 2], [2, 2]));

@@ -1,24 +1,49 @@
 import { z } from "zod";
-import { fold } from "../../core/names.ts";
+import { unique } from "../../core/collections.ts";
+import { choose, fold } from "../../core/names.ts";
 import { defineWrite } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { clean } from "../../core/units.ts";
 import { leftOf, type Point, polar, step } from "../../geometry/outline.ts";
 import type { BuildingChange, GridLine } from "../changes.ts";
+import { textsOf } from "../lookup.ts";
 import { create, labelled, placedOn } from "./creation.ts";
 import { degrees, invalid, label, length, levelInput, metres, point, size, TOUCHING } from "./input.ts";
 import { Layout } from "./layout.ts";
+
+/** The one named, else the one that has levels, else the only one. Undefined where levels belong to none. */
+async function buildingFor(layout: Layout, wanted: string | undefined): Promise<string | undefined> {
+  const { port } = layout.context;
+  const levels = await layout.levels();
+  const inUse = unique(levels.map(({ building }) => building));
+  if (wanted === undefined && inUse.length === 1) return inUse[0];
+  const hasAny = (await port.categories()).some(({ name }) => name === "Building");
+  const ids = hasAny ? await port.select({ categories: ["Building"] }) : [];
+  const names = await textsOf(port, ids, "name");
+  const among = ids.map((id, row) => ({ id, name: names[row] ?? "" }));
+  if (wanted !== undefined)
+    return choose(wanted, { what: "building", among, namesOf: ({ id, name }) => [name, id], show: (one) => one }).id;
+  if (ids.length <= 1) return ids[0];
+  throw new Refusal("ambiguous", "This model has several buildings. Say which in building.", {
+    candidates: among.slice(0, 12),
+  });
+}
 
 export const createLevel = defineWrite({
   name: "levels.create",
   port: "building",
   effect: "edit",
   description: "Adds a level (storey). Later steps may name it by its name.",
-  input: z.strictObject({ name: label, elevation: length.describe("Measured like those of the other levels.") }),
+  input: z.strictObject({
+    name: label,
+    elevation: length.describe("Measured like those of the other levels."),
+    building: z.string().optional().describe("Name or id, where a file has several."),
+  }),
   example: { name: "Second floor", elevation: 6 },
-  async plan({ name, elevation }, context) {
+  async plan({ name, elevation, building: wanted }, context) {
     const layout = Layout.of(context);
-    const levels = await layout.levels();
+    const building = await buildingFor(layout, wanted);
+    const levels = (await layout.levels()).filter((level) => level.building === building);
     const gap = (level: { elevation: number }): number => Math.abs(level.elevation - elevation);
     const namesake = levels.find((level) => fold(level.name) === fold(name));
     if (namesake && gap(namesake) >= TOUCHING)
@@ -39,9 +64,14 @@ export const createLevel = defineWrite({
       kind: "create_level",
       id: context.newId,
       creates: true,
-      args: { name, elevation, z: nearest ? clean(elevation + (nearest.z - nearest.elevation)) : elevation },
+      args: {
+        name,
+        elevation,
+        z: nearest ? clean(elevation + (nearest.z - nearest.elevation)) : elevation,
+        ...(building && { building }),
+      },
       before: {},
-      expected: { category: "Level", name, elevation },
+      expected: { category: "Level", name, elevation, ...(building && { "parent.id": building }) },
     };
     return {
       summary: `add level ${name} at ${metres(elevation)}`,

@@ -11,7 +11,7 @@ import { type BuildingPlan, currentValues } from "../targets.ts";
 import { invalid, TOUCHING } from "./input.ts";
 import { EXACT, extentOf, type Solid } from "./solid.ts";
 
-export type PlacedLevel = Required<Level>;
+export type PlacedLevel = Level & { readonly z: number };
 
 export interface KnownType extends ElementType {
   /** Of one that the plan defines. */
@@ -117,9 +117,10 @@ export class Layout {
     return (await findLevel({ levels: () => this.levels() }, this.sameLevels.get(nameOrId) ?? nameOrId)) as PlacedLevel;
   }
 
-  /** From a height up to the next level. */
+  /** From a height up to the next level of the same building. */
   async heightAbove(level: PlacedLevel, z: number): Promise<number> {
-    const next = (await this.levels()).find((other) => other.z > Math.max(z, level.z) + TOUCHING);
+    const lowest = Math.max(z, level.z) + TOUCHING;
+    const next = (await this.levels()).find((other) => other.building === level.building && other.z > lowest);
     if (!next) throw invalid(`Give a height, since there is no level above ${level.name} to reach up to.`);
     return next.z - z;
   }

@@ -5,7 +5,7 @@ import type { Entities, Maybe } from "./entities.ts";
 import { Identities } from "./identity.ts";
 import { worldFrame } from "./placement.ts";
 import { PropertySets } from "./property-sets.ts";
-import { storeyOf } from "./relations.ts";
+import { buildingOf, storeyOf } from "./relations.ts";
 import { Units } from "./units.ts";
 
 declare module "../../core/model.ts" {
@@ -46,7 +46,12 @@ export class IfcFile {
       const elevation = clean((entities.number(record, "Elevation") ?? placed ?? 0) * units.metres);
       const z = placed === undefined ? elevation : clean(placed * units.metres);
       const name = entities.text(record, "Name") || entities.text(record, "LongName") || identities.idOf(record);
-      return [record, { id: identities.idOf(record), name, elevation, ...(Math.abs(z - elevation) > 1e-6 && { z }) }];
+      const within = buildingOf(entities, record);
+      const building = within === undefined ? undefined : identities.idOf(within);
+      return [
+        record,
+        { id: identities.idOf(record), name, elevation, building, ...(Math.abs(z - elevation) > 1e-6 && { z }) },
+      ];
     };
     this.#levels ??= new Map(
       entities

@@ -65,3 +65,16 @@ export function storeyOf(entities: Entities, id: number, known = new Map<number,
   }
   return known.get(id);
 }
+
+/** What a storey is part of, past any storeys that it lies within. That is a building, in a well-formed file. */
+export function buildingOf(entities: Entities, storey: number): Maybe {
+  const passed = new Set<Maybe>();
+  let holder: Maybe = storey;
+  for (
+    ;
+    entities.is(holder, "IfcBuildingStorey") && !passed.has(holder);
+    [holder] = follow(entities, holder, links.WHOLE)
+  )
+    passed.add(holder);
+  return holder;
+}

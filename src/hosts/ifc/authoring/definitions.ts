@@ -4,21 +4,18 @@ import { type Frame, WORLD } from "../../../geometry/transform.ts";
 import type { Attributes } from "../edit/draft.ts";
 import type { Editor } from "../edit/editor.ts";
 import { setProperty } from "../handlers/set-property.ts";
-import { follow, MATERIAL, WHOLE } from "../links.ts";
+import { MATERIAL } from "../links.ts";
 import { layerSet } from "./materials.ts";
 import { addElement, addProduct, attributesOf, putIn } from "./products.ts";
 import { quantitySet } from "./quantities.ts";
 import { frameOfPlacement, polyline, representation, ringIn, stored } from "./shapes.ts";
 
-export function createLevel(editor: Editor, { name, elevation, z }: BuildingChanges["create_level"]): number {
+export function createLevel(editor: Editor, args: BuildingChanges["create_level"]): number {
   const { draft } = editor;
-  const withLevels = new Set(draft.all("IfcBuildingStorey").flatMap((storey) => follow(draft, storey, WHOLE)));
-  const [building, another] = withLevels.size > 0 ? withLevels : draft.all("IfcBuilding");
-  if (building === undefined || another !== undefined)
-    throw new Refusal(
-      "unsupported",
-      `A level belongs to a building, and this file has ${another ? "several" : "none"}.`,
-    );
+  const { name, elevation, z } = args;
+  if (args.building === undefined)
+    throw new Refusal("unsupported", "A level belongs to a building, and this file has none.");
+  const building = editor.record(args.building);
   const parent = draft.ref(building, "ObjectPlacement");
   const { origin, ...axes } = frameOfPlacement(editor, parent);
   const record = addProduct(editor, {
