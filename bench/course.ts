@@ -21,6 +21,8 @@ export interface Runner {
 export interface Stage {
   /** 1 for a document of a usual size, and 10 for one ten times as large. */
   readonly scale: number;
+  /** Plumbline's own folder. */
+  readonly home: string;
   /** A path in a folder that is this run's alone. */
   file(name: string): string;
   /**
@@ -100,6 +102,7 @@ export async function runCourse(course: Course, route: Route, scale: number): Pr
   try {
     await course({
       scale,
+      home,
       file: (name) => join(folder, name),
       async standIn(script) {
         const child = fork(join("bench/peers", script), [home, String(scale), folder], {

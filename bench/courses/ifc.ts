@@ -1,34 +1,37 @@
-import { copyFileSync } from "node:fs";
-import { resolve } from "node:path";
-import type { Course } from "../course.ts";
+import { copyFileSync, mkdirSync } from "node:fs";
+import { buildingJobs } from "../building.ts";
+import { type Course, many } from "../course.ts";
 import { scaled } from "../harness.ts";
 
-export const course: Course = ({ scale, file, on }) => {
-  const document = file("office.ifc");
-  copyFileSync(scaled(8 * scale), document);
-  const [walls, doors] = [{ filter: { category: "Wall" } }, { filter: { category: "Door" } }];
-  const sheet = `${document}.xlsx`;
-  return on(document, async ({ run }) => {
-    await run("document.summary");
-    await run("elements.query", { category: "Room", group_by: ["level"], sum: ["area"] });
-    await run("elements.query", { category: "Door", fields: ["from_room", "to_room", "host.type"] });
-    await run("elements.fields");
-    await run("types.list");
+export const course: Course = (stage) => {
+  const { scale, file, on } = stage;
+  const [document, base, folder] = [file("office.ifc"), file("base.ifc"), file("models")];
+  for (const copy of [document, base]) copyFileSync(scaled(8 * scale), copy);
+  mkdirSync(folder);
+  many(4 * scale, (at) => copyFileSync("samples/house.ifc", `${folder}/${at}.ifc`));
+  return on(document, async (runner) => {
+    const { run, ids } = runner;
+    const [furniture] = (await runner.ask("elements.query", { category: "Furniture", fields: ["type_id"], limit: 1 }))
+      .rows as [[string]];
+    await buildingJobs(runner, stage, {
+      property: "FireRating",
+      classification: { system: "Uniclass 2015", code: "Pr_30_59_24" },
+      furniture: furniture[0],
+      more: { "levels.create": { building: (await ids({ category: "Building", limit: 1 }))[0] } },
+    });
+    await run("elements.copy", { filter: { category: "Furniture" }, by: [0, 0.1] });
+    await run("check.diff", { base });
     await run("ifc.spatial_tree");
     await run("ifc.problems");
-    await run("quantities.take_off", { by: ["material"] });
-    await run("document.view");
-    await run("check.ids", { file: resolve("samples/delivery.ids") });
-    await run("check.health");
-    await run("check.diff", { base: scaled(8 * scale) });
-    await run("viewer.export", { path: `${document}.html` });
-    await run("schedule.export", { path: sheet, category: "Door", fields: ["number", "width", "FireRating"] });
-    await run("schedule.import", { path: sheet });
-    await run("elements.set_properties", { ...walls, values: { FireRating: "EI30" } });
-    await run("elements.classify", { ...doors, system: "Uniclass 2015", code: "Pr_30_59_24" });
-    await run("elements.move", { filter: { category: "Furniture" }, by: [0.1, 0] });
-    await run("elements.copy", { filter: { category: "Furniture" }, by: [0, 0.1] });
-    await run("elements.delete", doors);
-    await run("document.undo");
+    await run("ifc.entities", { class: "IfcCartesianPoint" });
+    await run("ifc.entity", { id: (await ids({ category: "Wall", limit: 1 }))[0] });
+    await run("document.save", { path: file("copy.ifc") });
+    await run("document.create", {}, file("new.ifc"));
+
+    const rows = many(2000 * scale, (at) => ({ number: `D${at}`, rating: "EI30", width: at / 1000 }));
+    await run("files.write", { path: file("rows.xlsx"), content: rows });
+    await run("files.read", { path: file("rows.xlsx") });
+    await run("batch.read", { folder, checks: { health: {} } });
+    await run("batch.run", { folder, checks: { health: {} }, out: file("checked") });
   });
 };

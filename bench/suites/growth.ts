@@ -16,7 +16,8 @@ function chosen<T extends string>(all: readonly T[], only: readonly string[]): r
 
 export const suite: Suite = async function* (only) {
   const courses = readdirSync("bench/courses").map((file) => basename(file, ".ts"));
-  const untimed = new Set(OPERATIONS.map(({ name }) => name));
+  // The time that revit.launch takes is Revit's own start.
+  const untimed = new Set(OPERATIONS.map(({ name }) => name).filter((name) => name !== "revit.launch"));
   for (const name of chosen(courses, only)) {
     const { course } = (await import(`../courses/${name}.ts`)) as { course: Course };
     const runs: { route: Route; usual: Lap[]; large: Lap[] }[] = [];

@@ -50,17 +50,20 @@ export const BUILT_IN = {
     elements: [...project.selection].filter(({ type }) => MODEL_TYPES.includes(type)).map(item),
   }),
   Get3DBoundingBoxes: (app, { elements }) => ({ boundingBoxes3D: eachElement(app, elements, boxEntry) }),
-  GetElementsRelatedToZones: (app, { zones, elementTypes }) => ({
-    elementsRelatedToZones: eachElement(app, zones, (zone) => {
+  GetElementsRelatedToZones(app, { zones, elementTypes = ["Wall", "Door", "Window", "Column", "Object"] }) {
+    const others = elementTypes.flatMap((type) => app.project.all(type)).map((other) => ({ other, box: boxOf(other) }));
+    const elementsRelatedToZones = eachElement(app, zones, (zone) => {
       const [own, near] = [boxOf(zone), 0.001];
       const touches = (box) =>
-        ["x", "y"].every((a) => box[`${a}Min`] < own[`${a}Max`] + near && box[`${a}Max`] > own[`${a}Min`] - near);
-      const others = (elementTypes ?? ["Wall", "Door", "Window", "Column", "Object"]).flatMap((type) =>
-        app.project.all(type),
-      );
-      return { elements: others.filter((other) => other.floor === zone.floor && touches(boxOf(other))).map(item) };
-    }),
-  }),
+        box.xMin < own.xMax + near &&
+        box.xMax > own.xMin - near &&
+        box.yMin < own.yMax + near &&
+        box.yMax > own.yMin - near;
+      const found = others.filter(({ other, box }) => other.floor === zone.floor && touches(box));
+      return { elements: found.map(({ other }) => item(other)) };
+    });
+    return { elementsRelatedToZones };
+  },
 
   GetAllPropertyNames: (app) => ({ properties: named(app).map(userId) }),
   GetPropertyIds: (app, { properties }) => ({

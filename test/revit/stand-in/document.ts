@@ -88,6 +88,7 @@ export class Document {
   IsModelInCloud = false;
   IsValidObject = true;
   Create = new Creation(this);
+  #byClass = new Map();
 
   constructor(
     public revit,
@@ -103,7 +104,13 @@ export class Document {
   }
 
   all(Class = Element) {
-    return [...this.elements.values()].filter((one) => one instanceof Class);
+    const { elements, nextKey } = this;
+    const known = this.#byClass.get(Class);
+    if (known?.elements === elements && known.size === elements.size && known.nextKey === nextKey)
+      return [...known.all];
+    const all = [...elements.values()].filter((one) => one instanceof Class);
+    this.#byClass.set(Class, { elements, size: elements.size, nextKey, all });
+    return [...all];
   }
   category(code) {
     return this.categories.get(code) ?? null;

@@ -75,8 +75,13 @@ export class Element {
     return [];
   }
   dependents() {
+    const { key } = this;
     const isOn = ({ stored }) =>
-      [stored.host, stored.owner, stored.tagged, stored.type, stored.level].includes(this.key);
+      stored.host === key ||
+      stored.owner === key ||
+      stored.tagged === key ||
+      stored.type === key ||
+      stored.level === key;
     const onLevel = (one) => this instanceof Level && one.levelKey === this.key;
     return this.document.all().filter((one) => one !== this && (isOn(one) || onLevel(one)));
   }
@@ -314,7 +319,10 @@ export class Wall extends HostObject {
   }
   joinedAt(end) {
     const own = this.line().at(-end);
-    return this.document.all(Wall).filter((wall) => [0, 1].some((theirs) => gap(wall.line().at(-theirs), own) < 1e-6));
+    const inPlan = ({ stored }) => stored.points.some((corner) => Math.abs(corner[0] - own[0]) < 1e-6);
+    return this.document
+      .all(Wall)
+      .filter((wall) => inPlan(wall) && [0, 1].some((theirs) => gap(wall.line().at(-theirs), own) < 1e-6));
   }
   /** At a corner the older wall runs through, and the newer stops at its face. */
   solids() {
