@@ -1,4 +1,8 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BlockRecord, CadDocument, DwgWriter, Insert } from "@node-projects/acad-ts";
 import { describe, expect, test } from "vitest";
+import { scratch } from "../support/folders.ts";
 import { needPython, needShared } from "../support/outside.ts";
 import { open } from "../support/server.ts";
 import { byEzdxf, drawing, EXPECTED, everyRow } from "./support.ts";
@@ -64,6 +68,21 @@ test("a dimension says what it measures and what it shows", async (context) => {
   expect(rows[0]).toMatchObject({ kind: "linear", measurement: 46.715617, overridden: false });
 });
 
+// No DWG in the corpus has an xref, so the library that reads this one also writes it.
+test("a DWG's xrefs are listed, and looked for beside it", async () => {
+  const [made, folder] = [new CadDocument(), scratch()];
+  for (const block of [new BlockRecord("Survey", "C:\\Jobs\\survey.dwg", true), new BlockRecord("Grid", "grid.dwg")]) {
+    made.blockRecords.add(block);
+    made.entities.add(new Insert(block));
+  }
+  writeFileSync(join(folder, "site.dwg"), DwgWriter.writeToBuffer(made));
+  writeFileSync(join(folder, "survey.dwg"), "");
+  expect(await everyRow(await open(join(folder, "site.dwg")), "cleanup.xrefs")).toEqual([
+    { name: "Survey", path: "C:\\Jobs\\survey.dwg", overlay: true, references: 1, status: "found" },
+    { name: "Grid", path: "grid.dwg", overlay: false, references: 1, status: "not found" },
+  ]);
+});
+
 describe("one drawing as DWG and as DXF", () => {
   const both = async (context, ask) => {
     needShared(context);
@@ -83,6 +102,34 @@ describe("one drawing as DWG and as DXF", () => {
         .filter(({ handle, type }) => handle !== "434" && handle !== "528" && type !== "LEADER")
         .map((row) => (/^\*/.test(row.block) ? { ...row, block: "*" } : row));
     expect(unnumbered(dwg)).toEqual(unnumbered(dxf));
+  });
+
+  test("has the same report, fields, tables and layer states", async (context) => {
+    const [dwg, dxf] = await both(context, async (session) => {
+      const { format, read_only, ...report } = await session.read("cleanup.drawing_report");
+      const { entity, insert, layer, units } = await session.read("entities.fields");
+      const tables = (await everyRow(session, "tables.list")).map(({ title, columns }) => [title, columns]);
+      return {
+        report,
+        entity,
+        insert,
+        layer,
+        units,
+        tables,
+        states: names(await everyRow(session, "layers.states_list")),
+      };
+    });
+    expect(dwg).toEqual(dxf);
+    expect(dwg).toMatchObject({
+      report: { entities: 163 },
+      insert: expect.arrayContaining(["attribute.ATTINFO"]),
+      units: { radius: "in", area: "in²" },
+      tables: [
+        ["Table sample", 3],
+        ["Hello this is a title", 5],
+      ],
+      states: ["ACAD_VIEWS_view_custom"],
+    });
   });
 
   test.for([

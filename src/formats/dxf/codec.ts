@@ -145,11 +145,13 @@ const ASIAN = ["cp932", "cp950", "cp949", "cp949", "cp936"];
 
 /** With the letters that `\U+` and `\M+` stand for. */
 export const unescaped = (text: string): string =>
-  text
-    .replace(/\\U\+([0-9a-f]{4})/gi, (_, unit) => String.fromCharCode(Number.parseInt(unit, 16)))
-    .replace(/\\M\+([1-5])([0-9a-f]{4})/gi, (_, page, hex) =>
-      iconv.decode(Buffer.from(hex, "hex"), ASIAN[page - 1] as string),
-    );
+  !text.includes("\\")
+    ? text
+    : text
+        .replace(/\\U\+([0-9a-f]{4})/gi, (_, unit) => String.fromCharCode(Number.parseInt(unit, 16)))
+        .replace(/\\M\+([1-5])([0-9a-f]{4})/gi, (_, page, hex) =>
+          iconv.decode(Buffer.from(hex, "hex"), ASIAN[page - 1] as string),
+        );
 
 export function decodeText(raw: string, encoding: string): string {
   if (!/[\x80-\xff\\^]/.test(raw)) return raw;
