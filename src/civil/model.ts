@@ -48,7 +48,8 @@ class CivilElements implements Elements {
     const rows = groupBy(ids.keys(), (row) =>
       ids[row] === ALL_POINTS ? "all" : ids[row]?.startsWith("point-") ? "points" : "others",
     );
-    for (const category of this.port.categories) {
+    const others = rows.get("others")?.map((row) => ids[row] as string) ?? [];
+    for (const category of (await this.port.categoriesOf?.(others)) ?? this.port.categories) {
       const wanted = rows.get(category === "cogo_point" ? "points" : "others")?.filter((row) => !found[row]) ?? [];
       const objects = wanted.length > 0 ? await this.#site.byId(category) : undefined;
       for (const row of wanted) found[row] = objects?.get(ids[row] as string);

@@ -43,6 +43,17 @@ function edited(cell: TableCell | undefined, old: number, axis: number, row: num
   return Math.abs(value - old) <= 0.5000001 * 10 ** -decimals ? old : value;
 }
 
+/** Spaces around it are no edit. */
+function reworded(cell: TableCell | undefined, old: string | undefined, row: number): string | undefined {
+  const text = String(cell ?? "").trim();
+  if (text === (old ?? "").trim()) return old;
+  if (!/\p{Cc}/u.test(text)) return text || undefined;
+  throw new Refusal(
+    "invalid_file",
+    `The description in row ${row + 1} has a line break, tab or other control character.`,
+  );
+}
+
 interface Drawing {
   readonly points: ReadonlyMap<string, CogoPoint>;
   readonly unit: string;
@@ -75,9 +86,14 @@ export function editsIn(rows: Sheet["rows"], file: string, drawing: Drawing): Po
   const [places, find] = [placesIn(rows[header] ?? []), finderIn(drawing)];
   const [edits, stale, seen] = [[] as PointEdit[], [] as string[], new Set<CogoPoint>()];
   for (const [row, cells] of rows.entries()) {
-    if (row <= header || cells.every((cell) => cell === null)) continue;
+    if (row <= header || cells.every((cell) => String(cell ?? "").trim() === "")) continue;
     const own = places.map((place) => cells[place]);
-    const [label, stamp] = [String(own[0]).trim(), String(own[5]).trim()];
+    const [label, stamp] = [
+      String(own[0])
+        .trim()
+        .replace(/^(\d+)[.,]0$/, "$1"),
+      String(own[5]).trim(),
+    ];
     if (!stamp.startsWith("v1_"))
       throw new Refusal("invalid_file", `Row ${row + 1} has no source stamp. New points go in with points.import.`);
     const point = find(label, stamp);
@@ -87,7 +103,7 @@ export function editsIn(rows: Sheet["rows"], file: string, drawing: Drawing): Po
     if (!point || !seen.add(point) || drawing.wanted?.has(point.id) === false) continue;
     const at = point.at.map((old, axis) => edited(own[axis + 1], old, axis, row)) as unknown as Vector;
     if (Number.isNaN(at[0] + at[1])) throw new Refusal("invalid_file", `Row ${row + 1} lacks a coordinate.`);
-    const description = String(own[4] ?? "") || undefined;
+    const description = reworded(own[4], point.description, row);
     if (!samePlace(at, point.at) || description !== point.description) edits.push({ id: point.id, at, description });
   }
   if (stale.length === 0) return edits;

@@ -22,6 +22,8 @@ export interface CivilPort {
    */
   readonly computes: boolean;
   list<C extends Category>(category: C): Promise<readonly SiteObjects[C][]>;
+  /** The categories in which to look for these ids, likeliest first, from a host that takes its time over each. */
+  categoriesOf?(ids: readonly string[]): Promise<readonly Category[]>;
   /** The triangles of a surface that came without them. */
   tin?(id: string): Promise<Tin>;
   /** A line of the drawing that is no civil object, by its handle. */

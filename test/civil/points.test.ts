@@ -176,3 +176,27 @@ test("an encoding is known from letters that come only at the end of a long file
     await site.change(["document.undo", {}]);
   }
 });
+
+test("a sheet that another program has padded or respelt applies like a clean one, and a broken description is named", async () => {
+  const site = await newSite();
+  const [source, sheet] = [besideSite(site, "in.csv"), besideSite(site, "sheet.csv")];
+  writeFileSync(source, text(","));
+  await site.change(
+    ["points.import", { file: source, format: "PNEZD" }],
+    ["points.export_editable_csv", { output: sheet }],
+  );
+  const clean = readFileSync(sheet, "utf8");
+  writeFileSync(sheet, clean.replace("BLDG CORN", '"BLDG\nCORN"'));
+  await expect(site.plan(["points.apply_csv", { file: sheet }])).rejects.toMatchObject(
+    refusal("invalid_file", "description in row 3"),
+  );
+  writeFileSync(
+    sheet,
+    `${clean
+      .replace(/^(\d),/gm, "$1.0,")
+      .replaceAll(",", ", ")
+      .replace("BLDG CORN", "Ecke")}   \r\n`,
+  );
+  const plan = await site.plan(["points.apply_csv", { file: sheet }]);
+  expect(plan.changes).toMatchObject({ total: 1, sample: [{ id: "point-2", after: { description: "Ecke" } }] });
+});

@@ -4,7 +4,8 @@ import type { Answer } from "../../../src/core/model.ts";
 import { Refusal } from "../../../src/core/refusal.ts";
 import type { Change } from "../../../src/core/write/change.ts";
 import { MODEL_SPACE } from "../../../src/geometry/drawn/shape.ts";
-import { application, as, attempt, type Civil3dCall, civil, clr, type Db, db, handleOf, idsIn } from "./api.ts";
+import { application, as, attempt, type Civil3dCall, civil, clr, type Db, db, handleOf, type Id } from "./api.ts";
+import { inModelSpace } from "./civil/objects.ts";
 import { countWrite, type Document, isActive, revisionOf, type Target, titleOf } from "./drawings.ts";
 import type { External, Part, Reads } from "./part.ts";
 import { type Site, sideDatabase } from "./site.ts";
@@ -41,9 +42,8 @@ function state({ civil: drawing, database, document, call }: Site) {
 
 /** Every Civil 3D object of model space but the labels, with what may be wrong with it. */
 function health(site: Site) {
-  return idsIn(site.open(site.block(MODEL_SPACE), db("BlockTableRecord"))).flatMap((id) => {
-    const type = id.ObjectClass.DxfName;
-    const object = /^AECC_/.test(type) && !/LABEL|COGO_POINT/.test(type) ? site.look(id, civil("Entity")) : undefined;
+  return inModelSpace(site, /^AECC_(?!.*(LABEL|COGO_POINT))/).flatMap((id) => {
+    const object = site.look(id, civil("Entity"));
     if (!object) return [];
     const [reference, rebuilt] = [
       object.IsReferenceObject,
@@ -51,7 +51,7 @@ function health(site: Site) {
     ];
     return {
       handle: handleOf(id),
-      type,
+      type: id.ObjectClass.DxfName,
       name: attempt(() => object.Name),
       reference,
       broken: reference && attempt(() => object.IsReferenceValid) !== true,
@@ -74,9 +74,11 @@ export const PROGRAM_PROBES = {
 const modelCount = (database: Db<"Database">): number => {
   using transaction = database.TransactionManager.StartOpenCloseTransaction();
   const blocks = as(transaction.GetObject(database.BlockTableId, "ForRead"), db("SymbolTable")) as Db<"SymbolTable">;
-  const { length } = idsIn(transaction.GetObject(blocks.get_Item(MODEL_SPACE), "ForRead"));
+  const { Length } = clr.column(
+    transaction.GetObject(blocks.get_Item(MODEL_SPACE), "ForRead") as object as Iterable<Id>,
+  );
   transaction.Commit();
-  return length;
+  return Length;
 };
 
 /** A copy leaves the drawing's own name, and whether it counts as saved, as they are. */

@@ -1,23 +1,23 @@
 // Feature lines and parcels.
 import type { Vector } from "../../../../src/geometry/transform.ts";
-import { civil, clr, type Db, db, idsIn, point2, xyz } from "../api.ts";
+import { civil, type Db, db, idsIn, point2 } from "../api.ts";
 import type { Site } from "../site.ts";
-import { adopt, attempt, collected, finite, headOf, inModelSpace, type Look, siteId } from "./objects.ts";
+import { adopt, attempt, collected, figuresIn, finite, headOf, inModelSpace, type Look, siteId } from "./objects.ts";
 
+/** Their points and corners are three numbers each. */
 export function featureLines(site: Site) {
   return inModelSpace(site, /FEATURE_LINE$/).flatMap((id) => {
     const line = site.look(id, civil("FeatureLine"));
     if (!line) return [];
-    const [points, corners] = (["AllPoints", "PIPoint"] as const).map((type) =>
-      clr.list(line.GetPoints(type) as Iterable<never>).map(xyz),
-    ) as [Vector[], Vector[]];
+    const figures = (type: "AllPoints" | "PIPoint") => figuresIn(line.GetPoints(type), "X", "Y", "Z");
+    const [points, corners] = [figures("AllPoints"), figures("PIPoint")];
     return [
       {
         ...headOf(line),
         points,
         corners,
         closed: line.Closed,
-        bulges: corners.map((_, at) => attempt(() => line.GetBulge(at)) ?? 0),
+        bulges: Array.from({ length: corners.Length / 3 }, (_, at) => attempt(() => line.GetBulge(at)) ?? 0),
       },
     ];
   });

@@ -1,4 +1,5 @@
 // What all Civil 3D objects have in common.
+import { cached } from "../../../../src/core/collections.ts";
 import { Refusal } from "../../../../src/core/refusal.ts";
 import { MODEL_SPACE } from "../../../../src/geometry/drawn/shape.ts";
 import type { Vector } from "../../../../src/geometry/transform.ts";
@@ -34,11 +35,26 @@ export const headsOf = (site: Site, ids: object) => idsIn(ids).map((id) => headO
 
 export const nameAt = (site: Site, id: Id): string | null => (id.IsNull ? null : site.open(id, civil("Entity")).Name);
 
-/** Some objects, such as the feature lines of gradings, are in no collection but model space. */
-export function inModelSpace(site: Site, type: RegExp): Id[] {
+/**
+ * Some objects, such as the feature lines of gradings, are in no collection but model space.
+ * The script takes a step for each that it finds, and none for the rest of the drawing.
+ */
+export function inModelSpace(site: Site, wanted: RegExp): Id[] {
   const ids = clr.column(site.open(site.block(MODEL_SPACE), db("BlockTableRecord")) as Iterable<Id>);
-  const types = clr.plain(clr.each(clr.each(ids, "ObjectClass"), "DxfName"));
-  return (clr.list(ids) as Id[]).filter((_, at) => type.test(types[at] ?? ""));
+  const [types, places] = [clr.plain(clr.each(clr.each(ids, "ObjectClass"), "DxfName")), [] as number[]];
+  for (const type of [...new Set(types)].filter((one) => wanted.test(one ?? "")))
+    for (let at = types.indexOf(type); at >= 0; at = types.indexOf(type, at + 1)) places.push(at);
+  return places.sort((a, b) => a - b).flatMap((at) => clr.list(clr.slice(ids, at, 1)) as Id[]);
+}
+
+/** Makes each thing once for a transaction, where every change of a run would otherwise make it again. */
+export function perSite<T>(): (site: Site, key: string, make: () => T) => T {
+  const sites = new WeakMap<Site, Map<string, T>>();
+  return (site, key, make) => {
+    const made = sites.get(site) ?? new Map<string, T>();
+    sites.set(site, made);
+    return cached(made, key, make);
+  };
 }
 
 /** What a new object is given. The server has checked each name, and chosen a style where one is needed. */
@@ -77,10 +93,17 @@ export function adopt(
   if (description !== undefined) site.open(id, civil("Entity"), "ForWrite").Description = description;
 }
 
-export function triples(numbers: Bulk): Vector[] {
-  const all = clr.list(numbers);
-  return Array.from({ length: all.length / 3 }, (_, at) => all.slice(at * 3, at * 3 + 3) as unknown as Vector);
+/** From all the eastings, then all the northings, then all the elevations. The script takes no step for a point. */
+export function pointsIn(numbers: Bulk): Acad<"Geometry.Point3d">[] {
+  const [all, count] = [clr.column(numbers), numbers.Length / 3];
+  const axis = (place: number) => clr.slice(all, place * count, count);
+  const points = clr.each(acad("Geometry.Point3d"), "new(Double,Double,Double)", axis(0), axis(1), axis(2));
+  return clr.list(points) as Acad<"Geometry.Point3d">[];
 }
+
+/** The numbers at these paths, item after item, for an answer. */
+export const figuresIn = (items: object, ...paths: string[]) =>
+  clr.column(clr.pluck(items as Iterable<unknown>, paths));
 
 export const collected = (points: readonly Vector[]): Acad<"Geometry.Point3dCollection"> =>
   acad("Geometry.Point3dCollection").new(points.map(point3));

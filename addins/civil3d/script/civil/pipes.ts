@@ -4,7 +4,7 @@ import type { Point } from "../../../../src/geometry/outline.ts";
 import type { Vector } from "../../../../src/geometry/transform.ts";
 import { type Aecc, acad, aecc, as, civil, clr, handleOf, type Id, idsIn, point3, xyz } from "../api.ts";
 import type { Site } from "../site.ts";
-import { adopt, attempt, finite, handleIn, headOf, type Look, withRefs } from "./objects.ts";
+import { adopt, attempt, finite, handleIn, headOf, type Look, perSite, withRefs } from "./objects.ts";
 import { styleId } from "./styles.ts";
 
 type Network = Aecc<"DatabaseServices.Network">;
@@ -95,14 +95,17 @@ interface NewPart {
   readonly size: string;
 }
 
+const partOnce = perSite<ReturnType<typeof sizesIn>[number] | undefined>();
+
 function chosen(
   site: Site,
   { network: handle, family, size }: NewPart,
   domain: "Pipe" | "Structure",
 ): [Network, Id, Id] {
   const network = site.open(handle, civil("Network"), "ForWrite");
-  const found = sizesIn(site, network.PartsListId, domain).find(
-    (one) => one.family.Description === family && one.size.Name === size,
+  const list = network.PartsListId;
+  const found = partOnce(site, JSON.stringify([handleOf(list), domain, family, size]), () =>
+    sizesIn(site, list, domain).find((one) => one.family.Description === family && one.size.Name === size),
   );
   if (found) return [network, found.family.ObjectId, found.size.ObjectId];
   throw new Refusal("not_found", `The network's parts list has no ${size}.`);

@@ -1,8 +1,8 @@
 import type { PointQuery } from "../../../../src/civil/changes.ts";
 import { Refusal } from "../../../../src/core/refusal.ts";
-import { type Aecc, as, civil, clr, handleOf, type Id, idsIn, point3 } from "../api.ts";
+import { type Aecc, as, civil, clr, handleOf, type Id, idsIn } from "../api.ts";
 import type { Attached, Site } from "../site.ts";
-import { attempt, triples } from "./objects.ts";
+import { attempt, pointsIn } from "./objects.ts";
 
 /** Attaches the number, easting, northing and elevation of each. */
 export function points(site: Site) {
@@ -31,23 +31,23 @@ export function pointGroups(site: Site) {
       id: handleOf(group.ObjectId),
       name: group.Name,
       description: attempt(() => group.Description) || undefined,
-      numbers: clr.list(group.GetPointNumbers()),
+      numbers: clr.column(group.GetPointNumbers()),
       out_of_date: group.IsOutOfDate,
     }));
 }
 
 export interface Points {
-  /** Easting, northing and elevation in turn. */
+  /** As `pointsIn` takes them. */
   readonly places: Attached;
   readonly labels: readonly (readonly [number: number, name: string, description: string])[];
 }
 
 export function createPoints(site: Site, { places, labels }: Points): void {
   const all = site.civil.CogoPoints;
-  for (const [at, place] of triples(site.numbers(places)).entries()) {
+  for (const [at, place] of pointsIn(site.numbers(places)).entries()) {
     const [number, name, description] = labels[at] as Points["labels"][number];
     const point = site.open(
-      all["Add(Point3d,String,Boolean)"](point3(place), description, true),
+      all["Add(Point3d,String,Boolean)"](place, description, true),
       civil("CogoPoint"),
       "ForWrite",
     );
@@ -57,7 +57,7 @@ export function createPoints(site: Site, { places, labels }: Points): void {
 }
 
 export function setPoints(site: Site, { places, labels }: Points): void {
-  for (const [at, [Easting, Northing, Elevation]] of triples(site.numbers(places)).entries()) {
+  for (const [at, { X: Easting, Y: Northing, Z: Elevation }] of pointsIn(site.numbers(places)).entries()) {
     const [number, , RawDescription] = labels[at] as Points["labels"][number];
     const point = site.open(site.civil.CogoPoints.GetPointByPointNumber(number), civil("CogoPoint"), "ForWrite");
     Object.assign(point, { Easting, Northing, Elevation, RawDescription });

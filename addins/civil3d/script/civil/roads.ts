@@ -3,7 +3,7 @@ import type { Point } from "../../../../src/geometry/outline.ts";
 import type { Pvi } from "../../../../src/geometry/road/grade-line.ts";
 import { type Aecc, as, civil, clr, db, handleOf, type Id, idsIn, point2, point3, vector3, xy } from "../api.ts";
 import type { Site } from "../site.ts";
-import { adopt, headOf, headsOf, type Look, layerId, siteId } from "./objects.ts";
+import { adopt, figuresIn, headOf, headsOf, type Look, layerId, siteId } from "./objects.ts";
 import { styleId } from "./styles.ts";
 
 type Alignment = Aecc<"DatabaseServices.Alignment">;
@@ -68,7 +68,7 @@ export function profiles(site: Site) {
       const profile = site.open(id, civil("Profile"));
       const ground = profile.ProfileType === "EG";
       const straights = ground
-        ? clr.list(clr.pluck(profile.Entities, ["StartStation", "StartElevation", "EndStation", "EndElevation"]))
+        ? figuresIn(profile.Entities, "StartStation", "StartElevation", "EndStation", "EndElevation")
         : undefined;
       return {
         ...headOf(profile),

@@ -5,7 +5,7 @@ import type { Vector } from "../../../../src/geometry/transform.ts";
 import { type Aecc, acad, as, civil, clr, handleOf, type Id, idsIn, point2 } from "../api.ts";
 import { colorOf, toColor } from "../drafting/appearance.ts";
 import type { Attached, Site } from "../site.ts";
-import { adopt, attempt, collected, finite, headOf, type Look, triples } from "./objects.ts";
+import { adopt, attempt, collected, finite, headOf, type Look, pointsIn } from "./objects.ts";
 import { styleId } from "./styles.ts";
 
 type TinSurface = Aecc<"DatabaseServices.TinSurface">;
@@ -112,8 +112,8 @@ export function addData(
     Object.assign(surface.BuildOptions, { UseMaximumTriangleLength: true, MaximumTriangleLength: maxEdge });
   if (crosses) surface.BuildOptions.CrossingBreaklinesElevationOption = "UseLast";
   boundaries.filter(({ kind }) => kind === "data_clip").forEach(bound);
-  const vertices = triples(site.numbers(points));
-  if (vertices.length > 0) surface["AddVertices(Point3dCollection)"](collected(vertices));
+  const vertices = pointsIn(site.numbers(points));
+  if (vertices.length > 0) surface["AddVertices(Point3dCollection)"](acad("Geometry.Point3dCollection").new(vertices));
   for (const line of breaklines) {
     surface.BreaklinesDefinition["AddStandardBreaklines(Point3dCollection,Double,Double,Double,Double)"](
       collected(line),

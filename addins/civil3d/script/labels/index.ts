@@ -3,6 +3,7 @@ import { Refusal } from "../../../../src/core/refusal.ts";
 import type { Change } from "../../../../src/core/write/change.ts";
 import type { Point } from "../../../../src/geometry/outline.ts";
 import { type Aecc, acad, as, civil, clr, handleOf, type Id, idsIn, point2, point3 } from "../api.ts";
+import { perSite } from "../civil/objects.ts";
 import { draftingElements } from "../drafting/index.ts";
 import { times } from "../drafting/read-notes.ts";
 import { each, type Part, type Reads } from "../part.ts";
@@ -85,6 +86,8 @@ export type NewLabel = { readonly feature: string; readonly style: string } & (
   | { readonly type: "segment"; readonly ratio: number; readonly curve_style: string }
 );
 
+const piecesOnce = perSite<unknown[]>();
+
 function pieceLabel(piece: unknown, style: Id): Id {
   const arc = as(piece, civil("AlignmentSubEntityArc"));
   if (arc) return civil("AlignmentCurveLabel").Create(arc, style);
@@ -108,7 +111,7 @@ function created(site: Site, one: NewLabel): Id {
     case "minor_stations":
       return minorStations(feature, style, one.increment);
     case "piece":
-      return pieceLabel(piecesOf(site, one.feature)[one.place], style);
+      return pieceLabel(piecesOnce(site, one.feature, () => piecesOf(site, one.feature))[one.place], style);
     case "station_offset":
       return civil("StationOffsetLabel").Create(feature, style, site.id(one.marker), point2(one.at));
     case "spot":

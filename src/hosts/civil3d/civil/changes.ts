@@ -17,8 +17,13 @@ import { dataOf, type SurfaceData } from "../../../geometry/terrain/build.ts";
 import { Vertices } from "../../../geometry/terrain/vertices.ts";
 import type { Vector } from "../../../geometry/transform.ts";
 
-/** The writer sends it as bytes, which keeps every digit. */
-const attached = (numbers: ArrayLike<number>): Attached => Float64Array.from(numbers) as never;
+/** Points, one axis after another. The writer sends them as bytes, which keeps every digit. */
+function attached(points: ArrayLike<number>): Attached {
+  const count = points.length / 3;
+  return new Float64Array(points.length).map(
+    (_, at) => points[(at % count) * 3 + Math.floor(at / count)] as number,
+  ) as never;
+}
 
 /** Of two elevations at one place the later holds, as the plan has said. */
 function nativeData({

@@ -8,10 +8,9 @@ import { type Cell, type Column, type Elements, EMPTY, type Scope, type Value } 
 import { asRefusal } from "../../../core/refusal.ts";
 import type { DraftingPort } from "../../../drafting/port.ts";
 import type { LiveDrawing } from "../drawing.ts";
+import { isHandle, presence } from "./lookup.ts";
 
 type Side = "civil" | "drafting" | "native";
-
-const isHandle = (id: string): boolean => /^[\dA-F]+$/.test(id);
 
 /** On a drawing, a point is AutoCAD's. Civil 3D's is a cogo_point. */
 const isCivil = (category: string): boolean => isCivilCategory(category) && !/^points?$/i.test(category);
@@ -65,8 +64,7 @@ export class DrawingElements implements Elements {
       await this.tables.civil.exists(only(ids, sides, "civil")),
       await this.tables.drafting.exists(only(ids, sides, "drafting")),
     ];
-    const asked = only(ids, sides, "native");
-    const native = asked.length > 0 ? await this.live.read("present", { handles: asked }) : [];
+    const native = await presence(this.live, only(ids, sides, "native"));
     return merged(sides, { civil, drafting, native });
   }
 

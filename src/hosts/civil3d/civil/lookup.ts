@@ -36,3 +36,9 @@ export async function drawingFile({ live, paths }: LivePlanning, given: string):
   if (!(await stampOf(file))) throw new Refusal("not_found", `There is no file ${file}.`);
   return file;
 }
+
+export const isHandle = (id: string): boolean => /^[\dA-F]+$/.test(id);
+
+/** Whether each is in the drawing, as an entity or as anything else. */
+export const presence = async (live: LiveDrawing, handles: string[]): Promise<boolean[]> =>
+  handles.length > 0 ? live.remembered(`civil present ${handles}`, () => live.read("present", { handles })) : [];

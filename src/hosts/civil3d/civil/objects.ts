@@ -1,5 +1,5 @@
 // The add-in's answers as the objects of the civil port.
-import { cached } from "../../../core/collections.ts";
+import { cached, groupBy } from "../../../core/collections.ts";
 import { distance, minus, type Point, wedge } from "../../../geometry/outline.ts";
 import { pvisOf } from "../../../geometry/road/grade-line.ts";
 import type { Path } from "../../../geometry/road/path.ts";
@@ -7,6 +7,7 @@ import { Route } from "../../../geometry/road/route.ts";
 import { arcBetween, fittedSpiral, type Segment } from "../../../geometry/road/segment.ts";
 import { type Category, type Extra, pointId, type SiteObjects } from "../../../geometry/site.ts";
 import type { Run } from "../../../geometry/terrain/along.ts";
+import { closedLine } from "../../../geometry/terrain/edges.ts";
 import { planOf, Tin } from "../../../geometry/terrain/tin.ts";
 import type { Vector } from "../../../geometry/transform.ts";
 import type { LiveDrawing } from "../drawing.ts";
@@ -142,22 +143,14 @@ async function sampleLineGroups(live: LiveDrawing): Promise<SiteObjects["sample_
   });
 }
 
+const triples = (figures: readonly unknown[]): Vector[] =>
+  Array.from({ length: figures.length / 3 }, (_, at) => figures.slice(at * 3, at * 3 + 3) as unknown as Vector);
+
 /** A bulge belongs to the stretch between two corners, which points that only carry an elevation divide. */
-function pathOf({
-  points,
-  corners,
-  closed,
-  bulges,
-}: {
-  points: Vector[];
-  corners: Vector[];
-  closed: boolean;
-  bulges: number[];
-}): Path {
-  const shut = (line: Vector[]): Vector[] =>
-    closed && distance(planOf(line[0] as Vector), planOf(line.at(-1) as Vector)) > 1e-9
-      ? [...line, line[0] as Vector]
-      : line;
+function pathOf(line: { points: unknown[]; corners: unknown[]; closed: boolean; bulges: number[] }): Path {
+  const [{ closed, bulges }, points, corners] = [line, triples(line.points), triples(line.corners)];
+  const shut = (open: Vector[]): Vector[] =>
+    closed && distance(planOf(open[0] as Vector), planOf(open.at(-1) as Vector)) > 1e-9 ? closedLine(open) : open;
   const [all, bends] = [shut(points), shut(corners).map(planOf)];
   let corner = 0;
   const turns = all.slice(1).map((point, at) => {
@@ -177,17 +170,17 @@ const readStructures = (live: LiveDrawing) => live.remembered("civil read struct
 
 async function pipes(live: LiveDrawing): Promise<SiteObjects["pipe"][]> {
   const all = await live.read("pipes");
-  const ends = all.flatMap(({ structures }) => structures);
-  // A null structure between two pipes joins them. At the end of one, it is a loose end.
-  const loose = (await readStructures(live)).filter(
-    ({ id, marker }) => marker && ends.indexOf(id) === ends.lastIndexOf(id),
+  const ends = groupBy(
+    all.flatMap(({ structures }) => structures),
+    (id) => id,
   );
+  // A null structure between two pipes joins them. At the end of one, it is a loose end.
+  const markers = (await readStructures(live)).filter(({ id, marker }) => marker && ends.get(id)?.length === 1);
+  const loose = new Set(markers.map(({ id }) => id));
   return all.map((pipe) => {
     const { network, family, size, diameter, thickness, reversed, turn } = pipe;
     const downstream = <T>(pair: T[]): T[] => (reversed ? pair.toReversed() : pair);
-    const [from, to] = downstream(pipe.structures).map((id) =>
-      loose.some((one) => one.id === id) ? undefined : (id ?? undefined),
-    );
+    const [from, to] = downstream(pipe.structures).map((id) => (id && !loose.has(id) ? id : undefined));
     const points = downstream(pipe.ends).map(([x, y, z]): Vector => [x, y, z - diameter / 2]);
     return {
       ...named("pipe", pipe),
@@ -236,7 +229,7 @@ const READERS: { readonly [C in Category]: (live: LiveDrawing) => Promise<SiteOb
       ...named("profile", profile),
       alignment: profile.alignment,
       ...(profile.straights
-        ? { type: "ground", pvis: pvisOf(runsFrom(profile.straights)) }
+        ? { type: "ground", pvis: pvisOf(runsFrom(profile.straights as number[])) }
         : { type: "design", pvis: profile.pvis }),
     })),
   sample_line_group: sampleLineGroups,
@@ -263,7 +256,7 @@ const READERS: { readonly [C in Category]: (live: LiveDrawing) => Promise<SiteOb
     (await live.read("pointGroups")).map(({ numbers, out_of_date, ...group }) => ({
       ...group,
       category: "point_group",
-      points: numbers.map((number) => pointId({ number, name: "" })),
+      points: (numbers as number[]).map((number) => pointId({ number, name: "" })),
       problem: out_of_date ? "It is out of date in Civil 3D" : undefined,
     })),
   profile_view: async (live) => (await live.read("profileViews")).map((view) => named("profile_view", view)),

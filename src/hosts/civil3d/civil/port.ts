@@ -1,18 +1,19 @@
 import type { CivilPort } from "../../../civil/port.ts";
 import { CATEGORIES } from "../../../civil/port.ts";
+import { unique } from "../../../core/collections.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { parseFigure } from "../../../core/units.ts";
 import type { DraftingPort } from "../../../drafting/port.ts";
 import type { Shape } from "../../../geometry/drawn/shape.ts";
 import { asHandle } from "../../../geometry/drawn/shape.ts";
 import type { Path } from "../../../geometry/road/path.ts";
-import type { Part } from "../../../geometry/site.ts";
+import type { Category, Part } from "../../../geometry/site.ts";
 import { closedLine } from "../../../geometry/terrain/edges.ts";
 import { Tin } from "../../../geometry/terrain/tin.ts";
 import { Vertices } from "../../../geometry/terrain/vertices.ts";
 import type { Vector } from "../../../geometry/transform.ts";
 import type { LiveDrawing } from "../drawing.ts";
-import { styleNamed } from "./lookup.ts";
+import { isHandle, presence, styleNamed } from "./lookup.ts";
 import { listOf } from "./objects.ts";
 
 /** Nine numbers for each of these fill most of the largest frame. A larger surface comes one axis at a time. */
@@ -63,6 +64,19 @@ export async function partsIn(live: LiveDrawing, list: string, domain: "pipe" | 
   }));
 }
 
+/** An object's DXF type nearly always says its category. What has been erased is in none. */
+async function categoriesOf(live: LiveDrawing, drafting: DraftingPort, ids: readonly string[]): Promise<Category[]> {
+  const handles = ids.filter(isHandle);
+  const heads = await drafting.heads(handles);
+  const types = unique(heads.map((head) => head?.type));
+  if (types.every((type) => type === undefined) && !(await presence(live, handles)).includes(true))
+    return ["cogo_point"];
+  const likely = CATEGORIES.filter((category) =>
+    types.some((type) => type?.endsWith(category.replace("pipe_", "").toUpperCase()) ?? category === "point_group"),
+  );
+  return unique([...likely, ...CATEGORIES]);
+}
+
 export function civilPort(live: LiveDrawing, drafting: DraftingPort): CivilPort {
   return {
     unit: live.state.unit,
@@ -70,6 +84,7 @@ export function civilPort(live: LiveDrawing, drafting: DraftingPort): CivilPort 
     categories: CATEGORIES,
     computes: true,
     list: (category) => listOf(live, category),
+    categoriesOf: (ids) => categoriesOf(live, drafting, ids),
     tin: (id) => live.remembered(`civil tin ${id}`, () => fetchTin(live, id)),
     async polyline(handle) {
       const [entity] = /^[\da-f]+$/i.test(handle) ? await drafting.entities([asHandle(handle)]) : [];
