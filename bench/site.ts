@@ -108,7 +108,7 @@ async function pipes({ run, scale, parts }: Site): Promise<void> {
 
 async function cogoPoints(site: Site): Promise<void> {
   const { run, scale, file, points } = site;
-  const [sheet, stakes] = [file("points.csv"), scattered(points.cogo / 50, scale, 0.2)];
+  const [sheet, stakes] = [file("points.csv"), scattered(Math.max(2, points.cogo / 50), scale, 0.2)];
   await run("points.import", { ...survey(site, "topo.csv", points.cogo), group: "Topo" });
   await run("points.create", { points: stakes.map(([x, y]) => ({ x, y, z: 0 })), group: "Stakes" });
   await run("points.group_create", { new_name: "Trees", include_raw_descriptions: "TREE*" });

@@ -109,7 +109,7 @@ export const course: Course = async ({ scale, file, on, standIn }) => {
       scale,
       file,
       // The stand-in's own time for each call of the API would hide everything else at a file's sizes.
-      points: { surface: 100, cogo: 100 },
+      points: { surface: 100, cogo: 50 },
       parts: {
         network: { parts_list: "Standard" },
         structure: { size: "1200 dia" },

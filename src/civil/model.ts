@@ -57,13 +57,17 @@ class CivilElements implements Elements {
     return found;
   }
 
+  /** One after another, since a program lets only so many calls wait. */
+  async #all(categories: readonly Category[]): Promise<SiteObject[]> {
+    let all: SiteObject[] = [];
+    for (const category of categories) all = all.concat(await this.#site.list(category));
+    return all;
+  }
+
   async select({ category, level, ids }: Scope): Promise<string[]> {
     if (level) throw new Refusal("invalid_input", "A civil document has no levels.");
     const categories = category ? unique(category.map((name) => categoryOf(name, this.port))) : this.port.categories;
-    if (!ids)
-      return (await Promise.all(categories.map((one) => this.#site.byId(one)))).flatMap((objects) => [
-        ...objects.keys(),
-      ]);
+    if (!ids) return (await this.#all(categories)).map(({ id }) => id);
     const objects = await this.objects(ids);
     const unknown = ids.filter((_, row) => !objects[row]);
     if (unknown.length > 0)
@@ -109,8 +113,7 @@ class CivilElements implements Elements {
   }
 
   async resolveField(field: string): Promise<string> {
-    const lists = await Promise.all(this.port.categories.map((category) => this.#site.list(category)));
-    const extras = lists.flat().flatMap(({ extra }) => (extra ? Object.keys(extra) : []));
+    const extras = (await this.#all(this.port.categories)).flatMap(({ extra }) => (extra ? Object.keys(extra) : []));
     const among = unique([...CATEGORIES.flatMap((category) => fieldNames(category)), ...extras]);
     return choose(field, { what: "field", among, namesOf: (name) => [name] });
   }

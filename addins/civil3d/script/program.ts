@@ -40,9 +40,9 @@ function state({ civil: drawing, database, document, call }: Site) {
   };
 }
 
-/** Every Civil 3D object of model space but the labels, with what may be wrong with it. */
-function health(site: Site) {
-  return inModelSpace(site, /^AECC_(?!.*(LABEL|COGO_POINT))/).flatMap((id) => {
+/** Every Civil 3D object of model space but the labels, or those whose DXF type has this pattern, with what may be wrong with it. */
+function health(site: Site, { types = "^AECC_(?!.*(LABEL|COGO_POINT))" }: { types?: string }) {
+  return inModelSpace(site, new RegExp(types)).flatMap((id) => {
     const object = site.look(id, civil("Entity"));
     if (!object) return [];
     const [reference, rebuilt] = [

@@ -18,10 +18,13 @@ import { DEFAULT_FIELDS, factsOf, fieldNames } from "../fields.ts";
 import { newName, oneOf, selected, selShape } from "../input.ts";
 import { categoryOf, objectsOf } from "../model.ts";
 import { changeOf } from "../planning.ts";
+import { CATEGORIES } from "../port.ts";
 import { type Site, spoken } from "../site.ts";
 
 const pattern = z.string().optional().describe("With * and ?.");
 const filterShape = { name: pattern, layer: pattern, style: pattern, ...listShape };
+
+const KNOWN_FIELDS = new Set(CATEGORIES.flatMap((category) => fieldNames(category)));
 
 /** A page of these objects, with the usual fields of their category. */
 export async function listing(
@@ -40,11 +43,11 @@ export async function listing(
     ...(objects.some(({ problem }) => problem) ? ["problem"] : []),
   ];
   const { items, answer } = pageOf(args, context, fields, objects);
-  const columns = await readFields(
-    items.map(({ id }) => id),
-    fields,
-    context,
-  );
+  const ids = items.map(({ id }) => id);
+  // A field that nothing on this page has is sought in the whole document, which is needless for one that is known.
+  const columns = fields.every((field) => KNOWN_FIELDS.has(field))
+    ? (await context.model.elements.read(ids, fields, context.call)).map(({ cells }) => cells)
+    : await readFields(ids, fields, context);
   return answer(
     transpose(
       columns.map((cells) => cells.map(({ value }) => value)),

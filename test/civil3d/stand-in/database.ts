@@ -1,6 +1,6 @@
 // A drawing's database, and its transactions. Where the real program would end the process, `crash` fails the test.
 import { writeFileSync } from "node:fs";
-import { cached } from "../../../src/core/collections.ts";
+import { append, cached } from "../../../src/core/collections.ts";
 import { ApiError } from "../../bridge/in-node/binder.ts";
 import { List } from "./geometry.ts";
 
@@ -312,13 +312,14 @@ export class Store {
   /** Kept apart, so that an abort can put back the drawing's variables and nothing else of it. */
   variables = {};
   #seed = 0x20;
+  #byClass = new Map();
   #owned = new Map();
 
   /** What is not erased, of one class if that is given. */
   all(type = DBObject) {
-    return [...this.objects.values()].filter(
-      (object) => object instanceof type && !object.ObjectId.IsEffectivelyErased,
-    );
+    const kinds = [...this.#byClass].filter(([kind]) => kind === type || kind.prototype instanceof type);
+    const ids = kinds.flatMap(([, some]) => some).filter((id) => !id.IsEffectivelyErased);
+    return ids.sort((a, b) => a.number - b.number).map(({ object }) => object);
   }
 
   /** Erased ones too. */
@@ -337,6 +338,7 @@ export class Store {
     Object.assign(object, { ObjectId: id, OwnerId: owner?.ObjectId ?? ObjectId.Null, database: this });
     this.objects.set(BigInt(id.number), object);
     this.ownedBy(owner).push(object);
+    append(this.#byClass, object.constructor, id);
     this.transactions.at(-1)?.before.set(object, { erased: true });
     if (running.call?.inside) running.call.loose.delete(object);
     object.joined?.();

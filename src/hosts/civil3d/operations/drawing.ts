@@ -64,7 +64,7 @@ const census = defineRead({
   async run(_, context) {
     const heads = await drafting(context).port.contents(MODEL_SPACE);
     const references = groupBy(
-      (await context.port.read("health")).filter(({ reference }) => reference),
+      (await context.port.read("health", {})).filter(({ reference }) => reference),
       ({ type }) => type,
     );
     const types = Object.entries(tally(heads.map(({ type }) => type).filter(isCivilObject)));
@@ -86,7 +86,7 @@ const audit = defineRead({
   }),
   example: {},
   async run({ sample_limit }, context) {
-    const [state, objects] = [await infoOf(context), await context.port.read("health")];
+    const [state, objects] = [await infoOf(context), await context.port.read("health", {})];
     const named = (flaw: "broken" | "stale" | "out_of_date"): Answer[] =>
       objects.filter((object) => object[flaw]).map(({ handle, type, name }) => ({ handle, type, name }));
     const findings = Object.entries({

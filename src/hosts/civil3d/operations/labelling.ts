@@ -29,9 +29,7 @@ export async function featureOf(
 ): Promise<string> {
   if (context.creationOf?.(wanted)) return wanted;
   const { port } = context;
-  const among = (await port.remembered("health", () => port.read("health"))).filter(({ type }) =>
-    FEATURES[what].test(type),
-  );
+  const among = await port.remembered(`health ${what}`, () => port.read("health", { types: FEATURES[what].source }));
   return choose(wanted, {
     what,
     among,

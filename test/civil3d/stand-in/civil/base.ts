@@ -9,7 +9,8 @@ export const activeDatabase = () => running.call.program.active.Database;
 
 /** What one of the program's Create methods does: it adds the object itself, and leaves it closed. */
 export function created(type, values, database = activeDatabase(), unique = () => true) {
-  if (database.all(type).some((other) => other.Name === values.Name && unique(other))) invalid("The name is taken.");
+  const named = values.Name === undefined ? [] : database.all(type);
+  if (named.some((other) => other.Name === values.Name && unique(other))) invalid("The name is taken.");
   return internally(() => database.draw(new type(), values)).ObjectId;
 }
 

@@ -125,7 +125,7 @@ export class Alignment extends Entity {
   }
 
   get parts2d() {
-    return this.entities.flatMap(({ items }) => items);
+    return [].concat(...this.entities.map(({ items }) => items));
   }
 
   get Entities() {
@@ -386,8 +386,9 @@ export class SampleLine extends Entity {
     needNotRead(group.alignment);
     const side = (station) => Math.sin(angleOf(left, group.alignment.locate(station)) - angleOf(left, right));
     let [from, to] = [group.alignment.StartingStation - 1, group.alignment.EndingStation + 1];
+    const before = side(from);
     while (to - from > 1e-9)
-      [from, to] = side((from + to) / 2) * side(from) > 0 ? [(from + to) / 2, to] : [from, (from + to) / 2];
+      [from, to] = side((from + to) / 2) * before > 0 ? [(from + to) / 2, to] : [from, (from + to) / 2];
     const sampled = [...group.GetSectionSources()].filter(
       ({ IsSampled, UpdateMode }) => IsSampled && UpdateMode === "Dynamic",
     );
