@@ -50,3 +50,17 @@ test("an apply, the list of drawings and a scene name the drawing's unit", async
   ];
   expect(answers.map(({ units }) => units.area)).toEqual(["ft²", "ft²", "ft²"]);
 });
+
+test("a change to one kind of object does not read all the others", async () => {
+  const { model, civil3d } = await withCivil3d();
+  await model.change(...GROUND, ROAD);
+  for (const step of [
+    ["surface.duplicate_style", { style: "Standard", new_name: "Grey" }],
+    ["pipes.create_network", { new_name: "Storm", parts_list: "Standard" }],
+    ["corridor.assembly_create", { new_name: "Empty", insert: [0, 0] }],
+  ]) {
+    civil3d.program.calls.length = 0;
+    await model.change(step);
+    expect(civil3d.program.calls.length, step[0]).toBeLessThan(14);
+  }
+});

@@ -29,12 +29,16 @@ import { addData, createSurface, paste, setAnalysis, setStyle, surfaces, triangl
 
 const sites = (site: Site) => headsOf(site, site.civil.GetSiteIds());
 
-/** For what is neither an entity nor a civil object, such as a style. */
-const present = (site: Site, { handles }: { handles: string[] }): boolean[] =>
-  handles.map((handle) => !!site.find(handle));
+/** The DXF type of each. Empty for what is no entity, such as a style, and null for what is not there. */
+const types = (site: Site, { handles }: { handles: string[] }): (string | null)[] =>
+  handles.map((handle) => {
+    const id = site.find(handle);
+    if (!id) return null;
+    return site.look(id, db("Entity")) ? id.ObjectClass.DxfName : "";
+  });
 
 export const CIVIL_READS = {
-  present,
+  types,
   surfaces,
   triangles,
   featureLines,

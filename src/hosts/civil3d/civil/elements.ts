@@ -8,7 +8,7 @@ import { type Cell, type Column, type Elements, EMPTY, type Scope, type Value } 
 import { asRefusal } from "../../../core/refusal.ts";
 import type { DraftingPort } from "../../../drafting/port.ts";
 import type { LiveDrawing } from "../drawing.ts";
-import { isHandle, presence } from "./lookup.ts";
+import { isHandle, typesOf } from "./lookup.ts";
 
 type Side = "civil" | "drafting" | "native";
 
@@ -64,7 +64,7 @@ export class DrawingElements implements Elements {
       await this.tables.civil.exists(only(ids, sides, "civil")),
       await this.tables.drafting.exists(only(ids, sides, "drafting")),
     ];
-    const native = await presence(this.live, only(ids, sides, "native"));
+    const native = (await typesOf(this.live, only(ids, sides, "native"))).map((type) => type !== null);
     return merged(sides, { civil, drafting, native });
   }
 

@@ -39,6 +39,6 @@ export async function drawingFile({ live, paths }: LivePlanning, given: string):
 
 export const isHandle = (id: string): boolean => /^[\dA-F]+$/.test(id);
 
-/** Whether each is in the drawing, as an entity or as anything else. */
-export const presence = async (live: LiveDrawing, handles: string[]): Promise<boolean[]> =>
-  handles.length > 0 ? live.remembered(`civil present ${handles}`, () => live.read("present", { handles })) : [];
+/** Also of what no block holds, which the drafting port does not see. */
+export const typesOf = async (live: LiveDrawing, handles: string[]): Promise<(string | null)[]> =>
+  handles.length > 0 ? live.remembered(`civil types ${handles}`, () => live.read("types", { handles })) : [];

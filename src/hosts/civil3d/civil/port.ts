@@ -13,7 +13,7 @@ import { Tin } from "../../../geometry/terrain/tin.ts";
 import { Vertices } from "../../../geometry/terrain/vertices.ts";
 import type { Vector } from "../../../geometry/transform.ts";
 import type { LiveDrawing } from "../drawing.ts";
-import { isHandle, presence, styleNamed } from "./lookup.ts";
+import { isHandle, styleNamed, typesOf } from "./lookup.ts";
 import { listOf } from "./objects.ts";
 
 /** Nine numbers for each of these fill most of the largest frame. A larger surface comes one axis at a time. */
@@ -64,17 +64,21 @@ export async function partsIn(live: LiveDrawing, list: string, domain: "pipe" | 
   }));
 }
 
-/** An object's DXF type nearly always says its category. What has been erased is in none. */
+/** An entity's DXF type nearly always says its category. Of the others, only a group of points is in any. */
 async function categoriesOf(live: LiveDrawing, drafting: DraftingPort, ids: readonly string[]): Promise<Category[]> {
   const handles = ids.filter(isHandle);
   const heads = await drafting.heads(handles);
-  const types = unique(heads.map((head) => head?.type));
-  if (types.every((type) => type === undefined) && !(await presence(live, handles)).includes(true))
-    return ["cogo_point"];
-  const likely = CATEGORIES.filter((category) =>
-    types.some((type) => type?.endsWith(category.replace("pipe_", "").toUpperCase()) ?? category === "point_group"),
+  const unseen = await typesOf(
+    live,
+    handles.filter((_, row) => !heads[row]),
   );
-  return unique([...likely, ...CATEGORIES]);
+  const types = unique([...heads.map((head) => head?.type), ...unseen]).filter(
+    (type) => type && !type.includes("PRESSURE"),
+  );
+  const likely = CATEGORIES.filter((category) =>
+    types.some((type) => type?.endsWith(category.replace("pipe_", "").toUpperCase())),
+  );
+  return unique([...likely, "point_group", "cogo_point", ...(types.length > 0 ? CATEGORIES : [])]);
 }
 
 export function civilPort(live: LiveDrawing, drafting: DraftingPort): CivilPort {
