@@ -55,6 +55,19 @@ export async function reads({ run, ids }: Runner, scale: number, layers: number)
   await run("document.view");
 }
 
+export async function dimensions({ run, ids }: Runner, scale: number): Promise<void> {
+  const [p1, p2, beside] = [spotAt(0), spotAt(501), spotAt(1000)];
+  const [entity] = await ids({ category: "circle", limit: 1 });
+  await run("cad_styles.dim_create", { new_name: "Site", from: "Standard", properties: { dimtxt: 2.5 } });
+  await run("dimensions.linear", { p1, p2, dim_line_point: beside });
+  await run("dimensions.aligned", { p1, p2, dim_line_point: beside });
+  await run("dimensions.angular", { center: beside, p1, p2, arc_point: spotAt(1) });
+  await run("dimensions.radial", { entity });
+  await run("dimensions.diameter", { entity });
+  await run("dimensions.ordinate", { feature_point: p1, leader_end: beside, axis: "x" });
+  await run("dimensions.chain", { points: many(20 * scale, spotAt), dim_line_point: beside });
+}
+
 export async function writes({ run, ask, ids }: Runner, scale: number): Promise<void> {
   const circles = { filter: { category: "circle" } };
   await run("layers.create", { new_name: "Trees" });

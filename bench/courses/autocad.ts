@@ -1,7 +1,7 @@
 // The drafting operations on a live drawing. The times include the stand-in's own, which says nothing of Civil 3D's.
 import { copyFileSync } from "node:fs";
 import { type Course, many, type Runner } from "../course.ts";
-import { itemAt, reads, spotAt, writes } from "../drawings.ts";
+import { dimensions, itemAt, reads, spotAt, writes } from "../drawings.ts";
 
 const PLOTTER = "DWG To PDF.pc3";
 
@@ -19,19 +19,10 @@ async function fill({ ask, ids }: Runner, scale: number, layers: number): Promis
 }
 
 async function annotate({ run, ids }: Runner, scale: number): Promise<void> {
-  const [p1, p2, beside] = [spotAt(0), spotAt(501), spotAt(1000)];
-  const [entity] = await ids({ category: "circle", limit: 1 });
-  await run("cad_styles.dim_create", { new_name: "Site", from: "Standard", properties: { dimtxt: 2.5 } });
+  const [p1, p2] = [spotAt(0), spotAt(501)];
   await run("cad_styles.dim_set", { name: "Site", properties: { dimdec: 2 } });
   await run("cad_styles.mleader_create", { new_name: "Callout", text_height: 2.5 });
   await run("cad_styles.scale_add", { new_name: "1:250", paper_units: 1, drawing_units: 0.25 });
-  await run("dimensions.linear", { p1, p2, dim_line_point: beside });
-  await run("dimensions.aligned", { p1, p2, dim_line_point: beside });
-  await run("dimensions.angular", { center: beside, p1, p2, arc_point: spotAt(1) });
-  await run("dimensions.radial", { entity });
-  await run("dimensions.diameter", { entity });
-  await run("dimensions.ordinate", { feature_point: p1, leader_end: beside, axis: "x" });
-  await run("dimensions.chain", { points: many(20 * scale, spotAt), dim_line_point: beside });
   await run("dimensions.set_text", { handles: await ids({ category: "dimension" }), text: "<> typ." });
   await run("dimensions.mleader", { arrow_point: p1, landing_point: p2, text: "Existing manhole" });
   await run("tables.create", { position: p1, rows: many(50 * scale, (at) => [`MH${at}`, at, 2 * at, "Concrete"]) });
@@ -57,6 +48,7 @@ export const course: Course = async ({ scale, file, standIn, on }) => {
   await on(document, async (runner) => {
     const { run, ask } = runner;
     await fill(runner, scale, layers);
+    await dimensions(runner, scale);
     await annotate(runner, scale);
     await reads(runner, scale, layers);
     await sheets(runner, file("sheets.pdf"));

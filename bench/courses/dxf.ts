@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import type { Course } from "../course.ts";
 import { barePlan, sitePlan } from "../drawing-file.ts";
-import { reads, writes } from "../drawings.ts";
+import { dimensions, reads, writes } from "../drawings.ts";
 
 export const course: Course = ({ scale, file, on }) => {
   const [document, bare, entities, layers] = [file("site.dxf"), file("bare.dxf"), 20_000 * scale, 21 * scale];
@@ -9,6 +9,7 @@ export const course: Course = ({ scale, file, on }) => {
   writeFileSync(bare, barePlan(entities, layers));
   return on(document, async (runner) => {
     await reads(runner, scale, layers);
+    await dimensions(runner, scale);
     await writes(runner, scale);
     await runner.run("document.undo");
     await runner.run("document.save", { path: file("copy.dxf") });

@@ -17,8 +17,18 @@ if job == "count":
 elif job == "length":
     result = sum(line.dxf.start.distance(line.dxf.end) for line in space.query("LINE"))
 else:
-    for entity in space.query("CIRCLE")[:1000]:
-        entity.dxf.color = 1
+    chosen = space.query({"move": "LWPOLYLINE", "erase": "TEXT"}.get(job, "CIRCLE"))[: 1000 if job == "edit" else None]
+    for entity in chosen:
+        if job == "edit":
+            entity.dxf.color = 1
+        elif job == "relayer":
+            entity.dxf.layer = "L1"
+        elif job == "copy":
+            space.add_entity(entity.copy().translate(1, 1, 0))
+        elif job == "move":
+            entity.translate(1, 1, 0)
+        else:
+            entity.destroy()
     document.saveas(sys.argv[3])
-    result = 0
+    result = len(chosen)
 print(json.dumps({"ms": (time.perf_counter() - start) * 1000, "result": result}))

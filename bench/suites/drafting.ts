@@ -18,16 +18,20 @@ function* survey(): Iterable<Drawable & Styling> {
   }
 }
 
-async function recolour({ call }: Served, document: string): Promise<number> {
-  const { rows } = await call("query", { document, category: "circle", fields: ["id"], limit: 1000 });
-  const steps = [
-    { operation: "entities.set_properties", args: { handles: (rows as string[][]).flat(), color: 1 } },
-    { operation: "document.save", args: { path: join(WORK, "ours.dxf"), overwrite: true } },
-  ];
-  const { token, summary } = await call("plan", { document, steps });
-  await call("apply", { token, summary });
-  return 0;
+/** Makes a change and saves the result as a copy. Gives how many entities were read back. */
+async function edit({ call }: Served, document: string, operation: string, args: object): Promise<number> {
+  const save = { operation: "document.save", args: { path: join(WORK, "ours.dxf"), overwrite: true } };
+  const { token, summary } = await call("plan", { document, steps: [{ operation, args }, save] });
+  return ((await call("apply", { token, summary })).verified as { elements: number }).elements;
 }
+
+async function recolour(server: Served, document: string): Promise<number> {
+  const { rows } = await server.call("query", { document, category: "circle", fields: ["id"], limit: 1000 });
+  return edit(server, document, "entities.set_properties", { handles: (rows as string[][]).flat(), color: 1 });
+}
+
+const onAll = (category: string, operation: string, args: object) => (server: Served, document: string) =>
+  edit(server, document, operation, { filter: { category }, ...args });
 
 const JOBS: Record<string, [string, (server: Served, document: string) => Promise<number>]> = {
   count: [
@@ -39,7 +43,20 @@ const JOBS: Record<string, [string, (server: Served, document: string) => Promis
     async ({ call }, document) =>
       Number(((await call("query", { document, category: "line", sum: ["length"] })).rows as number[][])[0]?.[1]),
   ],
-  edit: ["open, recolour up to 1,000 circles, save and verify", recolour],
+  edit: ["open, recolour 1,000 circles, save and verify", recolour],
+  relayer: [
+    "open, put 50,000 circles on one layer, save and verify",
+    onAll("circle", "entities.set_properties", { layer: "L1" }),
+  ],
+  copy: [
+    "open, copy 50,000 circles, save and verify",
+    onAll("circle", "entities.transform", { operation: "copy", displacement: [1, 1] }),
+  ],
+  move: [
+    "open, move 50,000 polylines, save and verify",
+    onAll("polyline", "entities.transform", { operation: "move", displacement: [1, 1] }),
+  ],
+  erase: ["open, erase 50,000 texts, save and verify", onAll("text", "entities.erase", {})],
 };
 
 async function compared(size: string, job: string, document: string): Promise<Result> {

@@ -2,33 +2,12 @@
 // Wherever a handle stands, `$1` may name what an earlier change of the plan creates.
 import type { Value } from "../core/model.ts";
 import type { Change } from "../core/write/change.ts";
+import type { NewDimension } from "../geometry/drawn/dimension.ts";
 import type { Attribute, Drawable, Insert, Layer, Styling, Viewport } from "../geometry/drawn/shape.ts";
 import type { Frame, Vector } from "../geometry/transform.ts";
 import type { Kind, Layout, Reference } from "./port.ts";
 
 type Settings = Readonly<Record<string, Value>>;
-
-/** `line` is a point on the dimension line or arc, or the end of the leader. */
-export type NewDimension = { readonly style: string; readonly text: string; readonly layer: string } & (
-  | {
-      readonly kind: "linear";
-      readonly p1: Vector;
-      readonly p2: Vector;
-      readonly line: Vector;
-      readonly rotation: number;
-    }
-  | { readonly kind: "aligned"; readonly p1: Vector; readonly p2: Vector; readonly line: Vector }
-  | {
-      readonly kind: "angular";
-      readonly center: Vector;
-      readonly p1: Vector;
-      readonly p2: Vector;
-      readonly line: Vector;
-    }
-  /** `p1` is the centre, or the far end of the diameter. */
-  | { readonly kind: "radial" | "diameter"; readonly p1: Vector; readonly p2: Vector; readonly leader: number }
-  | { readonly kind: "ordinate"; readonly p1: Vector; readonly line: Vector; readonly axis: "x" | "y" }
-);
 
 export type View = Pick<Viewport, "view_center" | "twist" | "link">;
 

@@ -196,7 +196,7 @@ test("a DWG is never written, and what needs the program is refused with the rea
     });
     refused++;
   }
-  expect(refused).toBeGreaterThan(20);
+  expect(refused).toBe(18);
   await expect(dxf.read("layouts.devices")).rejects.toMatchObject({ code: "unsupported" });
   await expect(
     dxf.plan(["entities.transform", { handles: ["514"], operation: "scale", base: [1, 1], factor: 2 }]),

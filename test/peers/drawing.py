@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from collections import Counter
 from itertools import pairwise
 
 import ezdxf
@@ -59,6 +60,12 @@ def described(entity):
         facts["attributes"] = {one.dxf.tag: one.dxf.text for one in entity.attribs}
     if kind == "DIMENSION" and entity.dxf.hasattr("actual_measurement"):
         facts["stated"] = entity.dxf.actual_measurement
+    if kind == "DIMENSION":
+        # ezdxf measures an aligned one along a rotation, which AutoCAD does not store for it.
+        aligned = entity.dimtype == 1
+        measurement = entity.dxf.defpoint2.distance(entity.dxf.defpoint3) if aligned else entity.get_measurement()
+        facts["measured"] = measurement if isinstance(measurement, float) else list(measurement)
+        facts["drawn"] = Counter(part.dxftype() for part in entity.get_geometry_block() or [])
     return facts
 
 

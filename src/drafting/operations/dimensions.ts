@@ -3,13 +3,13 @@ import { count } from "../../core/names.ts";
 import type { Operation, Step } from "../../core/operation.ts";
 import { pageShape } from "../../core/paging.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { angleAround, spanAlong } from "../../geometry/drawn/measure.ts";
+import { type Dimensioned, measured } from "../../geometry/drawn/dimension.ts";
 import { flat } from "../../geometry/drawn/move.ts";
 import type { Dimension, Entity } from "../../geometry/drawn/shape.ts";
 import { literalMText, plainMText } from "../../geometry/drawn/words.ts";
 import { distance, inner, minus, polar } from "../../geometry/outline.ts";
 import { add, scale, type Vector } from "../../geometry/transform.ts";
-import type { DraftingChange, NewDimension } from "../changes.ts";
+import type { DraftingChange } from "../changes.ts";
 import { nthId } from "../creation.ts";
 import { DIMENSION_TYPES } from "../entity-types.ts";
 import { entityField, factsOf } from "../facts.ts";
@@ -64,20 +64,8 @@ const common = {
   layer: layerInput,
 };
 
-type Without<T, Keys extends string> = T extends unknown ? Omit<T, Keys> : never;
-type Geometry = Without<NewDimension, keyof typeof common>;
-
-function measured(one: Geometry): number {
-  if (one.kind === "ordinate") return Math.abs(one.p1[one.axis === "x" ? 0 : 1]);
-  const [p1, p2] = [flat(one.p1), flat(one.p2)];
-  if (one.kind === "linear") return spanAlong(p1, p2, one.rotation);
-  if (one.kind !== "angular") return distance(p1, p2);
-  const vertex = flat(one.center);
-  return angleAround(vertex, [minus(p1, vertex), minus(p2, vertex)], flat(one.line));
-}
-
 async function dimensioning(
-  all: readonly Geometry[],
+  all: readonly Dimensioned[],
   asked: z.output<z.ZodObject<typeof common>>,
   { drawing, newId }: Planning,
 ): Promise<Step> {
@@ -87,7 +75,10 @@ async function dimensioning(
   };
   const changes = all.map((one, at): DraftingChange => {
     const measurement = measured(one);
-    if (measurement < 1e-9 && one.kind !== "ordinate")
+    const atCentre =
+      one.kind === "angular" &&
+      [one.p1, one.p2, one.line].some((point) => distance(flat(point), flat(one.center)) < 1e-9);
+    if (atCentre || (measurement < 1e-9 && one.kind !== "ordinate"))
       throw new Refusal("invalid_input", "These points leave nothing to measure.");
     const expected = { kind: one.kind, measurement, text: plainMText(asked.text), ...looks };
     return {
@@ -108,7 +99,7 @@ const endsExample = { p1: [0, 0], p2: [10, 5] };
 
 const linear = draftingWrite({
   name: "dimensions.linear",
-  description: "A dimension along a direction, horizontal unless rotated. Live only.",
+  description: "A dimension along a direction, horizontal unless rotated.",
   input: z.strictObject({ ...ends, dim_line_point: point, rotation: coordinate.default(0), ...common }),
   example: { ...endsExample, dim_line_point: [5, 8] },
   plan: ({ p1, p2, dim_line_point: line, rotation, ...rest }, context) =>
@@ -117,7 +108,7 @@ const linear = draftingWrite({
 
 const aligned = draftingWrite({
   name: "dimensions.aligned",
-  description: "A dimension of the distance between two points. Live only.",
+  description: "A dimension of the distance between two points.",
   input: z.strictObject({ ...ends, dim_line_point: point, ...common }),
   example: { ...endsExample, dim_line_point: [5, 8] },
   plan: ({ p1, p2, dim_line_point: line, ...rest }, context) =>
@@ -126,7 +117,7 @@ const aligned = draftingWrite({
 
 const angular = draftingWrite({
   name: "dimensions.angular",
-  description: "A dimension of the angle at a centre between two points, on the side of arc_point. Live only.",
+  description: "A dimension of the angle at a centre between two points, on the side of arc_point.",
   input: z.strictObject({ center: point, ...ends, arc_point: point, ...common }),
   example: { center: [0, 5], ...endsExample, arc_point: [3, 3] },
   plan: ({ center, p1, p2, arc_point: line, ...rest }, context) =>
@@ -136,7 +127,7 @@ const angular = draftingWrite({
 const ofCircle = (kind: "radial" | "diameter"): Operation =>
   draftingWrite({
     name: `dimensions.${kind}`,
-    description: `A dimension of the ${kind === "radial" ? "radius" : kind} of a circle or arc. Live only.`,
+    description: `A dimension of the ${kind === "radial" ? "radius" : kind} of a circle or arc.`,
     input: z.strictObject({
       entity: z.string(),
       angle: coordinate.optional().describe("Where it touches. Left out: 45°, or the middle of an arc."),
@@ -162,7 +153,7 @@ const ofCircle = (kind: "radial" | "diameter"): Operation =>
 
 const ordinate = draftingWrite({
   name: "dimensions.ordinate",
-  description: "A dimension of a point's x or y. Live only.",
+  description: "A dimension of a point's x or y.",
   input: z.strictObject({ feature_point: point, leader_end: point, axis: z.enum(["x", "y"]), ...common }),
   example: { feature_point: [10, 5], leader_end: [10, 9], axis: "x" },
   plan: ({ feature_point: p1, leader_end: line, axis, ...rest }, context) =>
@@ -171,8 +162,7 @@ const ordinate = draftingWrite({
 
 const chain = draftingWrite({
   name: "dimensions.chain",
-  description:
-    "A run of linear dimensions: each from the point before (continue), or all from the first (baseline). Live only.",
+  description: "A run of linear dimensions: each from the point before (continue), or all from the first (baseline).",
   input: z.strictObject({
     points: z.array(point).min(2).max(500),
     dim_line_point: point,
@@ -192,7 +182,7 @@ const chain = draftingWrite({
   async plan({ points, dim_line_point, mode, spacing, rotation, ...rest }, context) {
     const style = await find(context.drawing, "dim_style", await chosen(context.drawing, "dim_style", rest.style));
     const apart = positive(
-      context.length(spacing ?? 3 * Number(style.dimtxt) * (Number(style.dimscale) || 1), "spacing"),
+      context.length(spacing ?? 3 * Number(style.dimtxt ?? 0.18) * (Number(style.dimscale) || 1), "spacing"),
       "spacing",
     );
     const [first, across] = [points[0] as Vector, polar(rotation + 90)];
@@ -200,7 +190,7 @@ const chain = draftingWrite({
     const all = points
       .slice(1)
       .map(
-        (p2, at): Geometry =>
+        (p2, at): Dimensioned =>
           mode === "continue"
             ? { kind: "linear", p1: points[at] as Vector, p2, line: dim_line_point, rotation }
             : { kind: "linear", p1: first, p2, line: add(dim_line_point, scale(away, at)), rotation },

@@ -134,7 +134,7 @@ async function withNames(
 
 const createDimension = draftingWrite({
   name: "cad_styles.dim_create",
-  description: "A new dimension style. Live only.",
+  description: "A new dimension style.",
   input: z.strictObject({
     new_name: newName,
     from: z.string().optional(),

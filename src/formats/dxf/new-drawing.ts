@@ -143,7 +143,9 @@ function skeleton(units: string): Buffer {
 /** The content of a new DXF file, which opens zoomed to what is in it. Names must have passed `safeName`. */
 export function newDrawing({ units, layers = [], items = [] }: NewDrawing): Buffer {
   const draft = new Draft(new DxfFile(skeleton(units)));
-  draft.addEntry("DIMSTYLE", "Standard", tagsOf(70, 0, 340, draft.entry("STYLE", "Standard")?.handle));
+  // What a style leaves out is sized for inches, and could not be seen in millimetres.
+  const sizes = units === "mm" ? [41, 2.5, 42, 0.625, 44, 1.25, 140, 2.5, 147, 0.625, 78, 8, 271, 2] : [];
+  draft.addEntry("DIMSTYLE", "Standard", tagsOf(70, 0, ...sizes, 340, draft.entry("STYLE", "Standard")?.handle));
   for (const layer of layers) writeLayer(draft, layer);
   let [left, bottom, right, top] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const item of items) {

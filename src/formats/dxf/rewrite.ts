@@ -82,27 +82,37 @@ interface NewBlock {
   readonly name: string;
   readonly base_point: Vector;
   readonly description: string;
-  readonly attributes: readonly Attribute[];
 }
 
-export function defineBlock(
+/** Its entities are made once the block has a record that they can point to. */
+export function addBlock(
   draft: Draft,
-  { name, base_point, description, attributes }: NewBlock,
-  sources: readonly DxfRecord[],
+  { name, base_point, description }: NewBlock,
+  flags: number,
+  entities: () => Tags[],
 ): void {
   const owner = draft.modern ? draft.addEntry("BLOCK_RECORD", name, []).handle : undefined;
   const mark = (type: string, kind: string): Tags =>
     tagsOf(0, type, 5, draft.newHandle(), 330, owner, 100, "AcDbEntity", 8, "0", 100, kind);
   const { end } = draft.section("BLOCKS");
-  const flags = attributes.length > 0 ? 2 : 0;
   draft.addBefore(end, [
     ...mark("BLOCK", "AcDbBlockBegin"),
     ...tagsOf(2, name, 70, flags, 10, base_point, 3, name, 1, "", 4, description || undefined),
   ]);
-  for (const source of sources) draft.addBefore(end, copyTags(draft, source, name), name);
-  for (const attribute of attributes)
-    draft.addBefore(end, entityTags(draft, attributeBody("ATTDEF", attribute), {}, name), name);
+  for (const tags of entities()) draft.addBefore(end, tags, name);
   draft.addBefore(end, mark("ENDBLK", "AcDbBlockEnd"));
+}
+
+export function defineBlock(
+  draft: Draft,
+  block: NewBlock & { readonly attributes: readonly Attribute[] },
+  sources: readonly DxfRecord[],
+): void {
+  const { name, attributes } = block;
+  addBlock(draft, block, attributes.length > 0 ? 2 : 0, () => [
+    ...sources.map((source) => copyTags(draft, source, name)),
+    ...attributes.map((attribute) => entityTags(draft, attributeBody("ATTDEF", attribute), {}, name)),
+  ]);
 }
 
 export function renameLayer(draft: Draft, name: string, renamed: string): void {

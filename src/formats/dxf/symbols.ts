@@ -7,6 +7,7 @@ import { LINETYPES } from "./standard.ts";
 import {
   allAt,
   extendedData,
+  from,
   indexOf,
   numberAt,
   type Tags,
@@ -120,6 +121,36 @@ export function writeLayer(draft: Draft, layer: Partial<Layer> & { readonly name
   draft.update(record, (tags) => layerTags(draft, tags, layer));
 }
 
+function madeAnnotative(draft: Draft, tags: Tags, annotative: boolean | undefined): Tags {
+  if (annotative === undefined) return tags;
+  const data = tagsOf(1000, "AnnotativeData", 1002, "{", 1070, 1, 1070, Number(annotative), 1002, "}");
+  return extended(draft, tags, "AcadAnnotative", data);
+}
+
+/** A copy of the style `like`, if that is given, with other `variables`. */
+export function addDimensionStyle(
+  draft: Draft,
+  name: string,
+  like: string | undefined,
+  variables: Tags,
+  annotative: boolean | undefined,
+): void {
+  requireVersion(draft, "AC1015", "a dimension style that Plumbline makes");
+  const model = like === undefined ? undefined : draft.entry("DIMSTYLE", like);
+  // Its flags say only whether the model came from an xref.
+  const tags = withTags(model ? from(draft.tags(model), 70) : [], [[70, 0], ...variables]);
+  // A pointer of 0 is how the usual arrow is asked for, and is left out.
+  draft.addEntry(
+    "DIMSTYLE",
+    name,
+    madeAnnotative(
+      draft,
+      tags.filter(([code, value]) => code !== 342 || value !== "0"),
+      annotative,
+    ),
+  );
+}
+
 interface TextStyle {
   readonly font?: string;
   readonly height?: number;
@@ -136,8 +167,6 @@ export function writeTextStyle(draft: Draft, name: string, { font, annotative, .
     const typeface = font === undefined ? -1 : indexOf(old, 1001, "ACAD");
     const kept = typeface < 0 ? old : old.toSpliced(typeface, 1 + extendedData(old, "ACAD").length);
     const tags = withTags(kept, tagsOf(3, font, 40, style.height, 41, style.width_factor, 50, style.oblique));
-    if (annotative === undefined) return tags;
-    const data = tagsOf(1000, "AnnotativeData", 1002, "{", 1070, 1, 1070, Number(annotative), 1002, "}");
-    return extended(draft, tags, "AcadAnnotative", data);
+    return madeAnnotative(draft, tags, annotative);
   });
 }

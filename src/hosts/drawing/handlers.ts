@@ -2,7 +2,7 @@
 import { Refusal } from "../../core/refusal.ts";
 import type { Change } from "../../core/write/change.ts";
 import type { DraftingChanges, DraftingKind } from "../../drafting/changes.ts";
-import { isCivilObject, type Reference } from "../../drafting/port.ts";
+import { DIMENSION_VARIABLES, isCivilObject, type Reference } from "../../drafting/port.ts";
 import { Draft } from "../../formats/dxf/draft.ts";
 import { erase, removeEntry } from "../../formats/dxf/erase.ts";
 import type { DxfFile, DxfRecord } from "../../formats/dxf/file.ts";
@@ -15,7 +15,15 @@ import {
   restyledWhole,
   withAttributeValues,
 } from "../../formats/dxf/rewrite.ts";
-import { loadLinetype, requireVersion, writeLayer, writeTextStyle } from "../../formats/dxf/symbols.ts";
+import {
+  addDimensionStyle,
+  loadLinetype,
+  requireVersion,
+  writeLayer,
+  writeTextStyle,
+} from "../../formats/dxf/symbols.ts";
+import type { Tags } from "../../formats/dxf/tags.ts";
+import { addDimension } from "../../formats/dxf/write-dimension.ts";
 import { bodyOf, entityTags } from "../../formats/dxf/write-entity.ts";
 import { TABLES } from "./named.ts";
 import { type DrawingPort, liveOnly } from "./port.ts";
@@ -40,6 +48,18 @@ export class Editing {
   }
 }
 
+function variableTags(draft: Draft, settings: DraftingChanges["style_set"]["settings"]): Tags {
+  return Object.entries(DIMENSION_VARIABLES).flatMap(([name, code]): Tags => {
+    const value = settings[name];
+    if (value === undefined) return [];
+    if (code >= 340)
+      return [[code, draft.entry(name === "dimblk" ? "BLOCK_RECORD" : "STYLE", String(value))?.handle ?? "0"]];
+    return [
+      [code, name === "dimpost" ? String(value) : name === "dimdsep" ? String(value).charCodeAt(0) : Number(value)],
+    ];
+  });
+}
+
 type Handlers = { readonly [K in DraftingKind]?: (args: DraftingChanges[K], editing: Editing, id: string) => void };
 
 const HANDLERS: Handlers = {
@@ -50,7 +70,14 @@ const HANDLERS: Handlers = {
     else if (kind === "text_style") draft.setVariable("$TEXTSTYLE", [[7, name]]);
     else throw liveOnly("the program takes a current style's settings into the drawing's own");
   },
-  style_set: ({ name, settings }, { draft }) => writeTextStyle(draft, name, settings),
+  style_set({ kind, name, from, settings }, { draft }) {
+    if (kind === "text_style") writeTextStyle(draft, name, settings);
+    else
+      addDimensionStyle(draft, name, from, variableTags(draft, settings), settings.annotative as boolean | undefined);
+  },
+  dimension(one, { draft, created }, id) {
+    created[id] = addDimension(draft, one).handle;
+  },
   linetype_load({ name, file }, { draft }) {
     if (file !== undefined && !/^acad(iso)?\.lin$/i.test(file)) throw liveOnly("the program reads linetype files");
     loadLinetype(draft, name);

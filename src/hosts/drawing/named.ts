@@ -9,6 +9,7 @@ import {
   PLOT_AREAS,
   type Style,
 } from "../../drafting/port.ts";
+import { isAnnotative, styleVariable } from "../../formats/dxf/dimension-style.ts";
 import { blockName, type DxfFile, type DxfRecord, PAPER_SPACE } from "../../formats/dxf/file.ts";
 import { entriesOf, rootEntry } from "../../formats/dxf/objects.ts";
 import { readLayer } from "../../formats/dxf/read-appearance.ts";
@@ -125,34 +126,16 @@ function layouts(file: DxfFile): Layout[] {
   return [...implied, ...stored.filter(({ block }) => block)].sort((a, b) => a.order - b.order);
 }
 
-/** What a dimension style has for a variable that its record leaves out. */
-const DIMENSION_DEFAULTS: Record<string, number> = {
-  dimtxt: 0.18,
-  dimasz: 0.18,
-  dimexe: 0.18,
-  dimexo: 0.0625,
-  dimgap: 0.09,
-  dimdec: 4,
-  dimlfac: 1,
-  dimscale: 1,
-  dimtih: 1,
-  dimtoh: 1,
-  dimdsep: 46,
-  dimcen: 0.09,
-};
-
 function dimensionVariable(file: DxfFile, tags: Tags, name: string, code: number): Value {
   if (code === 3) return textAt(tags, 3);
   if (code >= 340) return nameBehind(file, textAt(tags, code)) || (name === "dimblk" ? textAt(tags, 5) : null);
-  const value = numberAt(tags, code, DIMENSION_DEFAULTS[name] ?? 0);
+  const value = styleVariable(tags, code);
   return name === "dimdsep"
     ? String.fromCharCode(value || 46)
     : name === "dimtih" || name === "dimtoh"
       ? value !== 0
       : value;
 }
-
-const isAnnotative = (tags: Tags): boolean => allAt(extendedData(tags, "AcadAnnotative"), 1070)[1] === 1;
 
 function settingsOf(file: DxfFile, kind: Kind, tags: Tags): Record<string, Value> {
   switch (kind) {

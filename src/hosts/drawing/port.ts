@@ -12,7 +12,8 @@ import { unusedIn } from "./unused.ts";
 
 /** What only the program can do, and why. */
 const LIVE_ONLY: readonly [RegExp, string][] = [
-  [/^dimensions\.(?!list)|^cad_styles\.(dim|mleader)_/, "the program draws dimensions and leaders from their style"],
+  [/^dimensions\.set_text|^cad_styles\.dim_set/, "the program redraws the dimensions that are there"],
+  [/mleader/, "the program draws leaders from their style"],
   [/^tables\.(create|set_cells)/, "the program lays tables out"],
   [/^layouts\.(?!list)/, "making and plotting layouts takes the program's plotters and viewports"],
   [/^layers\.state_(save|restore)|^cad_styles\.scale_add/, "the program keeps layer states and annotation scales"],

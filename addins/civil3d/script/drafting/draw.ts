@@ -1,5 +1,6 @@
 // New entities. Each joins the drawing before anything that needs a database is set on it.
-import type { DraftingChange, NewDimension } from "../../../../src/drafting/changes.ts";
+import type { DraftingChange } from "../../../../src/drafting/changes.ts";
+import type { NewDimension } from "../../../../src/geometry/drawn/dimension.ts";
 import {
   type Attribute,
   BY_LAYER,
