@@ -1,7 +1,7 @@
 // Bundles the product. PLUMBLINE_DIST names another folder than dist, for the build and the tests alike.
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { build } from "rolldown";
 import { buildViewer } from "./build-viewer.mjs";
 import { noticesOf, packagesIn } from "./third-party.mjs";
 
@@ -23,42 +23,39 @@ const REPLACED = [
      export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";`,
   ],
 ];
-const lean = {
-  name: "lean",
-  setup(bundler) {
-    for (const [filter, contents] of REPLACED) bundler.onLoad({ filter }, () => ({ contents }));
-  },
+const lean = { name: "lean", load: (id) => REPLACED.find(([path]) => path.test(id))?.[1] };
+
+/**
+ * Each of these becomes one file, with all that it imports and no earlier one has.
+ * Left to itself, splitting makes a hundred small files of them, and loading those is a quarter of a short command's time.
+ */
+const WHOLES = {
+  start: /src[\\/]cli[\\/](options|output)\.ts$|src[\\/]mcp[\\/]services\.ts$/,
+  serve: /src[\\/]cli[\\/]serve\.ts$/,
+  product: /src[\\/](product|core[\\/]engine|core[\\/]write[\\/]path)\.ts$/,
 };
 
 const outdir = process.env.PLUMBLINE_DIST ?? "dist";
-const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));
+
+/** Gives the paths of the files that went in. */
+async function bundle(name, file) {
+  const groups = Object.entries(WHOLES).map(([name, test], at) => ({ name, test, priority: 9 - at }));
+  const { output } = await build({
+    input: { [name]: file },
+    platform: "node",
+    transform: { target: "node20" },
+    plugins: [lean],
+    output: { dir: outdir, format: "esm", minify: true, codeSplitting: { groups } },
+  });
+  return output.flatMap(({ moduleIds = [] }) => moduleIds);
+}
 
 rmSync(outdir, { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: [
-    { in: "src/cli/main.ts", out: "cli" },
-    ...workers.map((file) => ({ in: join("src", file), out: basename(file, ".ts") })),
-  ],
-  outdir,
-  bundle: true,
-  splitting: true,
-  minify: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  chunkNames: "[name]-[hash]",
-  plugins: [lean],
-  metafile: true,
-  logLevel: "warning",
-});
-// Bundled CommonJS libraries call require for Node's own modules. A banner would slow every chunk's loading.
-const REQUIRE =
-  'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
-for (const file of Object.keys(metafile.outputs)) {
-  const code = readFileSync(file, "utf8");
-  if (/\brequire\b/.test(code)) writeFileSync(file, code.replace(/^(#!.*\n)?/, `$&${REQUIRE}`));
-}
+const inputs = await bundle("cli", "src/cli/main.ts");
+for (const file of readdirSync("src", { recursive: true }).filter((one) => one.endsWith(".worker.ts")))
+  inputs.push(...(await bundle(basename(file, ".ts"), join("src", file))));
+chmodSync(join(outdir, "cli.js"), 0o755);
 for (const asset of ASSETS) copyFileSync(asset, join(outdir, basename(asset)));
-const packages = packagesIn([...Object.keys(metafile.inputs), ...ASSETS, ...(await buildViewer(outdir))]);
+const packages = packagesIn([...inputs, ...ASSETS, ...(await buildViewer(outdir))]);
 writeFileSync(join(outdir, "THIRD-PARTY-NOTICES.txt"), noticesOf(packages));
 writeFileSync(join(outdir, "packages.json"), JSON.stringify(packages, ["name", "version", "license"]));
