@@ -22,8 +22,11 @@ const inWorld =
     key in shape ? place(plane, own(key)(shape, plane) as Vector) : null;
 
 const CURVES = new Set(["line", "polyline", "polyline3d", "arc", "ellipse", "spline", "leader"]);
-const ends = (shape: Shape, plane: Frame): readonly Vector[] =>
-  (CURVES.has(shape.type) && strokesOf(shape, plane, 1)[0]) || [];
+function ends(shape: Shape, plane: Frame): readonly Vector[] {
+  if (shape.type !== "polyline") return (CURVES.has(shape.type) && strokesOf(shape, plane, 1)[0]) || [];
+  const corners = [shape.points[0], shape.points.at(shape.closed ? 0 : -1)].filter((point) => point !== undefined);
+  return corners.map((point) => place(plane, [point[0], point[1], shape.elevation ?? 0]));
+}
 
 function textOf(shape: Shape): string | null {
   if (shape.type === "dimension") return plainMText(shape.text);

@@ -34,8 +34,11 @@ export function frameOf(origin: Vector, up: Vector = WORLD.z, along: Vector = WO
   return { origin, x, y: cross(z, x), z };
 }
 
-export const turn = (frame: Frame, [x, y, z]: Vector): Vector =>
-  add(add(scale(frame.x, x), scale(frame.y, y)), scale(frame.z, z));
+export const turn = ({ x, y, z }: Frame, a: Vector): Vector => [
+  x[0] * a[0] + y[0] * a[1] + z[0] * a[2],
+  x[1] * a[0] + y[1] * a[1] + z[1] * a[2],
+  x[2] * a[0] + y[2] * a[1] + z[2] * a[2],
+];
 
 /** A frame given within `parent`, as seen from outside it. */
 export function compose(parent: Frame, { origin, x, y, z }: Frame): Frame {

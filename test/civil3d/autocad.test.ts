@@ -318,3 +318,13 @@ test("layouts are plotted in the foreground, and a PDF that lacks a page is a fa
   civil3d.losesPage = true;
   await expect(plot(true)).rejects.toMatchObject({ code: "verification_failed" });
 });
+
+test("forty dimensions, each with its block, take fewer than forty trips to the program", async () => {
+  const { model, civil3d } = await withCivil3d();
+  const points = Array.from({ length: 41 }, (_, at) => [at, 0]);
+  const handles = await made(model, ["dimensions.chain", { points, dim_line_point: [0, 3] }]);
+  civil3d.program.calls.length = 0;
+  for (const operation of ["dimensions.list", "blocks.list", "cleanup.drawing_report"]) await model.read(operation);
+  await model.plan(["entities.transform", { handles, operation: "move", displacement: [1, 0] }]);
+  expect(civil3d.program.calls.length).toBeLessThan(40);
+});

@@ -5,7 +5,7 @@ import { DxfFile } from "../../src/formats/dxf/file.ts";
 import { copyOf } from "../support/folders.ts";
 import { needPython, needShared } from "../support/outside.ts";
 import { open } from "../support/server.ts";
-import { byEzdxf, drawing, EXPECTED, everyRow } from "./support.ts";
+import { blank, byEzdxf, draw, drawing, EXPECTED, everyRow, get } from "./support.ts";
 
 const FILES = Object.keys(EXPECTED).filter((name) => name.endsWith(".dxf"));
 const MOVABLE =
@@ -201,4 +201,15 @@ test("a DWG is never written, and what needs the program is refused with the rea
   await expect(
     dxf.plan(["entities.transform", { handles: ["514"], operation: "scale", base: [1, 1], factor: 2 }]),
   ).rejects.toMatchObject({ code: "unsupported" });
+});
+
+test("of several plans that wait, the one that is applied is what is written", async () => {
+  const session = await blank();
+  const [handle] = await draw(session, { type: "point", position: [0, 0] });
+  const move = (x) =>
+    session.plan(["entities.transform", { handles: [handle], operation: "move", displacement: [x, 0] }]);
+  const { token, summary } = await move(1);
+  await move(2);
+  await session.call("apply", { token, summary });
+  expect((await get(session, handle)).position).toEqual([1, 0, 0]);
 });

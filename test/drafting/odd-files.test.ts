@@ -254,3 +254,15 @@ test("a long polyline comes in stretches", async () => {
   const { rows } = await session.read("entities.get", { handles: [handle], first_point: next_first_point });
   expect([points.length + rows[0].points.length, length]).toEqual([450, 449]);
 });
+
+test("handles that are far apart, long, padded, doubled or no handles at all each name one entity", async () => {
+  const given = ["1", "FFFFFFF", "20000000000001", "20000000000000", "00a", "A", "0", "1G"];
+  const session = await open(dxfFile(entitiesOnly(given.map((handle, at) => [line("0", at + 1), 5, handle]))));
+  const ids = [...given.slice(0, 4), "A", "20000000000002", "20000000000003", "20000000000004"];
+  const lengths = async () => (await session.rows({ fields: ["id", "length"] })).map(({ id, length }) => [id, length]);
+  expect(await lengths()).toEqual(ids.map((id, at) => [id, at + 1]));
+  await expect(get(session, "1G")).rejects.toMatchObject({ code: "not_found" });
+  await session.change(["entities.erase", { handles: ["1"] }]);
+  expect(await lengths()).toEqual(ids.map((id, at) => [id, at + 1]).slice(1));
+  expect(readFileSync(session.document, "latin1")).not.toMatch(/^1G$/m);
+});

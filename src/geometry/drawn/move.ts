@@ -67,12 +67,12 @@ export function placement(origin: Vector, rotation = 0, [x, y, z]: Vector = [1, 
   return { origin, x: [cos * x, sin * x, 0], y: [-sin * y, cos * y, 0], z: [0, 0, z] };
 }
 
-export const flat = ([x, y]: Vector): Point => [x, y];
+export const flat = (point: Vector): Point => [point[0], point[1]];
 
 function moveChain({ points, bulges }: Chain, map: Frame): Chain {
   const { mirrored } = effectOf(map);
   return {
-    points: points.map(([x, y]) => flat(place(map, [x, y, 0]))),
+    points: points.map((point) => flat(place(map, [point[0], point[1], 0]))),
     bulges: mirrored ? bulges?.map((bulge) => 0 - bulge) : bulges,
   };
 }

@@ -28,7 +28,7 @@ function rectangle([x, y, z]: Vector, width: number, height: number): Vector[] {
 /** `steps` is for a whole turn. A ray has no end, so it gives only its start. */
 export function strokesOf(shape: Shape, map: Frame, steps: number): Vector[][] {
   const run = (points: readonly Vector[], closed?: boolean): Vector[] =>
-    (closed ? [...points, ...points.slice(0, 1)] : points).map(([x, y, z]) => mapped(map, x, y, z));
+    (closed ? [...points, ...points.slice(0, 1)] : points).map((point) => mapped(map, point[0], point[1], point[2]));
   switch (shape.type) {
     case "line":
       return [run([shape.from, shape.to])];
@@ -71,7 +71,7 @@ export function trace(shape: Shape, map: Frame, pen: Pen, steps = 72): void {
   if ((words?.type !== "text" && words?.type !== "mtext") || words.text === "") return;
   const set = typeset(words);
   const frame = compose(map, set.frame);
-  if (pen.words) pen.words({ ...set, frame });
+  if (pen.words) pen.words({ frame, anchor: set.anchor, rows: set.rows, box: set.box });
   else pen.fill([[...set.box, ...set.box.slice(0, 1)].map(([x, y]) => mapped(frame, x, y, 0))], false);
 }
 

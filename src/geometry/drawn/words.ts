@@ -84,10 +84,8 @@ export function typeset(words: Text | MText): Typeset {
   const { position, height, rotation, backward } = words;
   const [placing, stretch = 1] =
     words.type === "mtext" ? [words.attachment ?? "top_left"] : [words.justify ?? "left", words.width_factor];
-  const room = words.type === "mtext" && words.width ? words.width / height / LETTER + 1 : Infinity;
-  const lines = plainWords(words)
-    .split("\n")
-    .flatMap((paragraph) => wrapped(paragraph, room));
+  const [paragraphs, room] = [plainWords(words).split("\n"), words.type === "mtext" && words.width];
+  const lines = room ? paragraphs.flatMap((paragraph) => wrapped(paragraph, room / height / LETTER + 1)) : paragraphs;
   const anchor = placing.endsWith("left") ? 0 : placing.endsWith("right") ? 1 : 0.5;
   const tall = 1 + (lines.length - 1) * LINE;
   const top = placing.startsWith("top") ? 0 : placing.startsWith("middle") ? tall / 2 : tall;

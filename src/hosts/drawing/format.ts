@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { ONLY_IN_CIVIL_3D } from "../../civil/live-only.ts";
 import type { Call } from "../../core/call.ts";
 import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
@@ -11,7 +12,7 @@ import { DxfFile, type DxfRecord } from "../../formats/dxf/file.ts";
 import { INSERTION_UNITS, newDrawing } from "../../formats/dxf/new-drawing.ts";
 import { numberAt } from "../../formats/dxf/tags.ts";
 import { convertDwg } from "./dwg.ts";
-import { type Editing, runHandlers } from "./handlers.ts";
+import { type Editing, type Order, orderOf, runHandlers } from "./handlers.ts";
 import { DrawingPort, READ_ONLY } from "./port.ts";
 
 const isDwg = (name: string): boolean => extname(name).toLowerCase() === ".dwg";
@@ -59,21 +60,26 @@ function edit(port: DrawingPort, changes: readonly Change[], { draft, created }:
   };
 }
 
-/** A review makes the changes to see whether they can be made, and the write that follows it uses what it made. */
+/** Reviewing a plan makes its changes, to see whether they can be made. Applying the same ones uses what was made. */
 function editor(port: DrawingPort): Pick<FileModel, "review" | "edit"> {
-  let last: { changes: readonly Change[]; editing: Editing } | undefined;
+  let last: { orders: readonly Order[]; editing: Editing } | undefined;
+  function editingFor(changes: readonly Change[]): Editing {
+    const orders = changes.map(orderOf);
+    last = {
+      orders,
+      editing: last && isDeepStrictEqual(orders, last.orders) ? last.editing : runHandlers(port, orders),
+    };
+    return last.editing;
+  }
   return {
     review(changes) {
-      last = undefined;
       if (changes.length === 0) return [];
-      last = { changes, editing: runHandlers(port, changes) };
       const { length: size } = port.file.unnumbered;
       const numbering = `${count(size, "entity has", "entities have")} no handle in this file. Writing it stores the ones shown here.`;
-      return [...last.editing.warnings, ...(size > 0 ? [numbering] : [])];
+      return [...editingFor(changes).warnings, ...(size > 0 ? [numbering] : [])];
     },
     async edit(changes) {
-      const reviewed = last?.changes.length === changes.length && last.changes.every((one, at) => one === changes[at]);
-      const editing = reviewed && last ? last.editing : runHandlers(port, changes);
+      const editing = editingFor(changes);
       last = undefined;
       return edit(port, changes, editing);
     },

@@ -117,23 +117,33 @@ const HANDLERS: Handlers = {
 };
 
 /** AutoCAD refuses a whole file from before release 2000 for one name that is long or holds a space. */
-function requireStorable(draft: Draft, name: unknown, former: unknown): void {
-  if (typeof name === "string" && name !== former && !/^[\p{L}\d$_-]{1,31}$/u.test(name))
+function requireStorable(draft: Draft, name: unknown): void {
+  if (typeof name === "string" && !/^[\p{L}\d$_-]{1,31}$/u.test(name))
     requireVersion(draft, "AC1015", `the name "${name}": only 31 letters, digits, $, - and _`);
 }
 
+/** All of a change that its handler goes by. */
+export interface Order extends Pick<Change, "kind" | "args"> {
+  readonly id: string;
+  readonly newName: unknown;
+}
+
+export function orderOf({ kind, id = "", args, before, expected }: Change): Order {
+  return { kind, id, args, newName: expected.name === before.name ? undefined : expected.name };
+}
+
 /** Makes the changes in a draft. The file stays as it is. */
-export function runHandlers(port: DrawingPort, changes: readonly Change[]): Editing {
+export function runHandlers(port: DrawingPort, orders: readonly Order[]): Editing {
   const { file } = port;
   const editing = new Editing(file);
   const { draft, erased, purged } = editing;
   // A layer that only its entities name would go with the last of them.
-  for (const { name } of changes.length > 0 ? port.list("layer") : [])
+  for (const { name } of orders.length > 0 ? port.list("layer") : [])
     if (!draft.entry("LAYER", name)) writeLayer(draft, { name });
-  for (const { kind, args, id = "", before, expected } of changes) {
+  for (const { kind, id, args, newName } of orders) {
     const handler = HANDLERS[kind as DraftingKind];
     if (!handler) throw new Refusal("unsupported", `A change of the kind ${kind} cannot be made in a drawing file.`);
-    requireStorable(draft, expected.name, before.name);
+    requireStorable(draft, newName);
     handler(args as never, editing, id);
   }
   const records = recordsFor(file, purged).flat();
