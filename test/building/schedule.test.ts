@@ -181,3 +181,39 @@ test("units in cells and a total row change nothing, and a retyped heading is na
   rewrite((text) => text.replace("Survey.Reach", "Sur vey.Reach"));
   await expect(importing()).rejects.toMatchObject({ code: "ambiguous", candidates: ["Survey.Reach"] });
 });
+
+const FITTED = [
+  setting(["door1", "door2"], { "Site.Fitted": "2026-03-04" }),
+  setting(["door3"], { "Site.Fitted": "2026-01-01" }),
+];
+
+test.for([
+  ["04/03/2026", "01/01/2026", "02/11/2026"],
+  ["3/4/26", "1/1/26", "11/2/26"],
+  ["04.03.2026", "01.01.2026", "2.11.2026"],
+  ["2026/03/04", "2026/01/01", "2026/11/02"],
+  ["4-Mar-26", "1 January 2026", '"Nov 2, 2026"'],
+  ["3/4/2026 0:00", "1/1/2026 0:00", "11/2/2026 0:00"],
+  ["46085", "46023", "46328"],
+])("dates respelled like %s are no edits, and an edited one is stored as the model spells them", async (dates) => {
+  const { rewrite, importing } = await exported("doors.csv", { fields: ["Site.Fitted"] }, ...FITTED);
+  const [kept, newYear, edited] = dates;
+  rewrite((text) => text.replace("'2026-03-04", kept).replace("'2026-03-04", edited).replace("'2026-01-01", newYear));
+  expect(afters(await importing())).toEqual([[gid("door2"), { "Site.Fitted": "2026-11-02" }]]);
+});
+
+test("a date whose order no other shows is refused, and what is no date stays text", async () => {
+  const { rewrite, importing } = await exported("doors.csv", { fields: ["Site.Fitted"] }, ...FITTED);
+  rewrite((text) => text.replace("'2026-01-01", "02/11/2026"));
+  await expect(importing()).rejects.toThrow(/Row 4, Site.Fitted: "02\/11\/2026" may be 2026-11-02 or 2026-02-11/);
+  rewrite((text) => text.replace("02/11/2026", "31/02/2026"));
+  expect(afters(await importing())).toEqual([[gid("door3"), { "Site.Fitted": "31/02/2026" }]]);
+});
+
+test("a no-break space is no edit, and a unit may be retyped in capitals", async () => {
+  const values = { name: "Main door", "Pset_DoorCommon.ThermalTransmittance": 1.4 };
+  const request = { fields: Object.keys(values) };
+  const { rewrite, importing } = await exported("doors.csv", request, setting(["door1"], values));
+  rewrite((text) => text.replace("Main door,1.4", "Main\u00a0door,1.25").replace("W/(m²·K)", "W/（M²·K）"));
+  expect(afters(await importing())).toEqual([[gid("door1"), { "Pset_DoorCommon.ThermalTransmittance": 1.25 }]]);
+});
