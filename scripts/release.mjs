@@ -3,7 +3,7 @@ import { execFileSync, execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { noticesOf } from "./third-party.mjs";
+import { licenceIn, noticesOf } from "./third-party.mjs";
 
 const OUT = resolve("out/release");
 const STAGE = resolve("out/release-stage");
@@ -28,14 +28,7 @@ function nugetPackages() {
     if (!assemblies.some((path) => shipped.includes(path.split(/[\\/]/).at(-1)))) return [];
     const spec = readFileSync(join(folder, `${id.toLowerCase()}.nuspec`), "utf8");
     const field = (tag) => new RegExp(`<${tag}(?: [^>]*)?>(.*?)</${tag}>`, "s").exec(spec)?.[1];
-    const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-    const text = [
-      field("copyright"),
-      field("licenseUrl"),
-      ...files.map((file) => readFileSync(join(folder, file), "utf8")),
-    ]
-      .filter(Boolean)
-      .join("\n");
+    const text = licenceIn(folder, field("license"), field("copyright") ?? field("authors"));
     return [
       [
         `${id}@${resolved}`,
