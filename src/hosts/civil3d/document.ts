@@ -1,5 +1,6 @@
 import type { Listing } from "../../../addins/civil3d/script/main.ts";
 import type { Addin } from "../../bridge/addins.ts";
+import { Memory } from "../../bridge/memory.ts";
 import type { Call } from "../../core/call.ts";
 import type { Document, Writer } from "../../core/document.ts";
 import type { Answer, Model } from "../../core/model.ts";
@@ -14,11 +15,9 @@ import { review, write } from "./writer.ts";
 
 export type Listed = Listing["drawings"][number];
 
-/** What has been read of a drawing in its latest known state. */
-export interface Memory {
-  revision: string;
-  data: Map<string, unknown>;
-  units?: Model["units"];
+export class DrawingMemory extends Memory {
+  /** For status, which does not read the drawing. */
+  units: Model["units"] | undefined;
 }
 
 /** A drawing that is open in Civil 3D. */
@@ -35,7 +34,7 @@ export class Civil3dDocument implements Document {
   constructor(
     readonly addin: Addin,
     private readonly listed: Listed & Pick<Listing, "kinds"> & { readonly busyWith: string | undefined },
-    private readonly memory: Memory,
+    private readonly memory: DrawingMemory,
   ) {
     this.id = `${addin.program.id}:${listed.serial}`;
     this.title = listed.title;
@@ -55,8 +54,8 @@ export class Civil3dDocument implements Document {
     const [{ addin, memory }, document] = [this, this.listed.serial];
     const state = await addin.read<State>("model.read", { document, name: "state" }, call);
     const { revision } = state;
-    if (memory.revision !== revision) Object.assign(memory, { revision, data: new Map() });
-    const model = liveModel(new LiveDrawing(addin, call, { document, revision }, state, memory.data), this.id);
+
+    const model = liveModel(new LiveDrawing(addin, call, { document, revision }, state, memory.at(revision)), this.id);
     memory.units = model.units;
     return model;
   }

@@ -5,14 +5,14 @@ import { cached } from "../../core/collections.ts";
 import type { Document } from "../../core/document.ts";
 import type { Answer } from "../../core/model.ts";
 import { asRefusal, Refusal } from "../../core/refusal.ts";
-import { Civil3dDocument, type Listed, type Memory } from "./document.ts";
+import { Civil3dDocument, DrawingMemory, type Listed } from "./document.ts";
 
 /** How long `status` waits for the main thread before it calls the program busy. */
 const GLANCE_MS = 1500;
 
 /** One running Civil 3D, and what is remembered of it between calls. */
 export class Instance {
-  readonly #memories = new Map<string, Memory>();
+  readonly #memories = new Map<string, DrawingMemory>();
   #listing: Listing = { drawings: [], kinds: [] };
 
   constructor(private readonly addin: Addin) {}
@@ -22,7 +22,7 @@ export class Instance {
   }
 
   #document(listed: Listed, busyWith?: string): Document {
-    const memory = cached(this.#memories, listed.serial, () => ({ revision: "", data: new Map() }));
+    const memory = cached(this.#memories, listed.serial, () => new DrawingMemory());
     return new Civil3dDocument(this.addin, { ...listed, busyWith, kinds: this.#listing.kinds }, memory);
   }
 

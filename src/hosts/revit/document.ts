@@ -1,6 +1,7 @@
 import type { Methods } from "../../../addins/revit/script/main.ts";
 import type { State } from "../../../addins/revit/script/read/project.ts";
 import type { Addin } from "../../bridge/addins.ts";
+import type { Memory } from "../../bridge/memory.ts";
 import { buildingModel } from "../../building/model.ts";
 import type { Call } from "../../core/call.ts";
 import type { Document, Writer } from "../../core/document.ts";
@@ -16,12 +17,6 @@ import { Program, type Project } from "./program.ts";
 import { planUndo, review, write } from "./writer.ts";
 
 export type Listed = Methods["model.documents"]["result"]["documents"][number];
-
-/** What has been read of a document in its latest known state. */
-export interface Memory {
-  revision: string;
-  data: Map<string, unknown>;
-}
 
 const WIDE_IDS_FROM = 2024;
 
@@ -86,8 +81,12 @@ export class RevitDocument implements Document {
     const target = { document, revision: state.revision };
     // Opening a workset or loading a link need not count as a change.
     const revision = JSON.stringify([state.revision, state.closedWorksets, state.links]);
-    if (memory.revision !== revision) Object.assign(memory, { revision, data: new Map() });
-    const reader = new Reader(state, (request) => program.ask("model.read", { ...target, ...request }), memory.data);
+
+    const reader = new Reader(
+      state,
+      (request) => program.ask("model.read", { ...target, ...request }),
+      memory.at(revision),
+    );
     return { program, reader, target };
   }
 

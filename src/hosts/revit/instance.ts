@@ -1,10 +1,11 @@
 import type { Methods } from "../../../addins/revit/script/main.ts";
 import type { Addin } from "../../bridge/addins.ts";
+import { Memory } from "../../bridge/memory.ts";
 import type { Call } from "../../core/call.ts";
 import type { Document } from "../../core/document.ts";
 import type { Answer } from "../../core/model.ts";
 import { asRefusal } from "../../core/refusal.ts";
-import { EmptyRevit, type Listed, type Memory, RevitDocument } from "./document.ts";
+import { EmptyRevit, type Listed, RevitDocument } from "./document.ts";
 import { Program } from "./program.ts";
 
 /** How long `status` waits for the main thread before it calls Revit busy. */
@@ -23,7 +24,7 @@ export class Instance {
 
   #document(listed: Listed, busyWith?: string, link?: string): Document {
     const reference = link ? `${listed.serial}/${link}` : String(listed.serial);
-    const memory = this.#memories.get(reference) ?? { revision: "", data: new Map() };
+    const memory = this.#memories.get(reference) ?? new Memory();
     this.#memories.set(reference, memory);
     return new RevitDocument(this.addin, listed, reference, memory, busyWith);
   }
