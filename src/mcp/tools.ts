@@ -95,7 +95,7 @@ const plan = defineTool({
   name: "plan",
   description:
     "Preview changes; nothing is changed. Returns a token and summary for apply. Steps such as elements.set_properties " +
-    "{ids or filter, values}, elements.delete, schedule.export, document.undo; see docs. Every step sees the model as it is now; " +
+    "{ids or filter, values}, elements.delete, schedule.export, document.undo; see docs. A filter sees the model as it is now; " +
     '"$1" is what step 1 creates. A file is changed in place unless the last step is document.save {path}.',
   input: z.strictObject({
     document: document.optional(),
