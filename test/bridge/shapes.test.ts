@@ -144,6 +144,15 @@ const SHAPES = {
   ],
   "the bulk reader": [
     [`clr.list(clr.pluck(model.Vertices(2), ["Location.Y", "Location.X"]))`, [0, 0, 0.5, 1]],
+    [`clr.column(clr.pluck(model.Vertices(2), ["Location.Y", "Location.X"]))`, [0, 0, 0.5, 1]],
+    [
+      `{ const all = clr.column(clr.pluck(model.Vertices(3), ["Location.X", "Location.Y"])), axis = (at) => clr.slice(all, at * 2, 2);
+        return clr.list(clr.each(type("Point"), "new(Double,Double,Double)", axis(0), axis(1), axis(2))).map(({ X, Y, Z }) => [X, Y, Z]); }`,
+      [
+        [0, 1, 2],
+        [0, 0.5, 1],
+      ],
+    ],
     [`clr.pluck(model.Vertices(2), ["Location.W"])`, /no member W/],
     [`clr.pluck(model.Vertices(2), ["Location"])`, /not a number/],
     [`clr.pluck(model.Vertices(2), ["Handle"])`, /would be rounded/],
