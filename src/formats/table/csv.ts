@@ -28,6 +28,8 @@ export function writeCsv({ rows }: Sheet, { separator = "," }: TableOptions): Bu
 }
 
 const SEPARATORS = [",", ";", "\t", "|"];
+/** The library splits all that it is given into lines, however few it is to read. */
+const SAMPLE_LETTERS = 500_000;
 
 /** Title rows mislead a guess from the first lines, so the separator is the one that gives the most rows of equal width. */
 function separatorOf(text: string): string {
@@ -43,7 +45,7 @@ function separatorOf(text: string): string {
 export function readCsv(bytes: Buffer): TableCell[][] {
   const text = decodeFile(bytes).replace(/\r\n?/g, "\n");
   const { data, errors } = Papa.parse<string[]>(text.replace(/^sep=.\n/i, "\n"), {
-    delimiter: separatorOf(text),
+    delimiter: separatorOf(text.slice(0, SAMPLE_LETTERS)),
     newline: "\n",
   });
   const [error] = errors;
