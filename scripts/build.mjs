@@ -38,10 +38,14 @@ const WHOLES = {
 const outdir = process.env.PLUMBLINE_DIST ?? "dist";
 
 /** Gives the paths of the files that went in. */
-async function bundle(name, file) {
-  const groups = Object.entries(WHOLES).map(([name, test], at) => ({ name, test, priority: 9 - at }));
+async function bundle(input) {
+  const groups = Object.entries(WHOLES).map(([name, test], at) => ({
+    name,
+    test,
+    priority: Object.keys(WHOLES).length - at,
+  }));
   const { output } = await build({
-    input: { [name]: file },
+    input,
     platform: "node",
     transform: { target: "node20" },
     plugins: [lean],
@@ -51,9 +55,13 @@ async function bundle(name, file) {
 }
 
 rmSync(outdir, { recursive: true, force: true });
-const inputs = await bundle("cli", "src/cli/main.ts");
-for (const file of readdirSync("src", { recursive: true }).filter((one) => one.endsWith(".worker.ts")))
-  inputs.push(...(await bundle(basename(file, ".ts"), join("src", file))));
+const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));
+// A batch's worker runs the whole product. The others are built apart, so that they load none of it.
+const { "batch.worker": batch, ...others } = Object.fromEntries(
+  workers.map((file) => [basename(file, ".ts"), join("src", file)]),
+);
+const inputs = await bundle({ cli: "src/cli/main.ts", "batch.worker": batch });
+for (const [name, file] of Object.entries(others)) inputs.push(...(await bundle({ [name]: file })));
 chmodSync(join(outdir, "cli.js"), 0o755);
 for (const asset of ASSETS) copyFileSync(asset, join(outdir, basename(asset)));
 const packages = packagesIn([...inputs, ...ASSETS, ...(await buildViewer(outdir))]);
