@@ -1,6 +1,6 @@
 // Bundles the product. PLUMBLINE_DIST names another folder than dist, for the build and the tests alike.
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { build } from "rolldown";
 import { buildViewer } from "./build-viewer.mjs";
 import { noticesOf, packagesIn } from "./third-party.mjs";
@@ -25,31 +25,41 @@ const REPLACED = [
 ];
 const lean = { name: "lean", load: (id) => REPLACED.find(([path]) => path.test(id))?.[1] };
 
+/** What nearly every run loads: serving, or working on a document. */
+const [SERVE, PRODUCT] = [["cli/serve.ts"], ["product.ts", "core/engine.ts", "core/write/path.ts", "cli/commands.ts"]];
+
 /**
- * Each of these becomes one file, with all that it imports and no earlier one has.
+ * Puts all that each of those imports into one file, and what both import into a third.
  * Left to itself, splitting makes a hundred small files of them, and loading those is a quarter of a short command's time.
  */
-const WHOLES = {
-  start: /src[\\/]cli[\\/](options|output)\.ts$|src[\\/]mcp[\\/]services\.ts$/,
-  serve: /src[\\/]cli[\\/]serve\.ts$/,
-  product: /src[\\/](product|core[\\/]engine|core[\\/]write[\\/]path)\.ts$/,
-};
+function chunkOf(id, context) {
+  const above = new Set([id]);
+  for (const one of above) for (const importer of context.getModuleInfo(one)?.importers ?? []) above.add(importer);
+  const [start, serve, product] = [["cli/main.ts"], SERVE, PRODUCT].map((roots) =>
+    roots.some((root) => above.has(resolve("src", root))),
+  );
+  if (id === resolve("src/cli/main.ts")) return null;
+  // Of what serving imports, only the protocol is of no use to a command.
+  const isProtocol = /node_modules|src.mcp.|serve\.ts$/.test(id);
+  return start || (serve && (product || !isProtocol)) ? "start" : serve ? "serve" : product ? "product" : null;
+}
 
 const outdir = process.env.PLUMBLINE_DIST ?? "dist";
 
 /** Gives the paths of the files that went in. */
 async function bundle(input) {
-  const groups = Object.entries(WHOLES).map(([name, test], at) => ({
-    name,
-    test,
-    priority: Object.keys(WHOLES).length - at,
-  }));
   const { output } = await build({
     input,
     platform: "node",
+    preserveEntrySignatures: false,
     transform: { target: "node20" },
     plugins: [lean],
-    output: { dir: outdir, format: "esm", minify: true, codeSplitting: { groups } },
+    output: {
+      dir: outdir,
+      format: "esm",
+      minify: true,
+      codeSplitting: { groups: [{ debugName: "main", name: chunkOf, includeDependenciesRecursively: false }] },
+    },
   });
   return output.flatMap(({ moduleIds = [] }) => moduleIds);
 }
