@@ -2,7 +2,7 @@ import type { Box } from "../geometry/box.ts";
 import type { Point } from "../geometry/outline.ts";
 import type { Colour } from "./colour.ts";
 import type { Viewport } from "./depth.ts";
-import { element, FAINT, fitted, INK, path, text } from "./svg.ts";
+import { element, FAINT, fitted, INK, path, text, textWidth } from "./svg.ts";
 
 export interface LegendEntry {
   readonly label: string;
@@ -102,13 +102,14 @@ export class Sheet {
     const { scale, width } = this.viewport;
     const step = roundBelow(width / 16 / scale);
     const y = this.height - 30;
+    const isCrowded = textWidth(`${figure(5 * step)} ${unit}`, 11) > step * scale * 1.2;
     const parts = [0, 1, 2, 3, 4, 5].map((part) => {
       const x = LEFT + 8 + part * step * scale;
       const block = { x, y, width: step * scale, height: 6, fill: part % 2 ? "#ffffff" : INK, stroke: INK };
       const label = text(`${figure(part * step)}${part === 5 ? ` ${unit}` : ""}`, [x, y + 20], 11, {
         "text-anchor": "middle",
       });
-      return label + (part < 5 ? element("rect", block) : "");
+      return (isCrowded && part % 5 ? "" : label) + (part < 5 ? element("rect", block) : "");
     });
     return parts.join("");
   }
