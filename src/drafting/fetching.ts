@@ -14,9 +14,6 @@ export interface Fetches {
 /** How many entities or blocks one call reads, so that the program gets its main thread back in between. */
 const BATCH = 500;
 
-/** Jint, in which the add-in runs this too, throws on `async () => (await list)[0]`. */
-const sole = <T>(list: Promise<readonly T[]>): Promise<T> => list.then(([first]) => first as T);
-
 /** `memory` may be handed in again for as long as the drawing stays as it is. */
 export function fetchingPort(fetch: Fetches, memory = new Map<string, unknown>()): Contents {
   const store = <T>(name: string): Map<string, T> => cached(memory, name, () => new Map()) as Map<string, T>;
@@ -46,8 +43,8 @@ export function fetchingPort(fetch: Fetches, memory = new Map<string, unknown>()
   const entities: Contents["entities"] = async (all) =>
     (await each(read, all, (handles) => fetch.entities({ handles }))).map((entity) => entity ?? undefined);
   return {
-    named: (kind) => sole(each(store("named"), [kind], async () => [await fetch.named({ kind })])) as never,
-    contents: (block) => sole(contentsOf([block])) as Promise<Head[]>,
+    named: async (kind) => (await each(store("named"), [kind], async () => [await fetch.named({ kind })]))[0] as never,
+    contents: async (block) => (await contentsOf([block]))[0] as Head[],
     contentsOf,
     entities,
     async heads(handles) {

@@ -59,7 +59,7 @@ onRuntimes(({ shared, own, runtime }) => {
     expect(statSync(join(shared().home, "programs")).mode & 0o777).toBe(0o700);
     const code = `return clr.list(clr.type("System.AppDomain").CurrentDomain.GetAssemblies())
       .map((one) => one.FullName).filter((name) => name.startsWith("Jint,")).map((name) => name.split(/[=,]/)[2]).sort()`;
-    expect(await shared().call("probe", { code })).toEqual(["4.16.0.0", "4.3.0.0"]);
+    expect(await shared().call("probe", { code })).toEqual(["4.16.4.0", "4.3.0.0"]);
   });
 
   test("any arguments and arrays come back unchanged", async () => {
