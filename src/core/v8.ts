@@ -20,7 +20,7 @@ export async function startUnhurried<T>(start: () => Promise<T>): Promise<T> {
 
 const LARGE_FILE_BYTES = 8e6;
 
-/** On a large file V8 would grow its nursery to 48 MB and let garbage pile up to several times what is in use. */
+/** For a format that keeps its data in typed arrays. On a large file V8 would grow its nursery to 48 MB and let garbage pile up to several times what is in use. */
 export function prepareHeapFor(fileBytes: number): void {
   if (fileBytes < LARGE_FILE_BYTES) return;
   setFlagsFromString("--semi-space-growth-factor=1");

@@ -6,7 +6,7 @@ import type { Answer, Model } from "../model.ts";
 import type { Context } from "../operation.ts";
 import { Queue } from "../queue.ts";
 import { Refusal } from "../refusal.ts";
-import { prepareHeapFor } from "../v8.ts";
+
 import type { Change } from "../write/change.ts";
 import { Backups, contentDigest } from "./backups.ts";
 import { readWhole, type Stamp, stampOf } from "./disk.ts";
@@ -104,7 +104,7 @@ export class FileDocument implements Document {
 
   async #parse(path: string, bytes: Buffer, revision: string, call: Call, earlier?: FileModel): Promise<FileModel> {
     const name = basename(path);
-    prepareHeapFor(bytes.length);
+
     return this.format.load({ name, bytes, revision, earlier }, call).catch((error) => {
       throw error instanceof Refusal ? error.within(name) : error;
     });

@@ -3,6 +3,7 @@ import { breathe, type Call } from "../../core/call.ts";
 import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
 import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
+import { prepareHeapFor } from "../../core/v8.ts";
 import type { Change } from "../../core/write/change.ts";
 import { StepFile } from "../../formats/step/file.ts";
 import { applyPatch, type StepPatch } from "../../formats/step/patch.ts";
@@ -18,6 +19,7 @@ import { IfcPort } from "./port.ts";
 import { IfcSchema, schemaOfLabel } from "./schema/schema.ts";
 
 async function load({ name, bytes, revision }: FileContent, call: Call): Promise<FileModel> {
+  prepareHeapFor(bytes.length);
   const { text, archive } = await unpack(bytes);
   const step = new StepFile(text, await scan(text, (fraction) => breathe(call, `Reading ${name}`, fraction)));
   const [label] = step.header("FILE_SCHEMA").flat();

@@ -1,4 +1,5 @@
 // A LandXML file as a civil document.
+
 import { basename, extname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Native, resultOf } from "../../civil/changes.ts";
@@ -11,6 +12,7 @@ import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/
 import type { Answer } from "../../core/model.ts";
 import { listSome } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
+import { prepareHeapFor } from "../../core/v8.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Change } from "../../core/write/change.ts";
 import { readLandXml } from "../../formats/landxml/read.ts";
@@ -128,6 +130,7 @@ async function edit(file: Reading, changes: readonly Change[]): Promise<Edit> {
 }
 
 async function load({ name, bytes, revision, earlier }: FileContent, call: Call): Promise<FileModel> {
+  prepareHeapFor(bytes.length);
   const file = await readLandXml(bytes, {
     earlier: earlier && fileOf(earlier),
     pause: (fraction) => breathe(call, `Reading ${name}`, fraction),
