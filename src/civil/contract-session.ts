@@ -1,7 +1,9 @@
 // How the cases of the contract talk to a host.
+
 import assert from "node:assert/strict";
 import type { Answer, Value } from "../core/model.ts";
 import { Refusal } from "../core/refusal.ts";
+import { toThousandths } from "../geometry/rounding.ts";
 
 /** A client on one scratch document in metres that holds no civil objects. Each case needs one of its own. */
 export interface CivilSession {
@@ -31,7 +33,7 @@ export const queried = async (session: CivilSession, category: string, ...fields
 /** Equal, with numbers at any depth rounded to three decimals. */
 export function near(found: unknown, expected: unknown): void {
   const short = (value: unknown): unknown =>
-    JSON.parse(JSON.stringify(value, (_, part) => (typeof part === "number" ? Number(part.toFixed(3)) : part)));
+    JSON.parse(JSON.stringify(value, (_, part) => (typeof part === "number" ? toThousandths(part) : part)));
   assert.deepEqual(short(found), short(expected));
 }
 

@@ -1,4 +1,5 @@
 // What every civil operation shares: its site, and answers that are rounded, paged and name their units.
+
 import { z } from "zod";
 import type { Answer } from "../core/model.ts";
 import {
@@ -12,6 +13,7 @@ import {
 } from "../core/operation.ts";
 import { Pager, pageShape } from "../core/paging.ts";
 import { shown } from "../core/units.ts";
+import { toThousandths } from "../geometry/rounding.ts";
 import type { SiteObject } from "../geometry/site.ts";
 import { spread } from "./planning.ts";
 import { unitsOf } from "./port.ts";
@@ -94,6 +96,6 @@ export const doubtsOf = (...objects: readonly (SiteObject | undefined)[]): strin
   objects.flatMap((object) => (object?.problem ? `${object.name}: ${object.problem}.` : []));
 
 /** For messages. */
-export const figureText = (value: number): string => String(Number(value.toFixed(3)));
+export const figureText = (value: number): string => String(toThousandths(value));
 export const placeText = ([x, y]: readonly [number, number, ...unknown[]]): string =>
   `${figureText(x)}, ${figureText(y)}`;

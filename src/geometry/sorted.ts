@@ -8,3 +8,7 @@ export function upperBound(length: number, valueAt: (place: number) => number, t
   }
   return low;
 }
+
+/** How many of these rising values are not above this one. */
+export const countUpTo = (values: ArrayLike<number>, value: number): number =>
+  upperBound(values.length, (place) => values[place] as number, value);

@@ -1,5 +1,6 @@
 import type { Box } from "../geometry/box.ts";
 import type { Point } from "../geometry/outline.ts";
+import { toThousandths } from "../geometry/rounding.ts";
 import type { Colour } from "./colour.ts";
 import type { Viewport } from "./depth.ts";
 import { element, FAINT, fitted, INK, path, text, textWidth } from "./svg.ts";
@@ -24,7 +25,7 @@ function roundBelow(value: number): number {
   return Number((decade * ([5, 2].find((step) => decade * step <= value) ?? 1)).toPrecision(1));
 }
 
-const figure = (value: number): string => String(Number(value.toFixed(3)));
+const figure = (value: number): string => String(toThousandths(value));
 
 /** The page: a title, the area of the drawing with a legend to its right, and a scale bar below. */
 export class Sheet {

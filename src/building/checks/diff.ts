@@ -9,6 +9,7 @@ import { shownValue } from "../../core/query/table.ts";
 import { asRefusal } from "../../core/refusal.ts";
 import { sameValue } from "../../core/write/change.ts";
 import { sizeOf } from "../../geometry/box.ts";
+import { toThousandths } from "../../geometry/rounding.ts";
 import { dot, type Frame, subtract, type Vector } from "../../geometry/transform.ts";
 import { isMissing } from "../geometry/shapes.ts";
 import type { Body, BuildingPort, NoGeometry, PropertySet } from "../port.ts";
@@ -130,7 +131,7 @@ function motionOf([old, now]: Both<Body | NoGeometry>, [was, is]: Both<Frame | u
   if (isShifted(a, b, [0, 0, 0], tolerance)) return undefined;
   const by = subtract(b.centre, a.centre);
   const metres = (vector: Vector, joint: string): string =>
-    `${vector.map((part) => Number(part.toFixed(3)) + 0).join(joint)} m`;
+    `${vector.map((part) => toThousandths(part)).join(joint)} m`;
   const moved = `${millimetres(Math.hypot(...by))} (x, y, z: ${metres(by, ", ")})`;
   if (isShifted(a, b, by, tolerance)) return { rule: "moved", message: `Moved by ${moved}.` };
   const turn = was && is ? Math.min(dot(was.x, is.x), dot(was.y, is.y)) : 1;

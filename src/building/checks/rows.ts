@@ -5,6 +5,7 @@ import type { Context } from "../../core/operation.ts";
 import { Pager } from "../../core/paging.ts";
 import type { TableCell } from "../../formats/table/table.ts";
 import { centreOf } from "../../geometry/box.ts";
+import { toThousandths } from "../../geometry/rounding.ts";
 import { coordinate } from "../geometry/measured.ts";
 import { textsOf } from "../lookup.ts";
 import type { BuildingPort } from "../port.ts";
@@ -60,7 +61,7 @@ export async function rowsOf(
     ...[rule, message, id ?? null, ...(ours.get(id) ?? NO_LABEL)],
     ...[otherId ?? null, ...(theirs.get(otherId) ?? NO_LABEL)],
     distance === undefined ? null : coordinate(distance),
-    ...(at ? centreOf(at).map((part) => Number(part.toFixed(3)) + 0) : [null, null, null]),
+    ...(at ? centreOf(at).map((part) => toThousandths(part)) : [null, null, null]),
   ]);
 }
 

@@ -11,6 +11,7 @@ import {
   ringsTouch,
   selfContact,
 } from "../../geometry/outline.ts";
+import { toThousandths } from "../../geometry/rounding.ts";
 import type { Vector } from "../../geometry/transform.ts";
 
 /** In m. Points nearer to each other than this are the same point. */
@@ -60,7 +61,7 @@ export const outlineShape = {
 };
 
 export const shown = (place: readonly number[]): string => `[${place.map(rounded).join(", ")}]`;
-export const metres = (value: number): string => `${Number(value.toFixed(3))} m`;
+export const metres = (value: number): string => `${toThousandths(value)} m`;
 
 export const invalid = (message: string): Refusal => new Refusal("invalid_input", message);
 

@@ -1,4 +1,5 @@
 // A surveyed surface, from a civil document into a building model.
+
 import { z } from "zod";
 import { coordinate } from "../../civil/input.ts";
 import { factorBetween, lineInput, loopOf, otherSite } from "../../civil/sources.ts";
@@ -9,6 +10,7 @@ import { rounded } from "../../core/units.ts";
 import type { Change } from "../../core/write/change.ts";
 import { centreOf, sizeOf } from "../../geometry/box.ts";
 import { distance, polar } from "../../geometry/outline.ts";
+import { toThousandths } from "../../geometry/rounding.ts";
 import { planOf, Tin } from "../../geometry/terrain/tin.ts";
 import { volumesBetween } from "../../geometry/terrain/volumes.ts";
 import type { Vector } from "../../geometry/transform.ts";
@@ -54,7 +56,7 @@ async function deviationOf(change: Change, id: string, { port, call }: Context<"
     id,
     largest_deviation: rounded(Number(Math.max(maxCut, maxFill).toFixed(6))),
     unit: "m",
-    covered_pct: Number(((100 * area) / tin.figures.area).toFixed(3)),
+    covered_pct: toThousandths((100 * area) / tin.figures.area),
   };
 }
 

@@ -2,6 +2,7 @@ import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { ViewRequest } from "../../core/view-input.ts";
 import { type Box, boxAround, centreOf, sizeOf } from "../../geometry/box.ts";
+import { toThousandths } from "../../geometry/rounding.ts";
 import { add, dot, type Frame, frameOf, scale, subtract, type Vector, WORLD } from "../../geometry/transform.ts";
 import { findLevel } from "../lookup.ts";
 import type { Level } from "../port.ts";
@@ -103,7 +104,7 @@ function plan({ things: all }: Scene, request: ViewRequest, level: Level | undef
     request,
   );
   const [x, y] = centreOf(boxOfAll(framed));
-  const how = cuts ? `cut at ${Number((height - floor).toFixed(3))} m` : "from above";
+  const how = cuts ? `cut at ${toThousandths(height - floor)} m` : "from above";
   const title = `Plan${level ? ` of ${level.name}` : ""}, ${how}`;
   const frame: Frame = { ...WORLD, origin: [x || 0, y || 0, height] };
   return { kind: "plan", title, frame, cuts, level, things, framed, notes };

@@ -3,6 +3,7 @@ import { count } from "../../core/names.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Change } from "../../core/write/change.ts";
 import { GradeLine, type Pvi, pvisOf } from "../../geometry/road/grade-line.ts";
+import { toThousandths } from "../../geometry/rounding.ts";
 import type { Alignment, Profile } from "../../geometry/site.ts";
 import { roundInterval } from "../analysis.ts";
 import type { Intents } from "../changes.ts";
@@ -173,7 +174,7 @@ async function created(
   const after: Profile = { category: "profile", name, layer, style, alignment: alignment.id, ...made };
   const [first, last] = [made.pvis[0] as Pvi, made.pvis.at(-1) as Pvi];
   const tenths = Array.from({ length: 11 }, (_, part) =>
-    Number((first.station + ((last.station - first.station) * (part + 0.5)) / 11).toFixed(3)),
+    toThousandths(first.station + ((last.station - first.station) * (part + 0.5)) / 11),
   );
   const stations =
     made.type === "ground"

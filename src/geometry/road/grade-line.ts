@@ -1,5 +1,5 @@
+import { countUpTo } from "../sorted.ts";
 import type { Run } from "../terrain/along.ts";
-import { countUpTo } from "../terrain/contours.ts";
 import { END_SLACK } from "./route.ts";
 
 /** A point of vertical intersection, at a raw station. */

@@ -1,6 +1,8 @@
 // New alignments: from intersection points, and parallel to another.
+
 import { Refusal } from "../../core/refusal.ts";
 import { distance, type Point } from "../outline.ts";
+import { toThousandths } from "../rounding.ts";
 import type { Route } from "./route.ts";
 import {
   arcBetween,
@@ -16,7 +18,6 @@ import {
 
 /** Shorter than this is no segment. */
 const NOTHING = 1e-6;
-const shown = (value: number): number => Number(value.toFixed(3));
 
 export interface Bend {
   /** Zero for a corner. */
@@ -41,7 +42,7 @@ function curveAt(
   if (arc < -NOTHING) {
     throw new Refusal(
       "invalid_input",
-      `The spirals at ${name} turn further than it does. They can be ${shown(arc + spiral)} long.`,
+      `The spirals at ${name} turn further than it does. They can be ${toThousandths(arc + spiral)} long.`,
     );
   }
   const eased = spiral > 0 ? endOf(spiralFrom({ at: [0, 0], direction: 0 }, spiral, 0, 1 / radius)) : undefined;
@@ -70,7 +71,7 @@ export function byIntersections(pis: readonly Point[], bends: readonly Bend[]): 
     const [before, after] = [curves[place - 1]?.tangent ?? 0, curves[place]?.tangent ?? 0];
     const left = leg.length - before - after;
     if (left < -NOTHING) {
-      const need = `need ${shown(before + after)} of tangent, but it is ${shown(leg.length)} long`;
+      const need = `need ${toThousandths(before + after)} of tangent, but it is ${toThousandths(leg.length)} long`;
       throw new Refusal("invalid_input", `The curves on the leg from PI ${place + 1} to PI ${place + 2} ${need}.`);
     }
     const straight = left > NOTHING ? [arcFrom({ ...leg, at: beside(leg, 0, before) }, left, 0)] : [];
@@ -107,7 +108,7 @@ function mitred(segments: readonly Segment[]): Segment[] {
     ) {
       throw new Refusal(
         "invalid_input",
-        `At ${end.at.map(shown).join(", ")} there is a kink that the offset cannot go round.`,
+        `At ${end.at.map(toThousandths).join(", ")} there is a kink that the offset cannot go round.`,
       );
     }
     joined[joined.length - 1] = { ...last, length: last.length + reach };
@@ -128,7 +129,7 @@ export function parallelOf(route: Route, offset: number, from: number, to: numbe
     if (Math.min(stretch, 1 + segment.endCurvature * offset) <= 0) {
       throw new Refusal(
         "invalid_input",
-        `The offset is not less than the radius of the curve at station ${shown(start)}.`,
+        `The offset is not less than the radius of the curve at station ${toThousandths(start)}.`,
       );
     }
     if (segment.transition) return parallelOfSpiral(route, offset, start, end);

@@ -1,5 +1,5 @@
 import { distance, type Point } from "../outline.ts";
-import { countUpTo } from "../terrain/contours.ts";
+import { countUpTo } from "../sorted.ts";
 import { advance, directionAt, type Piece, type Pose, piecesOf, type Segment, sharpest } from "./segment.ts";
 
 /** How far beyond an end a place still counts as on the route: stations are typed with few decimals. */

@@ -1,4 +1,5 @@
 import type { Point } from "../outline.ts";
+import { countUpTo } from "../sorted.ts";
 import { chains, nextEdge } from "./edges.ts";
 import type { Tin } from "./tin.ts";
 
@@ -42,17 +43,6 @@ export function contoursOf(tin: Tin, levels: readonly number[]): Contour[] {
       return line.length > 1 ? [{ elevation, points: closed ? line.slice(0, -1) : line, closed }] : [];
     }),
   );
-}
-
-/** How many of these rising values are not above this one. */
-export function countUpTo(values: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, values.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((values[middle] as number) <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function crossing(tin: Tin, below: number, above: number, level: number): Point {
