@@ -1,12 +1,16 @@
-// What only the built add-in can do, on the .NET stand-in.
+// What only the built add-ins can do, on the .NET stand-ins.
 import { execFileSync } from "node:child_process";
+import { launchCivil3d } from "../../test/civil3d/launch.ts";
 import { launchRevit } from "../../test/revit/launch.ts";
 import type { Course } from "../course.ts";
 
 export const course: Course = async ({ scale, home, on }) => {
   execFileSync("npm", ["run", "-s", "build:bridge"]);
   const revit = await launchRevit("net8.0", home, { doors: 2000 * scale });
+  const civil3d = await launchCivil3d("net8.0", home);
   try {
+    await civil3d.tell("open");
+    await on("civil3d:active", ({ run }) => run("civil3d.probe", { types: ["Polyline"] }));
     await revit.tell("agree", "yes");
     for (const button of ["FullAccess", "CodeExecution"]) await revit.tell("click", button);
     await on("revit:active", async ({ run }) => {
@@ -14,6 +18,6 @@ export const course: Course = async ({ scale, home, on }) => {
       await run("revit.run_code", { code: "return context.Title;", mode: "rollback" });
     });
   } finally {
-    await revit.stop();
+    await Promise.all([revit.stop(), civil3d.stop()]);
   }
 };
