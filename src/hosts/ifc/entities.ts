@@ -99,7 +99,8 @@ export class Entities {
   }
 
   numbers(id: Maybe, attribute: string): number[] {
-    return [unwrap(this.value(id, attribute))].flat().filter((item) => typeof item === "number");
+    const value = unwrap(this.value(id, attribute));
+    return (Array.isArray(value) ? value : [value]).filter((item) => typeof item === "number");
   }
 
   enumeration(id: Maybe, attribute: string): string | undefined {

@@ -3,15 +3,17 @@ import { cached } from "../../core/collections.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Entities } from "./entities.ts";
 
-const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$";
 
-/** A random UUID in IFC's base 64: two digits for its first byte, then four for every three bytes. */
+/** A random UUID in IFC's base 64: two digits for every twelve bits, of which the first four are zero. */
 export function newGlobalId(): string {
-  const digits = Buffer.from(`0000${randomUUID().replaceAll("-", "")}`, "hex")
-    .toString("base64")
-    .slice(2);
-  return digits.replace(/./g, (digit) => DIGITS[BASE64.indexOf(digit)] as string);
+  const hex = `0${randomUUID().replaceAll("-", "")}`;
+  let id = "";
+  for (let at = 0; at < hex.length; at += 3) {
+    const bits = Number.parseInt(hex.slice(at, at + 3), 16);
+    id += DIGITS.charAt(bits >> 6) + DIGITS.charAt(bits & 63);
+  }
+  return id;
 }
 
 /** The ids of a file's objects: the GlobalId, or `#123` where that is missing or not unique. `#123` works for any. */

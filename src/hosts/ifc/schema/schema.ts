@@ -107,6 +107,8 @@ export class IfcSchema {
 
   /** In any letter case. */
   find(anyCase: string): IfcClass | undefined {
+    const known = this.#classes.get(anyCase);
+    if (known) return known;
     const name = this.#spelling.get(anyCase.toUpperCase()) ?? "";
     const definition = this.tables.entities[name];
     return definition === undefined ? undefined : cached(this.#classes, name, () => this.#build(name, definition));
