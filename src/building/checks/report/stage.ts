@@ -27,6 +27,8 @@ export interface Outlook {
   readonly radius: number;
 }
 
+const bulk = (mesh: Mesh): number => Math.hypot(...sizeOf(boundsOf(mesh)));
+
 function doubled({ width, height, rgb: small }: Bitmap): Bitmap {
   const rgb = new Uint8Array(small.length * 4);
   const stride = width * 6;
@@ -89,9 +91,6 @@ export class Stage {
     this.#scenery ??= this.#readScenery();
     const region: Box = grown([...frame.origin, ...frame.origin], radius * 1.5);
     const around = (await this.#scenery).filter((mesh) => boxDepth(region, boundsOf(mesh)) > 0);
-    const bulk = (mesh: Mesh): number => Math.hypot(...sizeOf(boundsOf(mesh)));
-    const largest =
-      around.length > MAX_SURROUNDINGS ? around.sort((a, b) => bulk(b) - bulk(a)).slice(0, MAX_SURROUNDINGS) : around;
     const paint = (
       bitmap: Bitmap,
       groups: readonly (readonly [Mesh[], Colour])[],
@@ -110,7 +109,7 @@ export class Stage {
     };
     // The surroundings are most of the work and are only a backdrop, so they are drawn at half the size.
     const backdrop = { width: WIDTH / 2, height: HEIGHT / 2, rgb: new Uint8Array((WIDTH * HEIGHT * 3) / 4).fill(255) };
-    paint(backdrop, [[largest, SURROUNDINGS]], radius, 0.55);
+    paint(backdrop, [[around.slice(0, MAX_SURROUNDINGS), SURROUNDINGS]], radius, 0.55);
     const bitmap = doubled(backdrop);
     const [ours, theirs] = this.#subjects(topic);
     paint(
@@ -129,6 +128,7 @@ export class Stage {
     return encodePng(bitmap);
   }
 
+  /** The largest first. */
   async #readScenery(): Promise<Mesh[]> {
     const port = this.model.ports.building as BuildingPort;
     const all = await port.select({});
@@ -137,6 +137,6 @@ export class Stage {
       all.filter((_, row) => categories[row] !== "Room"),
       this.call,
     );
-    return bodies.flatMap((body) => (isMissing(body) ? [] : body));
+    return bodies.flatMap((body) => (isMissing(body) ? [] : body)).sort((a, b) => bulk(b) - bulk(a));
   }
 }
