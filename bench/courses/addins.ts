@@ -4,8 +4,9 @@ import { launchCivil3d } from "../../test/civil3d/launch.ts";
 import { launchRevit } from "../../test/revit/launch.ts";
 import type { Course } from "../course.ts";
 
+execFileSync("npm", ["run", "-s", "build:bridge"]);
+
 export const course: Course = async ({ scale, home, on }) => {
-  execFileSync("npm", ["run", "-s", "build:bridge"]);
   const revit = await launchRevit("net8.0", home, { doors: 2000 * scale });
   const civil3d = await launchCivil3d("net8.0", home);
   try {
