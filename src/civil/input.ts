@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Refusal } from "../core/refusal.ts";
 
 /** Far beyond any map, and far below where arithmetic fails. */
-const FARTHEST = 1e10;
+export const FARTHEST = 1e10;
 export const coordinate = z.number().min(-FARTHEST).max(FARTHEST);
 
 export const length = z.union([z.number(), z.string()]);

@@ -1,4 +1,5 @@
 // The sheet in which points are edited: what its rows hold, and what has been changed in one that comes back.
+
 import { createHash } from "node:crypto";
 import { count, fold, listSome } from "../core/names.ts";
 import { Refusal } from "../core/refusal.ts";
@@ -6,6 +7,7 @@ import { readingsOf } from "../formats/table/numbers.ts";
 import type { Sheet, TableCell } from "../formats/table/table.ts";
 import { type CogoPoint, pointId, samePlace } from "../geometry/site.ts";
 import type { Vector } from "../geometry/transform.ts";
+import { FARTHEST } from "./input.ts";
 import { labelOf } from "./points.ts";
 
 const COLUMNS = ["point", "easting", "northing", "elevation", "description", "source"];
@@ -33,7 +35,7 @@ function edited(cell: TableCell | undefined, old: number, axis: number, row: num
   const readings = typeof cell === "number" ? [cell] : readingsOf(text).map(({ value }) => value);
   // 1,234 is nearly always meant as whichever reading is nearer to what it was.
   const [value] = readings.sort((a, b) => Math.abs(a - old) - Math.abs(b - old));
-  if (value === undefined || Math.abs(value) > 1e10)
+  if (value === undefined || Math.abs(value) > FARTHEST)
     throw new Refusal(
       "invalid_file",
       `The ${COLUMNS[axis + 1]} in row ${row + 1} is "${text}", which is no coordinate.`,

@@ -81,8 +81,7 @@ export class Site {
   #shelf<C extends Category>(category: C): Promise<Shelf<SiteObjects[C]>> {
     return cached(this.#lists, category, async () => {
       const list = await this.port.list(category);
-      const shelf = shelves.get(list) ?? new Shelf<SiteObject>(list);
-      shelves.set(list, shelf);
+      const shelf = cached(shelves, list, () => new Shelf<SiteObject>(list));
       let objects: Map<string, SiteObject> | undefined;
       for (const [id, object] of this.#laid) {
         if (object ? object.category !== category : !shelf.byId.has(id) && !objects) continue;

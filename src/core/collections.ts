@@ -12,7 +12,11 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
 }
 
 /** The entry for this key, made on first use. */
-export function cached<K, V>(cache: Map<K, V>, key: K, make: (key: K) => V): V {
+export function cached<K, V>(
+  cache: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: (key: K) => V,
+): V {
   const known = cache.get(key);
   if (known !== undefined) return known;
   const made = make(key);

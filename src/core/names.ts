@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { Refusal } from "./refusal.ts";
 
-const MAX_CANDIDATES = 12;
+export const MAX_CANDIDATES = 12;
 
 /** Ignores case and how accents are composed. */
 export const fold = (name: string): string => name.normalize("NFC").toLowerCase();

@@ -130,8 +130,7 @@ function motionOf([old, now]: Both<Body | NoGeometry>, [was, is]: Both<Frame | u
   const [a, b] = [imprintOf(old), imprintOf(now)];
   if (isShifted(a, b, [0, 0, 0], tolerance)) return undefined;
   const by = subtract(b.centre, a.centre);
-  const metres = (vector: Vector, joint: string): string =>
-    `${vector.map((part) => toThousandths(part)).join(joint)} m`;
+  const metres = (vector: Vector, joint: string): string => `${vector.map(toThousandths).join(joint)} m`;
   const moved = `${millimetres(Math.hypot(...by))} (x, y, z: ${metres(by, ", ")})`;
   if (isShifted(a, b, by, tolerance)) return { rule: "moved", message: `Moved by ${moved}.` };
   const turn = was && is ? Math.min(dot(was.x, is.x), dot(was.y, is.y)) : 1;

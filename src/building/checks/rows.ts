@@ -61,7 +61,7 @@ export async function rowsOf(
     ...[rule, message, id ?? null, ...(ours.get(id) ?? NO_LABEL)],
     ...[otherId ?? null, ...(theirs.get(otherId) ?? NO_LABEL)],
     distance === undefined ? null : coordinate(distance),
-    ...(at ? centreOf(at).map((part) => toThousandths(part)) : [null, null, null]),
+    ...(at ? centreOf(at).map(toThousandths) : [null, null, null]),
   ]);
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { unique } from "../../core/collections.ts";
-import { choose, fold } from "../../core/names.ts";
+import { choose, fold, MAX_CANDIDATES } from "../../core/names.ts";
 import { defineWrite } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { clean } from "../../core/units.ts";
@@ -25,7 +25,7 @@ async function buildingFor(layout: Layout, wanted: string | undefined): Promise<
     return choose(wanted, { what: "building", among, namesOf: ({ id, name }) => [name, id], show: (one) => one }).id;
   if (ids.length <= 1) return ids[0];
   throw new Refusal("ambiguous", "This model has several buildings. Say which in building.", {
-    candidates: among.slice(0, 12),
+    candidates: among.slice(0, MAX_CANDIDATES),
   });
 }
 

@@ -1,10 +1,12 @@
 // Adding survey points, breaklines and boundaries to a surface.
+
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { count } from "../../core/names.ts";
 import type { Context } from "../../core/operation.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { names } from "../../core/signature.ts";
+import { vertexOf } from "../../geometry/mesh.ts";
 import { straightened } from "../../geometry/road/path.ts";
 import type { Boundary, Built } from "../../geometry/terrain/build.ts";
 import { planOf, type Tin } from "../../geometry/terrain/tin.ts";
@@ -173,9 +175,8 @@ const addData = civilWrite({
       breaklines: [...had.breaklines, ...intent.breaklines],
       boundaries: [...had.boundaries, ...intent.boundaries],
     };
-    const ends = [0, (points.length / 6) | 0, points.length / 3 - 1].flatMap((at) =>
-      points.length > 0 ? [[...points.subarray(at * 3, at * 3 + 3)] as unknown as Vector] : [],
-    );
+    const some = points.length > 0 ? [0, (points.length / 6) | 0, points.length / 3 - 1] : [];
+    const ends = some.map((at) => vertexOf(points, at));
     const places = [...ends, ...intent.breaklines.flat(), ...spread(cornersOf(tin), 2)];
     const crossed = { ...intent, crosses: made.crossings.length > 0 };
     const unbounded = points.length > 0 && !intent.maxEdge && !lines.boundaries.some(({ kind }) => kind === "outer");

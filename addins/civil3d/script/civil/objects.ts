@@ -50,11 +50,8 @@ export function inModelSpace(site: Site, wanted: RegExp): Id[] {
 /** Makes each thing once for a transaction, where every change of a run would otherwise make it again. */
 export function perSite<T>(): (site: Site, key: string, make: () => T) => T {
   const sites = new WeakMap<Site, Map<string, T>>();
-  return (site, key, make) => {
-    const made = sites.get(site) ?? new Map<string, T>();
-    sites.set(site, made);
-    return cached(made, key, make);
-  };
+  const madeFor = (site: Site): Map<string, T> => cached(sites, site, () => new Map());
+  return (site, key, make) => cached(madeFor(site), key, make);
 }
 
 /** What a new object is given. The server has checked each name, and chosen a style where one is needed. */
