@@ -53,13 +53,14 @@ export class StepFile {
   /** The row of a record number, or -1. */
   readonly rowOf: (id: number) => number;
   readonly records: number;
-  readonly #words: DataView;
+  /** The bytes, to be read four at a time. */
+  readonly words: DataView;
 
   constructor(
     readonly bytes: Buffer,
     readonly index: StepIndex,
   ) {
-    this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.records = index.starts.length;
     this.faults = [...index.faults];
     const { rows } = index;
@@ -121,7 +122,7 @@ export class StepFile {
 
   /** Just past a record's semicolon. */
   end(row: number): number {
-    return Math.abs(statementEnd(this.bytes, this.#words, this.start(row))) + 1;
+    return Math.abs(statementEnd(this.bytes, this.words, this.start(row))) + 1;
   }
 
   references(row: number): number[] {
@@ -150,7 +151,7 @@ export class StepFile {
     const sieve = new Uint8Array(SIEVE_MASK + 1);
     for (const id of targets) sieve[id & SIEVE_MASK] = 1;
     const found: number[] = [];
-    const next = (from: number): number => nextSieved(bytes, this.#words, from, sieve);
+    const next = (from: number): number => nextSieved(bytes, this.words, from, sieve);
     for (let at = next(0); at >= 0; at = next(at + 1)) {
       if (!targets.has(digitsAt(bytes, at + 1))) continue;
       const row = upperBound(starts.length, (place) => starts[place] as number, at) - 1;

@@ -1,6 +1,7 @@
 import { cached } from "../../core/collections.ts";
 import type { StepFile } from "../../formats/step/file.ts";
 import { digitsAt, HASH } from "../../formats/step/syntax.ts";
+import { Twins } from "../../formats/step/twins.ts";
 import {
   addPlainReferences,
   type Enumeration,
@@ -35,6 +36,7 @@ export class Entities {
   readonly #inverses = new Map<string, Map<string, ReverseIndex>>();
   /** Where attributes lie that come after a long list, which would otherwise be walked for each of its members. */
   readonly #farOffsets = new Map<number, number>();
+  #twins: Twins | undefined;
 
   constructor(
     readonly file: StepFile,
@@ -59,6 +61,12 @@ export class Entities {
     return cached(this.#ofClass, className, () =>
       this.file.idsOfTypes((code) => !!this.classes[code]?.lineage.has(className)),
     );
+  }
+
+  /** A record that says just what this one does, and may have been read already. Otherwise this one. */
+  twinOf(id: number): number {
+    this.#twins ??= new Twins(this.file);
+    return this.#twins.of(id);
   }
 
   #offset(id: Maybe, attribute: string): number {

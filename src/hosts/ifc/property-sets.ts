@@ -119,7 +119,7 @@ export class PropertySets {
 
   #members(id: number, depth: number): Property[] {
     const members = this.entities.mentioned(id, membersAttribute(this.entities, id)).map((member) => {
-      const known = this.#properties.get(member);
+      const known = this.#properties.get(member) ?? this.#properties.get(this.entities.twinOf(member));
       if (known) return known;
       const read = this.#read(member, depth);
       return this.#properties.set(member, read.length === 1 ? (read[0] as Property) : read);

@@ -40,6 +40,11 @@ export class Draft extends Entities {
     return [...this.base.all(className), ...added.sort((a, b) => a - b)].filter((id) => !this.#removed.has(id));
   }
 
+  /** A twin in the file may have been edited here. */
+  override twinOf(id: number): number {
+    return id;
+  }
+
   #held(id: Maybe, attribute: string): Held | undefined {
     if (this.#removed.has(id as number)) return null;
     const held = this.#values.get(id as number)?.[this.classOf(id)?.attributes.get(attribute)?.position ?? -1];
