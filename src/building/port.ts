@@ -62,10 +62,14 @@ export interface BuildingPort {
   /** Each element's own shape with its openings cut, in model coordinates with Z up. A room's is the space in it. */
   meshes(ids: readonly string[], call: Call): Promise<(Body | NoGeometry)[]>;
   /**
-   * The same with the openings of doors and windows left uncut, from a host that makes that sooner. It need be right
-   * only in boxes that matter, and is null if it reaches into none. Undefined where `meshes` must be asked instead.
+   * The same before its openings are cut, from a host that makes that sooner. It need be right only in boxes that
+   * matter, and is null if it reaches into none. Undefined where `meshes` must be asked instead.
    */
-  shutMeshes?(ids: readonly string[], matters: (box: Box) => boolean, call: Call): Promise<(Mesh | null | undefined)[]>;
+  uncutMeshes?(
+    ids: readonly string[],
+    matters: (box: Box) => boolean,
+    call: Call,
+  ): Promise<(Uncut | null | undefined)[]>;
   /** Of each element's own shape, from a host that knows it more exactly than a mesh gives it. */
   volumes?(ids: readonly string[], call: Call): Promise<(Volume | NoGeometry)[]>;
   /** How each member, pipe or duct runs, as far as its definition says. */
@@ -148,6 +152,12 @@ export interface Run {
   readonly section?: Section;
   /** The name of its section. */
   readonly profile?: string | undefined;
+}
+
+export interface Uncut {
+  readonly mesh: Mesh;
+  /** Its openings that have no door or window in them. */
+  readonly holes: readonly Mesh[];
 }
 
 export interface Volume {

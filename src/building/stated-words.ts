@@ -34,8 +34,9 @@ export async function statedAmong(
         const rank = cached(ranks, name, rankOf);
         if (rank < 0 || (best && best.rank <= rank)) continue;
         // Some standard properties are lists, to allow for a reducer's two ends.
-        const [value = null, ...others] = unique([property.value].flat());
-        if (others.length > 0 || !fits({ ...property, value })) continue;
+        const values = Array.isArray(property.value) ? unique(property.value) : [property.value];
+        const value = values[0] ?? null;
+        if (values.length > 1 || !fits(value === property.value ? property : { ...property, value })) continue;
         best = { rank, cell: { value, unit, source: `${set.name}.${name}` } };
       }
     }

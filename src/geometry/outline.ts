@@ -48,8 +48,11 @@ export const edgesOf = (ring: Ring): Edge[] =>
 export function signedArea(ring: Ring): number {
   const first = ring[0] as Point;
   let twice = 0;
-  for (let at = 2; at < ring.length; at++)
-    twice += wedge(minus(ring[at - 1] as Point, first), minus(ring[at] as Point, first));
+  for (let at = 2; at < ring.length; at++) {
+    const a = ring[at - 1] as Point;
+    const b = ring[at] as Point;
+    twice += (a[0] - first[0]) * (b[1] - first[1]) - (a[1] - first[1]) * (b[0] - first[0]);
+  }
   return twice / 2;
 }
 
@@ -70,11 +73,18 @@ export function contains(ring: Ring, [x, y]: Point): boolean {
   return crossed.length % 2 === 1;
 }
 
-export function distanceToEdge(point: Point, [a, b]: Edge): number {
-  const along = minus(b, a);
-  const fraction = inner(minus(point, a), along) / (inner(along, along) || 1);
-  return distance(point, step(a, along, Math.min(1, Math.max(0, fraction))));
+export function distanceToEdge(point: Point, edge: Edge): number {
+  const a = edge[0];
+  const dx = edge[1][0] - a[0];
+  const dy = edge[1][1] - a[1];
+  const fraction = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy || 1);
+  const share = Math.min(1, Math.max(0, fraction));
+  return Math.sqrt((point[0] - (a[0] + dx * share)) ** 2 + (point[1] - (a[1] + dy * share)) ** 2);
 }
+
+/** How far a point lies from an origin, in a unit direction. */
+export const reachFrom = (origin: Point, direction: Point, point: Point): number =>
+  (point[0] - origin[0]) * direction[0] + (point[1] - origin[1]) * direction[1];
 
 /** The least distance between two edges: 0 when they cross. */
 export function gapBetween(one: Edge, other: Edge): number {

@@ -50,7 +50,10 @@ function chained(paths: readonly Point[][], cell: number): Point[][] {
   const heads = headTable(mask + 1, -1);
   const links = linkTable(2 * paths.length, -1);
   const slotOf = (point: Point): number => slotFor(Math.round(point[0] / cell), Math.round(point[1] / cell), 0, mask);
-  const pointAt = (end: number): Point => (paths[end >> 1] as Point[]).at(-(end & 1)) as Point;
+  const pointAt = (end: number): Point => {
+    const path = paths[end >> 1] as Point[];
+    return path[end & 1 ? path.length - 1 : 0] as Point;
+  };
   for (let end = 2 * paths.length - 1; end >= 0; end--) {
     const slot = slotOf(pointAt(end));
     links[end] = heads[slot] as number;
@@ -59,7 +62,7 @@ function chained(paths: readonly Point[][], cell: number): Point[][] {
   const isUsed = paths.map(() => false);
   const extend = (chain: Point[]): Point[] => {
     for (;;) {
-      const tip = chain.at(-1) as Point;
+      const tip = chain[chain.length - 1] as Point;
       let end = heads[slotOf(tip)] as number;
       while (end >= 0 && (isUsed[end >> 1] || distance(tip, pointAt(end)) >= cell * 2)) end = links[end] as number;
       if (end < 0) return chain;

@@ -9,12 +9,11 @@ import {
   contains,
   distance,
   type Edge,
-  edgesOf,
   heading,
   inner,
-  minus,
   type Point,
   type Ring,
+  reachFrom,
   signedArea,
   simplified,
   step,
@@ -100,7 +99,12 @@ interface Side {
 }
 
 const sidesOf = ({ rings }: Floor): Side[] =>
-  rings.flatMap(edgesOf).map(([start, end]) => ({ start, end, along: heading(start, end) }));
+  rings.flatMap((ring) =>
+    ring.map((start, at) => {
+      const end = ring[(at + 1) % ring.length] as Point;
+      return { start, end, along: heading(start, end) };
+    }),
+  );
 
 const isNear = ({ start, end }: Side, box: Box): boolean =>
   Math.min(start[0], end[0]) <= box[3] + THICKEST_WALL &&
@@ -110,48 +114,64 @@ const isNear = ({ start, end }: Side, box: Box): boolean =>
 
 function contactOf({ start, end, along }: Side, other: Side): Contact | undefined {
   if (inner(along, other.along) > -FACING) return undefined;
-  const across: Point = [along[1], -along[0]];
-  const far = inner(minus(other.start, start), along);
-  const near = inner(minus(other.end, start), along);
+  const far = reachFrom(start, along, other.start);
+  const near = reachFrom(start, along, other.end);
   const from = Math.max(0, near);
   const to = Math.min(distance(start, end), far);
   if (to - from < SAME_CORNER) return undefined;
   const share = ((from + to) / 2 - near) / (far - near);
-  const gap = inner(minus(other.end, start), across) * (1 - share) + inner(minus(other.start, start), across) * share;
+  const across: Point = [along[1], -along[0]];
+  const gap = reachFrom(start, across, other.end) * (1 - share) + reachFrom(start, across, other.start) * share;
   if (gap < -MOST_OVERLAP || gap > THICKEST_WALL) return undefined;
   return { edge: [step(start, along, from), step(start, along, to)], across, gap: Math.max(gap, 0) };
 }
 
 const middleOf = ([a, b]: Edge): Point => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
+/** Whether no third room lies in the gap. A cupboard may be no deeper than a wall is thick. */
+function isDirect({ edge, across, gap }: Contact, around: readonly Floor[]): boolean {
+  if (gap < 0.3) return true;
+  const middle = step(middleOf(edge), across, gap / 2);
+  const holds = ({ box, rings }: Floor): boolean =>
+    box[0] <= middle[0] && middle[0] <= box[3] && box[1] <= middle[1] && middle[1] <= box[4] && encloses(rings, middle);
+  return !around.some(holds);
+}
+
+function contactsBetween(ours: readonly Side[], theirs: readonly Side[], around: readonly Floor[]): Contact[] {
+  const contacts: Contact[] = [];
+  for (const side of ours) {
+    for (const facing of theirs) {
+      const contact = contactOf(side, facing);
+      if (contact && isDirect(contact, around)) contacts.push(contact);
+    }
+  }
+  return contacts;
+}
+
 /** Every pair of rooms with no more than a wall between them. */
 export const adjoiningRooms = oncePerCall(async (port, call) => {
   const floors = await floorsOf(port, call);
   const sides = new Map(floors.all.map((floor) => [floor, sidesOf(floor)]));
+  const sidesNear = (floor: Floor, { box }: Floor): Side[] =>
+    (sides.get(floor) as Side[]).filter((side) => isNear(side, box));
   const pairs: Adjoining[] = [];
   const passed = new Set<Floor>();
-  for (const floor of floors.all) {
-    if (passed.add(floor).size % 500 === 0) await breathe(call, "Finding neighbours", passed.size / floors.all.length);
+  const addPairsOf = (floor: Floor): void => {
     const { box } = floor;
     const around = floors.near(
       [box[0], box[1], box[2] + LEAST_HEIGHT, box[3], box[4], box[5] - LEAST_HEIGHT],
       THICKEST_WALL,
     );
-    for (const other of around.filter((one) => !passed.has(one))) {
-      // A cupboard may be no deeper than a wall is thick.
-      const isDirect = ({ edge, across, gap }: Contact): boolean =>
-        gap < 0.3 || !around.some(({ rings }) => encloses(rings, step(middleOf(edge), across, gap / 2)));
-      const contacts: Contact[] = [];
-      const theirs = sides.get(other)?.filter((side) => isNear(side, box)) ?? [];
-      for (const side of sides.get(floor)?.filter((one) => isNear(one, other.box)) ?? []) {
-        for (const facing of theirs) {
-          const contact = contactOf(side, facing);
-          if (contact && isDirect(contact)) contacts.push(contact);
-        }
-      }
-      if (contacts.reduce((sum, { edge }) => sum + distance(...edge), 0) >= LEAST_LENGTH)
+    for (const other of around) {
+      if (passed.has(other)) continue;
+      const contacts = contactsBetween(sidesNear(floor, other), sidesNear(other, floor), around);
+      if (contacts.reduce((sum, { edge }) => sum + distance(edge[0], edge[1]), 0) >= LEAST_LENGTH)
         pairs.push({ floors: [floor, other], contacts });
     }
+  };
+  for (const floor of floors.all) {
+    if (passed.add(floor).size % 500 === 0) await breathe(call, "Finding neighbours", passed.size / floors.all.length);
+    addPairsOf(floor);
   }
   return pairs;
 });

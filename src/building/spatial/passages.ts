@@ -1,64 +1,20 @@
 // Where one can walk from a room into the next without a door: through an opening, or with nothing between.
 
-import { cached, unique } from "../../core/collections.ts";
+import { unique } from "../../core/collections.ts";
 import type { Call } from "../../core/runtime/call.ts";
 import { type Box, boxOf } from "../../geometry/box.ts";
 import { BoxIndex } from "../../geometry/box-index.ts";
 import { boundsOf } from "../../geometry/mesh.ts";
-import { clip, distance, heading, inner, minus, type Point, type Ring, step } from "../../geometry/outline.ts";
-import { slice } from "../../geometry/slice.ts";
+import { heading, step } from "../../geometry/outline.ts";
 import type { BuildingPort } from "../port.ts";
-import { CLEAR_AT, type Placed, placed, standing, WALLS } from "./fabric.ts";
+import { placed, standing, WALLS } from "./fabric.ts";
 import { type Adjoining, type Contact, floorsOf } from "./floors.ts";
+import { type Barrier, heightsIn, openAmong, TOUCH } from "./open-parts.ts";
 
 /** In m. */
-const NARROWEST = 0.5;
 const HIGHEST_STEP = 0.45;
-/** In m. What only touches the line between two rooms, such as the end of a wall, also bars it. */
-const TOUCH = 0.005;
 /** In m. Rooms that are further apart have something between them. */
 const THINNEST_WALL = 0.03;
-
-type Span = readonly [from: number, to: number];
-
-/** Where the way between two rooms must be clear. */
-function heightsIn({ floors }: Adjoining): Span {
-  const z = Math.max(floors[0].box[2], floors[1].box[2]);
-  return [z + CLEAR_AT[0], z + CLEAR_AT[1]];
-}
-
-/** The parts of a contact that nothing bars. A door bars it too, being a way of its own. */
-function openParts(contact: Contact, heights: Span, barriers: BoxIndex<Placed>, cuts: Map<string, Ring[]>): Contact[] {
-  const { edge, across, gap } = contact;
-  const [start] = edge;
-  const along = heading(...edge);
-  const local = (point: Point): Point => [inner(minus(point, start), along), inner(minus(point, start), across)];
-  const barred: Span[] = [];
-  for (const height of heights) {
-    for (const { id, mesh } of barriers.near(boxOf([...edge[0], height, ...edge[1], height]), gap + TOUCH)) {
-      for (const ring of cached(cuts, `${id} ${height}`, () =>
-        slice(mesh, height).flatMap(({ loops, strands }) => [...loops, ...strands]),
-      )) {
-        const between = clip(
-          clip(ring.map(local), (point) => point[1] + TOUCH),
-          (point) => gap + TOUCH - point[1],
-        );
-        const stops = between.map(([at]) => at);
-        if (stops.length > 0) barred.push([Math.min(...stops), Math.max(...stops)]);
-      }
-    }
-  }
-  const length = distance(...edge);
-  const open: Contact[] = [];
-  let reached = 0;
-  for (const [from, to] of [...barred.sort((a, b) => a[0] - b[0]), [length, length] as const]) {
-    const end = Math.min(from, length);
-    if (end - reached >= NARROWEST)
-      open.push({ ...contact, edge: [step(start, along, reached), step(start, along, end)] });
-    reached = Math.max(reached, to);
-  }
-  return open;
-}
 
 type Bounding = ReadonlyMap<string | undefined, readonly string[]>;
 
@@ -80,17 +36,6 @@ async function perhapsOpen(port: BuildingPort, pairs: readonly Adjoining[], boun
   return pairs.filter(
     ({ contacts }, row) => !shared[row]?.length || shared[row].some((id) => pierced.has(id)) || contacts.some(isThin),
   );
-}
-
-/** What is left open of each pair. */
-function openAmong(pairs: readonly Adjoining[], barriers: readonly Placed[]): Adjoining[] {
-  const index = new BoxIndex(barriers);
-  const cuts = new Map<string, Ring[]>();
-  return pairs.flatMap((pair) => {
-    const { floors, contacts } = pair;
-    const open = contacts.flatMap((contact) => openParts(contact, heightsIn(pair), index, cuts));
-    return open.length > 0 ? { floors, contacts: open } : [];
-  });
 }
 
 /** In m. A wall at the end of a stretch is not in it. */
@@ -117,15 +62,15 @@ async function barriersAmong(
   ids: readonly string[],
   pairs: readonly Adjoining[],
   call: Call,
-): Promise<Placed[]> {
+): Promise<Barrier[]> {
   const isBetween = reachesBetween(pairs);
-  const shut = (await port.shutMeshes?.(ids, isBetween, call)) ?? [];
+  const uncut = (await port.uncutMeshes?.(ids, isBetween, call)) ?? [];
   const others = await placed(
     port,
-    ids.filter((_, row) => shut[row] === undefined),
+    ids.filter((_, row) => uncut[row] === undefined),
     call,
   );
-  const own = shut.flatMap((mesh, row) => (mesh ? { id: ids[row] as string, mesh, box: boundsOf(mesh) } : []));
+  const own = uncut.flatMap((one, row) => (one ? { id: ids[row] as string, ...one, box: boundsOf(one.mesh) } : []));
   return [...own, ...others].filter(({ box }) => isBetween(box));
 }
 

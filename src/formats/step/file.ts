@@ -39,7 +39,14 @@ function nextSieved(bytes: Buffer, words: DataView, from: number, sieve: Uint8Ar
   return -1;
 }
 
-/** The next row whose type is marked, or -1. */
+/** The rows whose type is marked. */
+function markedRows(types: StepIndex["types"], mask: Uint8Array): number[] {
+  const rows: number[] = [];
+  for (let row = nextMarked(types, 0, mask); row >= 0; row = nextMarked(types, row + 1, mask)) rows.push(row);
+  return rows;
+}
+
+/** The next such row, or -1. */
 function nextMarked(types: StepIndex["types"], from: number, mask: Uint8Array): number {
   const { length } = types;
   for (let row = from; row < length; row++) if (mask[types[row] as number] === 1) return row;
@@ -129,17 +136,24 @@ export class StepFile {
     return referencesBetween(this.bytes, this.open(row), this.end(row));
   }
 
-  /** The numbers of the records of these types, in file order. */
-  idsOfTypes(wanted: (typeCode: number) => boolean): number[] {
+  /** In file order, without those that a later record hides. */
+  rowsOfTypes(wanted: (typeCode: number) => boolean): number[] {
     const { types, typeNames } = this.index;
     const mask = Uint8Array.from(typeNames, (_, code) => Number(wanted(code)));
-    const found: number[] = [];
-    if (!mask.includes(1)) return found;
-    for (let row = nextMarked(types, 0, mask); row >= 0; row = nextMarked(types, row + 1, mask)) {
-      const id = this.idAt(row);
-      if (this.rowOf(id) === row) found.push(id);
-    }
-    return found;
+    const rows = mask.includes(1) ? markedRows(types, mask) : [];
+    return this.faults.length === 0 ? rows : rows.filter((row) => this.rowOf(this.idAt(row)) === row);
+  }
+
+  /** The numbers of these rows. */
+  idsAt(rows: readonly number[]): number[] {
+    // The first bytes are read by themselves, so that the processor fetches many records at once.
+    const ids = rows.map((row) => this.bytes[this.start(row)] as number);
+    for (let at = 0; at < rows.length; at++) ids[at] = this.idAt(rows[at] as number);
+    return ids;
+  }
+
+  idsOfTypes(wanted: (typeCode: number) => boolean): number[] {
+    return this.idsAt(this.rowsOfTypes(wanted));
   }
 
   /** The records that refer to any of the targets. One pass over the file, so ask for many at once. */

@@ -1,5 +1,6 @@
 import { cached } from "../../core/collections.ts";
 import type { StepFile } from "../../formats/step/file.ts";
+import { ReverseIndex } from "../../formats/step/reverse-index.ts";
 import { digitsAt, HASH } from "../../formats/step/syntax.ts";
 import { Twins } from "../../formats/step/twins.ts";
 import {
@@ -12,7 +13,6 @@ import {
   type StepValue,
   type Typed,
 } from "../../formats/step/values.ts";
-import { ReverseIndex } from "./reverse-index.ts";
 import type { IfcClass, IfcSchema } from "./schema/schema.ts";
 
 /** A record's number. Undefined is accepted and gives nothing, so that references can be followed without checks. */
@@ -155,7 +155,10 @@ export class Entities {
   }
 
   #indexed(className: string, attribute: string): ReverseIndex {
-    const index = new ReverseIndex(this.all(className), (source) => this.mentioned(source, attribute));
+    const positions = this.classes.map(({ lineage, attributes }) =>
+      lineage.has(className) ? (attributes.get(attribute)?.position ?? -1) : -1,
+    );
+    const index = new ReverseIndex(this.file, positions);
     cached(this.#inverses, className, () => new Map()).set(attribute, index);
     return index;
   }

@@ -20,6 +20,7 @@ import type {
   Relation,
   Run,
   StatedFigures,
+  Uncut,
   Volume,
 } from "../../building/port.ts";
 import type { Survey } from "../../building/survey.ts";
@@ -29,7 +30,7 @@ import type { Answer, Cell } from "../../core/documents/model.ts";
 import { breathe, type Call } from "../../core/runtime/call.ts";
 import { collectSeldom } from "../../core/runtime/v8.ts";
 import type { Box } from "../../geometry/box.ts";
-import { boundsOf, type Mesh } from "../../geometry/mesh.ts";
+import { boundsOf } from "../../geometry/mesh.ts";
 import type { Frame } from "../../geometry/transform.ts";
 import { classificationsOf, materialsOf, weighedMaterials } from "./associations.ts";
 import { familyOf, READERS } from "./attributes.ts";
@@ -210,8 +211,12 @@ export class IfcPort implements BuildingPort {
     return this.#eachShape(ids, call, (shapes, record) => shapes.body(record));
   }
 
-  shutMeshes(ids: readonly string[], matters: (box: Box) => boolean, call: Call): Promise<(Mesh | null | undefined)[]> {
-    return this.#eachShape(ids, call, (shapes, record) => shapes.shutMesh(record, matters));
+  uncutMeshes(
+    ids: readonly string[],
+    matters: (box: Box) => boolean,
+    call: Call,
+  ): Promise<(Uncut | null | undefined)[]> {
+    return this.#eachShape(ids, call, (shapes, record) => shapes.uncutWithin(record, matters));
   }
 
   volumes(ids: readonly string[], call: Call): Promise<(Volume | NoGeometry)[]> {

@@ -1,5 +1,5 @@
 import { booleanEngine } from "../../../building/geometry/engine.ts";
-import type { Body, NoGeometry, Run, Volume } from "../../../building/port.ts";
+import type { Body, NoGeometry, Run, Uncut, Volume } from "../../../building/port.ts";
 import { cached } from "../../../core/collections.ts";
 import { type Box, movedBox } from "../../../geometry/box.ts";
 import { type Mesh, movedMesh } from "../../../geometry/mesh.ts";
@@ -74,10 +74,12 @@ export class Shapes {
     return undefined;
   }
 
-  /** A whole less these openings, within its own placement. */
-  #cut(product: number, whole: Assembly, openings: readonly number[]): Assembly {
-    if (openings.length === 0) return whole;
+  /** With all its openings cut, within its own placement. */
+  #assembly(product: number): Assembly | undefined {
     const { context, placements } = this;
+    const whole = this.#uncut(product);
+    const openings = whole ? openingsOf(context.reader.entities, product) : [];
+    if (!whole || openings.length === 0) return whole;
     const own = placements.of(product);
     const cutters = openings.flatMap((opening) => {
       const solids = this.#uncut(opening)?.solids() ?? [];
@@ -87,33 +89,29 @@ export class Shapes {
     return cutters.length > 0 ? assemblyOf(cut(context, whole.solids(), cutters), context.booleans) : whole;
   }
 
-  /** With all its openings cut. */
-  #assembly(product: number): Assembly | undefined {
-    const whole = this.#uncut(product);
-    return whole && this.#cut(product, whole, openingsOf(this.context.reader.entities, product));
-  }
-
   /** In model coordinates, as the file gives it, before any opening is cut. */
   uncutMesh(product: number): Mesh | undefined {
     const mesh = attempt(() => this.#uncut(product)?.mesh(this.placements.of(product)) ?? NO_SHAPE);
     return "reason" in mesh || mesh.indices.length === 0 ? undefined : mesh;
   }
 
-  /** As the port's `shutMeshes` gives it. */
-  shutMesh(product: number, matters: (box: Box) => boolean): Mesh | null | undefined {
+  /** As the port's `uncutMeshes` gives it. */
+  uncutWithin(product: number, matters: (box: Box) => boolean): Uncut | null | undefined {
     const { entities } = this.context.reader;
-    const isGap = (opening: number): boolean => {
-      const cutter = related(entities, opening, "hosted").length === 0 && this.#uncut(opening);
-      return !!cutter && matters(movedBox(cutter.box(), this.placements.of(opening)));
+    const meshOf = (record: number, shape: Assembly | undefined): Mesh | null => {
+      const frame = this.placements.of(record);
+      return shape && matters(movedBox(shape.box(), frame)) ? shape.mesh(frame) : null;
     };
-    const mesh = attempt(() => {
+    const found = attempt(() => {
       const whole = this.#uncut(product);
-      if (!whole) return NO_SHAPE;
-      const frame = this.placements.of(product);
-      if (!matters(movedBox(whole.box(), frame))) return null;
-      return this.#cut(product, whole, openingsOf(entities, product).filter(isGap)).mesh(frame);
+      const mesh = whole ? meshOf(product, whole) : NO_SHAPE;
+      if (!mesh || "reason" in mesh) return mesh;
+      const empty = openingsOf(entities, product).filter(
+        (opening) => related(entities, opening, "hosted").length === 0,
+      );
+      return { mesh, holes: empty.flatMap((opening) => meshOf(opening, this.#uncut(opening)) ?? []) };
     });
-    return mesh && "reason" in mesh ? undefined : mesh;
+    return found && "reason" in found ? undefined : found;
   }
 
   /** In model coordinates. */
