@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { StepFile } from "../../src/formats/step/file.ts";
+import { ReverseIndex } from "../../src/formats/step/reverse-index.ts";
 import { scan } from "../../src/formats/step/scan.ts";
 import { encodeText } from "../../src/formats/step/text.ts";
 import { encodeReal, parseValue } from "../../src/formats/step/values.ts";
@@ -85,6 +86,7 @@ test("an edited file has the same index with or without the help of the earlier 
     "/* ",
     "*/",
     "stray;\n",
+    "#2002=T3('a;0',#1);\n",
     "/* c */\n",
   ];
   const splice = fc.tuple(fc.nat(1499), fc.nat(200), fc.constantFrom(...texts));
@@ -93,7 +95,29 @@ test("an edited file has the same index with or without the help of the earlier 
     const lines = [...original];
     for (const [at, length, text] of splices) lines.splice(at, length % 3 ? length % 2 : length, text);
     const bytes = Buffer.from(ifcText(lines.join("")));
-    expect(isDeepStrictEqual(await outcome(bytes, pause, earlier), await outcome(bytes, pause))).toBe(true);
+    const [helped, alone] = [await outcome(bytes, pause, earlier), await outcome(bytes, pause)];
+    const { fresh, ...index } = helped;
+    expect(isDeepStrictEqual(fresh ? index : helped, alone)).toBe(true);
+    if (!fresh) return;
+    const positions = (file) => file.index.typeNames.map((name) => (name.startsWith("T") ? 1 : -1));
+    const file = new StepFile(bytes, helped);
+    const carried = new ReverseIndex(file, positions(file), new ReverseIndex(earlier, positions(earlier)));
+    // By the text alone, without what is commented out.
+    const text = lines.join("").replace(/\/\*.*?\*\//gs, "");
+    const sources = [...text.matchAll(/#(\d+)=T\w+\('a;\d+',#1\)/g)].map(([, id]) => Number(id));
+    expect(carried.sourcesOf(1)).toEqual(sources.sort((a, b) => a - b));
+    expect(fresh.length).toBeLessThan(20);
   });
   await fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test("the referrers of a record are found however long its number is, and whatever follows it", async () => {
+  const ids = [7, 70, 700, 7000, 70000, 700000, 7000000, 70000000, 700000000, 700000001];
+  const after = [")", ",1)", " )", "\r\n)", "\t)", "/*c*/)"];
+  const records = ids.flatMap((id, row) => after.map((end, at) => `#${100 + 10 * row + at}=A(#${id}${end};\n`));
+  const file = await indexed(`${records.join("")}#1=A(#007);\n#2=A('#7');\n#7=A();\n`);
+  for (const [row, id] of ids.entries()) {
+    const expected = after.map((_, at) => 100 + 10 * row + at);
+    expect(file.referrers(new Set([id]))).toEqual(id === 7 ? [...expected, 1] : expected);
+  }
 });

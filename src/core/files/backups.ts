@@ -27,11 +27,7 @@ export interface Replacing {
 /** A file as it was before one write. */
 export interface Version extends StoredCopy, Replacing {}
 
-export function contentDigest(content: Buffer | readonly Buffer[]): string {
-  const hash = createHash("sha256");
-  for (const piece of Buffer.isBuffer(content) ? [content] : content) hash.update(piece);
-  return hash.digest("hex");
-}
+export const contentDigest = (content: Buffer): string => createHash("sha256").update(content).digest("hex");
 
 export async function fileDigest(path: string): Promise<string> {
   const hash = createHash("sha256");

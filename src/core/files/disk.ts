@@ -77,3 +77,21 @@ export async function readWhole(path: string, limit: number): Promise<{ bytes: B
     throw diskRefusal(error, "read", path);
   }
 }
+
+const SLICE_BYTES = 2 << 20;
+
+/** Whether a file has exactly this content. */
+export async function holds(path: string, content: Buffer): Promise<boolean> {
+  try {
+    await using file = await open(path);
+    const slice = Buffer.allocUnsafeSlow(Math.min(SLICE_BYTES, content.length + 1));
+    for (let at = 0; ; ) {
+      const { bytesRead } = await file.read(slice, 0, slice.length, at);
+      if (bytesRead === 0) return at === content.length;
+      if (!slice.subarray(0, bytesRead).equals(content.subarray(at, at + bytesRead))) return false;
+      at += bytesRead;
+    }
+  } catch (error) {
+    throw diskRefusal(error, "read", path);
+  }
+}

@@ -14,7 +14,7 @@ import { checkReplaceable } from "./access.ts";
 import { dropCopy, type StoredCopy } from "./backup-folder.ts";
 import { type BackupSettings, Backups, contentDigest, type Replacing } from "./backups.ts";
 import { readWhole, type Stamp, stampOf } from "./disk.ts";
-import type { FileFormat, FileHost, FileModel } from "./format.ts";
+import type { Edit, FileFormat, FileHost, FileModel } from "./format.ts";
 import { type Direction, planMove, type Restoring } from "./history.ts";
 import type { Output } from "./output.ts";
 import { reverseOf } from "./predecessors.ts";
@@ -30,16 +30,19 @@ interface Loaded {
 /** New content for the file that a replacement has locked. */
 interface Rewrite extends Pick<Replacing, "label" | "undone"> {
   readonly replaces: Stamp | null;
-  readonly pieces: readonly Buffer[];
+  /** Asked for once the backup is under way. */
+  content(): Promise<Buffer>;
   /** The model that the content was made from. */
   readonly earlier: FileModel;
-  /** Sees the content as read from the disk. Anything that it finds stops the write. */
+  /** Sees a model read afresh from the bytes that the disk must give back. Anything that it finds stops the write. */
   check(after: FileModel): Promise<Mismatch[]>;
 }
 
 /** Changes that are about the file, not its content. */
 const FILE_KINDS = new Set(["save", "undo", "redo", "create_document"]);
 
+const joined = (pieces: readonly Buffer[]): Buffer =>
+  pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
 const isMove = ({ kind }: Change): boolean => kind === "undo" || kind === "redo";
 const edits = (changes: readonly Change[]): Change[] => changes.filter(({ kind }) => !FILE_KINDS.has(kind));
 const saveAs = (changes: readonly Change[]): Output | undefined =>
@@ -172,7 +175,7 @@ export class FileDocument implements Document {
     const edit = await model.edit(edits(changes.filter(({ mode }) => mode !== "external")), new PlanMemory(), call);
     const bytes = move
       ? (await readWhole(move.version.copy, this.format.maxBytes)).bytes
-      : Buffer.concat(await edit.encode(this.title));
+      : joined(await edit.encode(this.title));
     return Object.assign(await this.#parse(this.path, bytes, `${model.revision}+plan`, call, model), {
       created: edit.created,
     });
@@ -198,15 +201,18 @@ export class FileDocument implements Document {
   ): Promise<Written> {
     const { model: earlier, stamp } = this.#states.get(basis) as Loaded;
     const { replaces } = saveAs(changes) ?? { replaces: stamp };
-    const edit = await earlier.edit(edits(changes), memory, call);
-    let effects: Effects = { created: edit.created };
+    let edit: Edit;
+    let effects: Effects = { created: {} };
+    const content = async (): Promise<Buffer> => {
+      edit = await earlier.edit(edits(changes), memory, call);
+      return joined(await edit.encode(basename(replacement.path)));
+    };
     const check = async (after: FileModel): Promise<Mismatch[]> => {
       const { changed, damage } = edit.inspect(after);
-      effects = { ...effects, changed };
+      effects = { created: edit.created, changed };
       return [...damage, ...(await verify(after, effects))];
     };
-    const pieces = await edit.encode(basename(replacement.path));
-    const written = await this.#rewrite(replacement, { replaces, pieces, earlier, label, check }, call);
+    const written = await this.#rewrite(replacement, { replaces, content, earlier, label, check }, call);
     return { ...written, ...effects };
   }
 
@@ -214,9 +220,9 @@ export class FileDocument implements Document {
     const { version, digest } = args as Restoring;
     const { model: earlier, bytes, stamp: replaces } = await this.#current(call);
     if (contentDigest(bytes) !== digest) throw changedMeanwhile(this.path);
-    const pieces = [(await readWhole(version.copy, this.format.maxBytes)).bytes];
+    const content = async (): Promise<Buffer> => (await readWhole(version.copy, this.format.maxBytes)).bytes;
     const undone = kind === "undo" || undefined;
-    const rewrite = { replaces, pieces, earlier, label: version.label, undone, check: async () => [] };
+    const rewrite = { replaces, content, earlier, label: version.label, undone, check: async () => [] };
     const written = await this.#rewrite(replacement, rewrite, call);
     // That version is now the file itself. An original stays among the backups, whatever is written next.
     if (!version.original) await dropCopy(version);
@@ -234,12 +240,12 @@ export class FileDocument implements Document {
     storing?.catch(() => {});
     let committed = false;
     try {
-      let successor = "";
-      const bytes = await replacement.write(rewrite.pieces, () => {
-        successor = contentDigest(rewrite.pieces);
+      const bytes = await rewrite.content();
+      const { successor, after, mismatches } = await replacement.write(bytes, async () => {
+        const successor = contentDigest(bytes);
+        const after = await this.#parse(path, bytes, successor, call, rewrite.earlier);
+        return { successor, after, mismatches: await rewrite.check(after) };
       });
-      const after = await this.#parse(path, bytes, successor, call, rewrite.earlier);
-      const mismatches = await rewrite.check(after);
       if (mismatches.length > 0) return { outcome: "rolled_back", created: {}, mismatches };
       const kept = await storing;
       if (kept) await backups.describe(kept, { label, successor, undone, stamp: await replacement.stamp() });

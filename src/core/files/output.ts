@@ -52,7 +52,7 @@ export async function planOutput(
   };
 }
 
-/** Writes a planned file whole or not at all. `check` sees what the disk holds, and throws to stop it. */
+/** Writes a planned file whole or not at all. `check` reads the bytes that the disk must give back, and throws to stop it. */
 export async function writeOutput(
   { path, replaces }: Output,
   content: Buffer,
@@ -61,10 +61,9 @@ export async function writeOutput(
 ): Promise<{ file: string; bytes: number }> {
   const replacement = await Replacement.lock(path, call.signal);
   try {
-    const readBack = await replacement.write([content]);
-    await check?.(readBack);
+    await replacement.write(content, async () => check?.(content));
     await replacement.commit(replaces);
-    return { file: path, bytes: readBack.length };
+    return { file: path, bytes: content.length };
   } finally {
     await replacement.release();
   }

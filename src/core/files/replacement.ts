@@ -1,9 +1,9 @@
-import { mkdir, open, rename, rm, writeFile } from "node:fs/promises";
+import { type FileHandle, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Refusal } from "../refusal.ts";
 import { checkReplaceable, copyAccess, keepAccess, mayBeOpen } from "./access.ts";
-import { diskRefusal, errorCode, readWhole, type Stamp, sameContent, stampOf } from "./disk.ts";
+import { diskRefusal, errorCode, holds, type Stamp, sameContent, stampOf } from "./disk.ts";
 import { hasRival, temporaryFor } from "./temporaries.ts";
 
 const WAIT_MS = 30_000;
@@ -13,6 +13,13 @@ const HELD = new Set(["EPERM", "EACCES", "EBUSY"]);
 
 export const changedMeanwhile = (path: string): Refusal =>
   new Refusal("stale_plan", `Another program changed ${path} meanwhile. Nothing was written. Plan again.`);
+
+async function writeAndFlush(file: FileHandle, content: Buffer): Promise<void> {
+  const { bytesWritten } = await file.write(content);
+  // A short write hides its cause, which writing the rest brings out.
+  if (bytesWritten < content.length) await file.writeFile(content.subarray(bytesWritten));
+  await file.sync();
+}
 
 /**
  * The next content of a file, in a sibling temporary file that is also the lock. Each writer creates its own and
@@ -50,28 +57,22 @@ export class Replacement {
     throw new Refusal("busy", `Another Plumbline is writing ${path}. Try again shortly.`);
   }
 
-  /** Writes and flushes the pieces, and returns what the disk then holds. `meanwhile` runs while the disk is busy. */
-  async write(pieces: readonly Buffer[], meanwhile = (): void => {}): Promise<Buffer> {
+  /** Writes and flushes the content, and sees that the disk gives it back. `check` runs while the disk is busy. */
+  async write<T>(content: Buffer, check: () => Promise<T>): Promise<T> {
+    let checking: Promise<T>;
     try {
       const original = await checkReplaceable(this.path);
       await using file = await open(this.#temporary, "r+");
       if (original) await keepAccess(this.path, original, { path: this.#temporary, file });
       else if (this.like) await copyAccess(this.like, { path: this.#temporary, file });
-      const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-      const { bytesWritten } = await file.writev(pieces);
-      // A short write hides its cause, which writing the rest brings out.
-      if (bytesWritten < length) await file.writeFile(Buffer.concat(pieces).subarray(bytesWritten));
-      await Promise.all([file.sync(), meanwhile()]);
+      const writing = writeAndFlush(file, content);
+      checking = check();
+      await Promise.allSettled([writing, checking]);
+      await writing;
     } catch (error) {
       throw diskRefusal(error, "write", this.path);
     }
-    const { bytes } = await readWhole(this.#temporary, Number.POSITIVE_INFINITY);
-    let at = 0;
-    const intact = pieces.every((piece) => {
-      at += piece.length;
-      return piece.equals(bytes.subarray(at - piece.length, at));
-    });
-    if (intact && at === bytes.length) return bytes;
+    if (await holds(this.#temporary, content)) return checking;
     throw new Refusal("write_failed", `The disk did not give back what was written for ${this.path}. It is unchanged.`);
   }
 

@@ -1,43 +1,11 @@
 import { upperBound } from "../../geometry/sorted.ts";
+import { Referrers } from "./referrers.ts";
 import { type Fault, HIDDEN, type StepIndex } from "./scan.ts";
-import {
-  digitsAt,
-  EQUALS,
-  firstMarked,
-  isDigit,
-  isNameByte,
-  OPEN,
-  SLASH,
-  SPACE,
-  skipBlank,
-  statementEnd,
-  zeroBytes,
-} from "./syntax.ts";
+import { digitsAt, EQUALS, isDigit, isNameByte, OPEN, SLASH, SPACE, skipBlank, statementEnd } from "./syntax.ts";
 import { parseValue, referencesBetween, type StepValue } from "./values.ts";
 
-const SIEVE_MASK = 0xfffff;
 /** Written so that reads whose only purpose is to be made are not optimised away. */
 const lastTouched = new Uint8Array(1);
-
-/** The next `#` whose number is marked in the sieve, or -1. */
-function nextSieved(bytes: Buffer, words: DataView, from: number, sieve: Uint8Array): number {
-  // No record reaches into the last bytes, which close the file.
-  const last = bytes.length - 4;
-  for (let at = from; at < last; ) {
-    const hashes = zeroBytes(words.getInt32(at, true) ^ 0x23232323);
-    if (hashes === 0) {
-      at += 4;
-      continue;
-    }
-    const start = at + firstMarked(hashes);
-    at = start + 1;
-    let id = 0;
-    for (let digit = (bytes[at] as number) - 48; digit >>> 0 < 10 && at < last; digit = (bytes[++at] as number) - 48)
-      id = (id * 10 + digit) | 0;
-    if (sieve[id & SIEVE_MASK] === 1) return start;
-  }
-  return -1;
-}
 
 /** The rows whose type is marked. */
 function markedRows(types: StepIndex["types"], mask: Uint8Array): number[] {
@@ -62,6 +30,7 @@ export class StepFile {
   readonly records: number;
   /** The bytes, to be read four at a time. */
   readonly words: DataView;
+  readonly #referrers = new Referrers(this);
 
   constructor(
     readonly bytes: Buffer,
@@ -158,21 +127,6 @@ export class StepFile {
 
   /** The records that refer to any of the targets. One pass over the file, so ask for many at once. */
   referrers(targets: ReadonlySet<number>): number[] {
-    if (targets.size === 0) return [];
-    const { bytes } = this;
-    const { starts } = this.index;
-    // A coarse filter in front of the Set; rows that pass it are then read properly, strings and comments aside.
-    const sieve = new Uint8Array(SIEVE_MASK + 1);
-    for (const id of targets) sieve[id & SIEVE_MASK] = 1;
-    const found: number[] = [];
-    const next = (from: number): number => nextSieved(bytes, this.words, from, sieve);
-    for (let at = next(0); at >= 0; at = next(at + 1)) {
-      if (!targets.has(digitsAt(bytes, at + 1))) continue;
-      const row = upperBound(starts.length, (place) => starts[place] as number, at) - 1;
-      if (row < 0 || starts[row] === at) continue;
-      if (this.references(row).some((reference) => targets.has(reference))) found.push(this.idAt(row));
-      at = Math.max(at, this.end(row) - 1);
-    }
-    return found;
+    return this.#referrers.of(targets);
   }
 }

@@ -14,10 +14,16 @@ export class ReverseIndex {
   readonly #targets: Uint32Array;
   readonly #sources: Uint32Array;
 
-  /** `positions` gives the attribute's place in a record, by type code, or -1. */
-  constructor(file: StepFile, positions: readonly number[]) {
-    const rows = file.rowsOfTypes((code) => positions[code] !== -1);
+  /**
+   * `positions` gives the attribute's place in a record, by type code, or -1. Given the same index of the file that
+   * this one is an edit of, only the fresh records are read.
+   */
+  constructor(file: StepFile, positions: readonly number[], earlier?: ReverseIndex) {
+    const { fresh, types } = file.index;
+    const isWanted = (code: number): boolean => positions[code] !== -1;
     const [sources, targets]: [number[], number[]] = [[], []];
+    const rows = earlier && fresh ? fresh.filter((row) => isWanted(types[row] as number)) : file.rowsOfTypes(isWanted);
+    if (earlier && fresh) earlier.#addKept(file, sources, targets);
     for (let at = 0; at < rows.length; at += BATCH)
       gather(file, rows.slice(at, at + BATCH), positions, sources, targets);
     this.#sources = new Uint32Array(sources);
@@ -25,6 +31,19 @@ export class ReverseIndex {
     this.#nexts = new Uint32Array(targets.length);
     this.#firsts = new Uint32Array(2 ** (32 - Math.clz32(targets.length >> 1)));
     this.#link();
+  }
+
+  /** Adds the references of the records that an edit of the file has left as they were. */
+  #addKept(edited: StepFile, sources: number[], targets: number[]): void {
+    const isFresh = new Uint8Array(edited.records);
+    for (const row of edited.index.fresh ?? []) isFresh[row] = 1;
+    for (let at = 0; at < this.#sources.length; at++) {
+      const source = this.#sources[at] as number;
+      const row = edited.rowOf(source);
+      if (row < 0 || isFresh[row] === 1) continue;
+      sources.push(source);
+      targets.push(this.#targets[at] as number);
+    }
   }
 
   #bucketOf(target: number): number {

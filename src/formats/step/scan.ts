@@ -29,6 +29,8 @@ export interface StepIndex {
   readonly dataEnd: number;
   /** Statements that are not well-formed records. */
   readonly faults: readonly Fault[];
+  /** For a faultless edit of an earlier file: the rows that may not have the number and bytes of a record there. */
+  readonly fresh?: readonly number[];
 }
 
 export interface Fault {
@@ -44,10 +46,8 @@ const HEAD_SLOTS = 8192;
 /** Longer than any class's name. */
 const LONGEST_HEAD = 80;
 
-/** How many records are compared at once with those of an earlier file. */
-const STRETCH_ROWS = 128;
-/** How far the scanner reads on from a stretch that differs. */
-const STRETCH_BYTES = 4096;
+/** The most records that are compared at once with those of an earlier file. They stay in the processor's cache. */
+const STRETCH_ROWS = 4096;
 
 interface Indexed {
   readonly bytes: Buffer;
@@ -63,9 +63,10 @@ export async function scan(
   pause: (fraction: number) => Promise<void>,
   earlier?: Indexed,
 ): Promise<StepIndex> {
-  const scanner = new Scanner(bytes);
+  const beside = earlier?.index.rows && earlier.index.faults.length === 0 ? earlier : undefined;
+  const scanner = new Scanner(bytes, beside);
   const run = (from: number, until: number): number =>
-    earlier?.index.faults.length === 0 ? scanner.runBeside(earlier, from, until) : scanner.run(from, until);
+    beside ? scanner.runBeside(beside, from, until) : scanner.run(from, until);
   const start = skipBlank(bytes, bytes[0] === 0xef ? 3 : 0);
   if (bytes.toString("latin1", start, start + 12).toUpperCase() !== "ISO-10303-21") {
     throw new Refusal("invalid_file", "It does not begin with ISO-10303-21, so it is not IFC in STEP form.");
@@ -106,6 +107,7 @@ class Scanner {
   #heads = 0;
   /** The code in this file for each of an earlier file's codes, once it has been met. */
   readonly #earlierCodes = new Int32Array(MAX_TYPES).fill(-1);
+  readonly #fresh: number[] | undefined;
   #starts: Uint32Array;
   #types: Uint8Array | Uint16Array;
   #rows: Uint32Array | undefined;
@@ -114,12 +116,14 @@ class Scanner {
   #inData = false;
   #dataEnd = -1;
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Buffer, earlier: Indexed | undefined) {
     this.#bytes = bytes;
+    this.#fresh = earlier && [];
     this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     // Enough for most files, though some skip every other number. Pages that are never written cost no memory.
-    const capacity = Math.ceil(bytes.length / 40) + 16;
-    this.#rows = new Uint32Array(3 * capacity);
+    const unforeseen = Math.ceil(Math.max(bytes.length - (earlier?.bytes.length ?? 0), 0) / 40) + 1024;
+    const capacity = (earlier?.index.starts.length ?? 0) + unforeseen;
+    this.#rows = new Uint32Array((earlier?.index.maxId ?? 0) + 3 * unforeseen);
     this.#starts = new Uint32Array(capacity);
     this.#types = new Uint8Array(capacity);
   }
@@ -141,31 +145,35 @@ class Scanner {
     const bytes = this.#bytes;
     const { starts, rows } = earlier.index;
     let at = from;
-    while (at < Math.min(until, bytes.length)) {
+    // Stretches grow while they match, and shrink to find the record that does not.
+    for (let length = 1; at < Math.min(until, bytes.length); ) {
       const row = bytes[at] === HASH && this.#inData ? (rows?.[digitsAt(bytes, at + 1)] ?? 0) - 1 : -1;
-      const [start, next] = [starts[row] ?? 0, starts[row + STRETCH_ROWS] ?? 0];
+      const start = starts[row] ?? 0;
+      const next = starts[row + length] ?? 0;
       // The `#` after the stretch is compared too.
       const end = at + next - start + 1;
-      const isSame =
-        row >= 0 && next > 0 && end <= bytes.length && bytes.compare(earlier.bytes, start, next + 1, at, end) === 0;
-      if (isSame) this.#repeat(earlier.index, row, at - start);
-      at = isSame ? end - 1 : this.run(at, at + STRETCH_BYTES);
+      if (row >= 0 && next > 0 && end <= bytes.length && bytes.compare(earlier.bytes, start, next + 1, at, end) === 0) {
+        this.#repeat(earlier.index, row, length, at - start);
+        at = end - 1;
+        length = Math.min(4 * length, STRETCH_ROWS);
+      } else if (length > 1) length = Math.ceil(length / 8);
+      else {
+        const count = this.#count;
+        at = this.run(at, at + 1);
+        if (this.#count > count) this.#fresh?.push(count);
+      }
     }
     return at;
   }
 
   /** Enters a stretch of an earlier file's records, which now lie `shift` bytes further on. */
-  #repeat({ starts, types }: StepIndex, first: number, shift: number): void {
+  #repeat({ starts, types, typeNames }: StepIndex, first: number, length: number, shift: number): void {
     const codes = this.#earlierCodes;
-    for (let row = first; row < first + STRETCH_ROWS; row++) {
+    for (let row = first; row < first + length; row++) {
       const start = (starts[row] as number) + shift;
       const type = types[row] as number;
-      const code = codes[type] as number;
-      if (code >= 0) this.#enter(start, digitsAt(this.#bytes, start + 1), code);
-      else {
-        this.#record(start);
-        codes[type] = this.#types[this.#count - 1] as number;
-      }
+      if ((codes[type] as number) < 0) codes[type] = this.#codeOf(typeNames[type] as string);
+      this.#enter(start, digitsAt(this.#bytes, start + 1), codes[type] as number);
     }
   }
 
@@ -210,8 +218,7 @@ class Scanner {
     const nameEnd = skipName(bytes, nameStart);
     const open = skipBlank(bytes, nameEnd);
     if (bytes[equals] !== EQUALS || nameEnd === nameStart || bytes[open] !== OPEN) return -1;
-    const name = bytes.toString("latin1", nameStart, nameEnd).toUpperCase();
-    const code = this.#codes.get(name) ?? this.#addType(name);
+    const code = this.#codeOf(bytes.toString("latin1", nameStart, nameEnd).toUpperCase());
     if (open === hashedTo && this.#heads++ < HEAD_SLOTS / 2) {
       this.#headHashes[slot] = hash;
       this.#headCodes[slot] = code;
@@ -237,7 +244,9 @@ class Scanner {
     this.#rows[id] = row + 1;
   }
 
-  #addType(name: string): number {
+  #codeOf(name: string): number {
+    const known = this.#codes.get(name);
+    if (known !== undefined) return known;
     const code = this.#typeNames.push(name) - 1;
     if (code >= MAX_TYPES)
       throw new Refusal("invalid_file", `It names over ${MAX_TYPES} kinds of record, so it is damaged or not IFC.`);
@@ -274,10 +283,11 @@ class Scanner {
       types: this.#types.subarray(0, this.#count),
       typeNames: this.#typeNames,
       maxId: this.#maxId,
-      rows: this.#rows,
+      rows: this.#rows?.subarray(0, this.#maxId + 1),
       header: this.#header,
       dataEnd: this.#dataEnd,
       faults: this.#faults,
+      ...(this.#fresh && this.#rows && this.#faults.length === 0 && { fresh: this.#fresh }),
     };
   }
 }

@@ -36,6 +36,7 @@ export class Entities {
   readonly #inverses = new Map<string, Map<string, ReverseIndex>>();
   /** Where attributes lie that come after a long list, which would otherwise be walked for each of its members. */
   readonly #farOffsets = new Map<number, number>();
+  readonly #earlierInverses: Map<string, Map<string, ReverseIndex>> | undefined;
   #twins: Twins | undefined;
 
   constructor(
@@ -43,7 +44,11 @@ export class Entities {
     readonly schema: IfcSchema,
     /** By the file's type codes. */
     readonly classes: readonly IfcClass[],
-  ) {}
+    /** What the file is an edit of. */
+    earlier?: Entities,
+  ) {
+    this.#earlierInverses = earlier?.schema === schema ? earlier.#inverses : undefined;
+  }
 
   /** Undefined when there is no such record. */
   classOf(id: Maybe): IfcClass | undefined {
@@ -158,7 +163,7 @@ export class Entities {
     const positions = this.classes.map(({ lineage, attributes }) =>
       lineage.has(className) ? (attributes.get(attribute)?.position ?? -1) : -1,
     );
-    const index = new ReverseIndex(this.file, positions);
+    const index = new ReverseIndex(this.file, positions, this.#earlierInverses?.get(className)?.get(attribute));
     cached(this.#inverses, className, () => new Map()).set(attribute, index);
     return index;
   }

@@ -28,7 +28,8 @@ export async function readIfc(text: Buffer, name: string, call: Call, earlier?: 
   const [label] = step.header("FILE_SCHEMA").flat();
   if (typeof label !== "string") throw new Refusal("invalid_file", "Its header names no schema (FILE_SCHEMA).");
   const schema = await IfcSchema.load(schemaOfLabel(label));
-  return new IfcFile(new Entities(step, schema, await schema.classesOf(step.index.typeNames)), label);
+  const classes = await schema.classesOf(step.index.typeNames);
+  return new IfcFile(new Entities(step, schema, classes, earlier?.entities), label, earlier);
 }
 
 async function load({ name, bytes, revision, earlier }: FileContent, call: Call): Promise<FileModel> {

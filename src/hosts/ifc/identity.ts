@@ -17,41 +17,73 @@ export function newGlobalId(): string {
   return id;
 }
 
+interface GlobalIds {
+  readonly objects: readonly number[];
+  /** The first record that has each. */
+  readonly records: Map<string, number>;
+  /** All the records of each that is not unique. */
+  readonly shared: Map<string, number[]>;
+  /** Those that are unique. */
+  readonly ids: RecordTable<string | undefined>;
+}
+
+function globalIdsOf(entities: Entities): GlobalIds {
+  const objects = entities.all("IfcObjectDefinition");
+  const { records, shared, ids }: Omit<GlobalIds, "objects"> = {
+    records: new Map(),
+    shared: new Map(),
+    ids: new RecordTable(),
+  };
+  for (const record of objects) {
+    const globalId = entities.text(record, "GlobalId") ?? "";
+    if (!/^[\w$+/-]{8,}$/.test(globalId)) continue;
+    const first = records.get(globalId);
+    if (first === undefined) {
+      records.set(globalId, record);
+      ids.set(record, globalId);
+    } else {
+      cached(shared, globalId, () => [first]).push(record);
+      ids.set(first, undefined);
+    }
+  }
+  return { objects, records, shared, ids };
+}
+
+/** Whether an edit has left a file with the objects that it had, under the same GlobalIds. */
+function holdsAfterEdit({ objects, ids }: GlobalIds, entities: Entities): boolean {
+  const { file } = entities;
+  const isObject = (record: number): boolean => entities.is(record, "IfcObjectDefinition");
+  const keepsId = (record: number): boolean => ids.get(record) === (entities.text(record, "GlobalId") ?? "");
+  const { fresh } = file.index;
+  return !!fresh && file.idsAt(fresh).filter(isObject).every(keepsId) && objects.every(isObject);
+}
+
 /** The ids of a file's objects: the GlobalId, or `#123` where that is missing or not unique. `#123` works for any. */
 export class Identities {
-  readonly #records = new Map<string, number>();
-  readonly #shared = new Map<string, number[]>();
-  readonly #ids = new RecordTable<string | undefined>();
+  readonly #known: GlobalIds;
 
-  constructor(private readonly entities: Entities) {
-    for (const record of entities.all("IfcObjectDefinition")) {
-      const globalId = entities.text(record, "GlobalId") ?? "";
-      if (!/^[\w$+/-]{8,}$/.test(globalId)) continue;
-      const first = this.#records.get(globalId);
-      if (first === undefined) {
-        this.#records.set(globalId, record);
-        this.#ids.set(record, globalId);
-      } else {
-        cached(this.#shared, globalId, () => [first]).push(record);
-        this.#ids.set(first, undefined);
-      }
-    }
+  /** `earlier` are those of the file that this one is an edit of. */
+  constructor(
+    private readonly entities: Entities,
+    earlier?: Identities,
+  ) {
+    this.#known = earlier && holdsAfterEdit(earlier.#known, entities) ? earlier.#known : globalIdsOf(entities);
   }
 
   idOf(record: number): string {
-    return this.#ids.get(record) ?? `#${record}`;
+    return this.#known.ids.get(record) ?? `#${record}`;
   }
 
   records(id: string): readonly number[] {
     const numbered = id[0] === "#" ? Number(id.slice(1)) : Number.NaN;
     if (Number.isInteger(numbered) && numbered >= 0)
       return this.entities.is(numbered, "IfcObjectDefinition") ? [numbered] : [];
-    const record = this.#records.get(id);
-    return record === undefined ? [] : (this.#shared.get(id) ?? [record]);
+    const record = this.#known.records.get(id);
+    return record === undefined ? [] : (this.#known.shared.get(id) ?? [record]);
   }
 
   record(id: string): number {
-    const record = this.#records.get(id) ?? this.records(id)[0];
+    const record = this.#known.records.get(id) ?? this.records(id)[0];
     if (record === undefined) throw new Refusal("not_found", `No element has the id ${id}.`);
     return record;
   }

@@ -27,9 +27,11 @@ export class IfcFile {
     readonly entities: Entities,
     /** The FILE_SCHEMA label as written. */
     readonly label: string,
+    /** What the file is an edit of. */
+    earlier?: IfcFile,
   ) {
     this.units = new Units(entities);
-    this.identities = new Identities(entities);
+    this.identities = new Identities(entities, earlier?.identities);
     this.categories = new Categories(entities);
     this.propertySets = new PropertySets(entities, this.units);
   }

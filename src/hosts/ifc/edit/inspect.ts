@@ -1,3 +1,4 @@
+import type { PropertySet } from "../../../building/port.ts";
 import { unique } from "../../../core/collections.ts";
 import type { Mismatch } from "../../../core/write/change.ts";
 import type { StepPatch } from "../../../formats/step/patch.ts";
@@ -8,9 +9,28 @@ import { follow, PROPERTY_SETS, reverse } from "../links.ts";
 import { worldFrame } from "../placement.ts";
 import { related, typeOf } from "../relations.ts";
 
-/** All that an object says of itself. Two states of an object differ exactly when this does. */
+const isSameSet = (one: PropertySet, other: PropertySet | undefined): boolean =>
+  one.name === other?.name &&
+  one.properties.length === other.properties.length &&
+  one.properties.every(
+    ({ name, value }, at) => name === other.properties[at]?.name && value === other.properties[at].value,
+  );
+
+/** Whether two states of an object have the same values, in whatever sets and order. */
+function haveSameValues(was: readonly PropertySet[], is: readonly PropertySet[]): boolean {
+  const spelt = (sets: readonly PropertySet[], others: readonly PropertySet[]): string =>
+    JSON.stringify(
+      sets
+        .filter((set, at) => !isSameSet(set, others[at]))
+        .flatMap(({ name, properties }) => properties.map((one) => `${name}.${one.name}=${one.value}`))
+        .sort(),
+    );
+  return spelt(was, is) === spelt(is, was);
+}
+
+/** All else that an object says of itself. */
 function fingerprint(file: IfcFile, id: number): string {
-  const { entities, propertySets, units } = file;
+  const { entities, units } = file;
   const attributes = [...(entities.classOf(id)?.attributes.keys() ?? [])].filter((name) => name !== "ObjectPlacement");
   const frame = worldFrame(entities, entities.ref(id, "ObjectPlacement"));
   return JSON.stringify([
@@ -19,12 +39,13 @@ function fingerprint(file: IfcFile, id: number): string {
     [typeOf(entities, id), file.storeyOf(id)],
     materialsOf(entities, id, units.metres),
     classificationsOf(entities, id),
-    propertySets
-      .of(id)
-      .flatMap(({ name, properties }) => properties.map((one) => `${name}.${one.name}=${one.value}`))
-      .sort(),
   ]);
 }
+
+const differs = (before: IfcFile, after: IfcFile, id: number): boolean =>
+  !after.entities.classOf(id) ||
+  !haveSameValues(before.propertySets.of(id), after.propertySets.of(id)) ||
+  fingerprint(before, id) !== fingerprint(after, id);
 
 /** The objects that a relationship reaches differently after the edit than before it. */
 function rewired(before: Entities, after: Entities, id: number): number[] {
@@ -93,13 +114,16 @@ export function inspect(
     for (const relation of ["parts", "contents", "openings"] as const)
       for (const held of related(was, id, relation)) suspects.add(held);
   }
-  const changed = [...suspects].filter((id) => !is.classOf(id) || fingerprint(before, id) !== fingerprint(after, id));
+  const changed = [...suspects].filter((id) => differs(before, after, id));
 
   const dangles = (id: number): boolean =>
     is.file
       .references(is.file.rowOf(id))
       .some((target) => !is.classOf(target) && (added.has(id) || was.classOf(target)));
-  const dangling = unique([...is.file.referrers(removed), ...added.keys()]).filter(
+  // A record that refers to a removed one either did so before, or is not as it was.
+  const fresh = is.file.index.fresh && is.file.idsAt(is.file.index.fresh);
+  const referrers = fresh ? [...was.file.referrers(removed), ...fresh] : is.file.referrers(removed);
+  const dangling = unique([...referrers.filter((id) => is.classOf(id)), ...added.keys()]).filter(
     (id) => !is.classOf(id) || dangles(id),
   );
   const damage: Mismatch[] = dangling.map((id) => ({
