@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Answer } from "../src/core/documents/model.ts";
 import { isRead } from "../src/core/registry/operation.ts";
-import { OPERATIONS } from "../src/product.ts";
+import { OPERATIONS } from "../src/product/operations.ts";
 import { CLI, environment, type Served, timed, WORK, withServer } from "./harness.ts";
 
 export interface Runner {

@@ -1,7 +1,9 @@
 // Bundles the product. PLUMBLINE_DIST names another folder than dist, for the build and the tests alike.
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { build } from "rolldown";
+import { tsImport } from "tsx/esm/api";
 import { buildViewer } from "./build-viewer.mjs";
 import { noticesOf, packagesIn } from "./third-party.mjs";
 
@@ -32,6 +34,16 @@ const wholeDictionary = {
   transform: (code, id) =>
     /geotiff.*lzw\.js$/.test(id) ? { code: code.replaceAll("Array(4093)", "Array(4096)"), map: null } : null,
 };
+
+/** Puts the listings of the operations in the place of the module that works them out by loading them all. */
+async function listed() {
+  const path = resolve("src/product/listings.ts");
+  const { LISTINGS } = await tsImport(pathToFileURL(path).href, import.meta.url);
+  const code = `export const LISTINGS = JSON.parse(${JSON.stringify(JSON.stringify(LISTINGS))});`;
+  return { name: "listed", load: (id) => (id === path ? code : null) };
+}
+
+const plugins = [lean, wholeDictionary, await listed()];
 
 const ENGINE = "mcp/engine/engine.worker.ts";
 /** What nearly every run loads: serving, or working on a document. */
@@ -65,7 +77,7 @@ async function bundle(input) {
     platform: "node",
     preserveEntrySignatures: "allow-extension",
     transform: { target: "node20" },
-    plugins: [lean, wholeDictionary],
+    plugins,
     output: {
       dir: outdir,
       format: "esm",

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unique } from "../src/core/collections.ts";
-import { OPERATIONS } from "../src/product.ts";
+import { OPERATIONS } from "../src/product/operations.ts";
 
 const [PAGE, SEEN] = ["docs/hosts.md", "out/evidence"];
 const HOSTS = [

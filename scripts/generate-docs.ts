@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { referencePages } from "../src/core/registry/reference.ts";
-import { OPERATIONS } from "../src/product.ts";
+import { OPERATIONS } from "../src/product/operations.ts";
 
 rmSync("docs/operations", { recursive: true, force: true });
 mkdirSync("docs/operations");

@@ -1,62 +1,13 @@
-// The one place that knows every host and operation.
+// The one place that knows every host, and through `product/` every operation.
 
-import { batchOperations } from "./batch/operations.ts";
-import { checkOperations } from "./building/checks/operations.ts";
-import { buildingWriter } from "./building/field-writer.ts";
-import { modellingOperations } from "./building/modelling/index.ts";
-import { buildingOperations } from "./building/operations/index.ts";
-import { civilWriter } from "./civil/field-writer.ts";
-import { civilOperations } from "./civil/operations/index.ts";
 import type { LiveHost } from "./core/documents/document.ts";
 import type { FileHost } from "./core/files/format.ts";
-import { documentOperations } from "./core/operations/document.ts";
-import { fileOperations } from "./core/operations/files.ts";
-import { versionOperations } from "./core/operations/versions.ts";
 import type { Operation } from "./core/registry/operation.ts";
+import { listingOf, Registry } from "./core/registry/registry.ts";
 import { type Parts, Workspace } from "./core/workspace.ts";
-import { draftingWriter } from "./drafting/field-writer.ts";
-import { draftingOperations } from "./drafting/operations/index.ts";
-import { ArchicadHost } from "./hosts/archicad/host.ts";
-import { archicadOperations } from "./hosts/archicad/operations/index.ts";
-import { topicWriter } from "./hosts/bcf/changes.ts";
-import { bcfOperations } from "./hosts/bcf/operations.ts";
-import { liveView } from "./hosts/civil3d/civil/view.ts";
-import { Civil3dHost } from "./hosts/civil3d/host.ts";
-import { civil3dOperations } from "./hosts/civil3d/operations/index.ts";
-import { exportIfc } from "./hosts/ifc/civil/export.ts";
-import { exchangeOperations } from "./hosts/ifc/exchange/operations.ts";
-import { writeIdsFile } from "./hosts/ifc/ids-writing/operation.ts";
-import { ifcOperations } from "./hosts/ifc/operations.ts";
-import { RevitHost } from "./hosts/revit/host.ts";
-import { revitOperations } from "./hosts/revit/operations/index.ts";
-import { scheduleOperations } from "./schedule/index.ts";
-import { sheetOperations } from "./sheets/operations.ts";
-import { viewerOperations } from "./viewer/operations.ts";
-
-export const OPERATIONS: readonly Operation[] = [
-  ...documentOperations,
-  ...fileOperations,
-  ...versionOperations,
-  ...buildingOperations,
-  ...scheduleOperations([buildingWriter, civilWriter, draftingWriter, topicWriter]),
-  ...modellingOperations,
-  ...checkOperations,
-  ...viewerOperations,
-  ...sheetOperations,
-  ...batchOperations,
-  // Before the pictures of the two ports that a live drawing has.
-  liveView,
-  ...civilOperations,
-  ...draftingOperations,
-  ...bcfOperations,
-  ...ifcOperations,
-  ...exchangeOperations,
-  exportIfc,
-  writeIdsFile,
-  ...archicadOperations,
-  ...civil3dOperations,
-  ...revitOperations,
-];
+import type { Surroundings } from "./hosts/archicad/read/instance.ts";
+import { GROUPS } from "./product/groups.ts";
+import { LISTINGS } from "./product/listings.ts";
 
 const FILE_HOSTS: readonly FileHost[] = [
   {
@@ -79,6 +30,20 @@ const FILE_HOSTS: readonly FileHost[] = [
   { name: "dwg", extensions: [".dwg"], format: async () => (await import("./hosts/drawing/format.ts")).dwgFormat },
 ];
 
+/** A host whose code is loaded when its programs are first looked for. */
+function whenAsked(name: string, load: () => Promise<LiveHost>): LiveHost {
+  let loading: Promise<LiveHost> | undefined;
+  const host = (): Promise<LiveHost> => {
+    loading ??= load();
+    return loading;
+  };
+  return {
+    name,
+    discover: async (call) => (await host()).discover(call),
+    find: async (id, call) => (await host()).find?.(id, call),
+  };
+}
+
 /** What a program that embeds the server adds to it. */
 export interface Extensions extends Pick<Parts, "workingFolder"> {
   readonly operations?: readonly Operation[];
@@ -89,10 +54,17 @@ export function createWorkspace(
   parts: Pick<Parts, "settings" | "tools">,
   { operations = [], liveHosts = [], workingFolder }: Extensions,
 ): Workspace {
-  const archicad = new ArchicadHost({
-    settings: parts.settings,
-    runScript: async (script) => (await import("./script/approved.ts")).runApproved(workspace, script),
-  });
+  const runScript: Surroundings["runScript"] = async (script) =>
+    (await import("./script/approved.ts")).runApproved(workspace, script);
+  const { settings } = parts;
+  const programs = [
+    whenAsked(
+      "archicad",
+      async () => new (await import("./hosts/archicad/host.ts")).ArchicadHost({ settings, runScript }),
+    ),
+    whenAsked("revit", async () => new (await import("./hosts/revit/host.ts")).RevitHost(settings)),
+    whenAsked("civil3d", async () => new (await import("./hosts/civil3d/host.ts")).Civil3dHost(settings)),
+  ];
   const federations: FileHost = {
     name: "federation",
     extensions: [".federation.json"],
@@ -102,10 +74,10 @@ export function createWorkspace(
   const workspace: Workspace = new Workspace({
     ...parts,
     workingFolder,
-    operations: [...OPERATIONS, ...operations],
+    registry: new Registry([...GROUPS, async () => operations], [...LISTINGS, operations.map(listingOf)]),
     hosts: {
       files: [...FILE_HOSTS, federations],
-      live: [archicad, new RevitHost(parts.settings), new Civil3dHost(parts.settings), ...liveHosts],
+      live: [...programs, ...liveHosts],
     },
   });
   return workspace;

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { referencePages } from "../src/core/registry/reference.ts";
 import { layerSchema, machinePolicySchema } from "../src/core/settings/schema.ts";
-import { OPERATIONS } from "../src/product.ts";
+import { OPERATIONS } from "../src/product/operations.ts";
 
 const text = (path) => readFileSync(path, "utf8");
 const pages = [

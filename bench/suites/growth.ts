@@ -1,7 +1,7 @@
 // Every operation through MCP, the command line and a script, on a document of a usual size and on one ten times as large.
 import { readdirSync } from "node:fs";
 import { basename } from "node:path";
-import { OPERATIONS } from "../../src/product.ts";
+import { OPERATIONS } from "../../src/product/operations.ts";
 import { type Course, type Lap, ROUTES, type Route, runCourse } from "../course.ts";
 import { duration, type Suite } from "../harness.ts";
 

@@ -37,7 +37,7 @@ interface BatchArguments {
 }
 
 /** Refuses at once what would only be refused for each model in turn. */
-function workOf({ script, read, checks, ...request }: Work, { workspace, permit }: Anywhere): Work {
+async function workOf({ script, read, checks, ...request }: Work, { workspace, permit }: Anywhere): Promise<Work> {
   const { steps } = request;
   if (script === undefined && !steps && !read && !checks)
     throw new Refusal("invalid_input", "Give checks, read, script or steps.");
@@ -46,7 +46,7 @@ function workOf({ script, read, checks, ...request }: Work, { workspace, permit 
   for (const name of Object.keys(checks ?? {})) permit({ name: `check.${name}`, effect: "read" });
   for (const step of steps ?? []) isOutput(step, workspace);
   for (const { operation, args } of [...(steps ?? []), ...(read ? [read] : [])]) {
-    const [only, another] = workspace.admit(operation);
+    const [only, another] = await workspace.registry.load(workspace.admit(operation));
     if (operation.startsWith("batch.")) throw new Refusal("unsupported", "A batch cannot hold another.");
     if (only && !another) parseArguments(operation, only.input, args);
   }
@@ -63,7 +63,7 @@ function find(
 }
 
 export async function readBatch(request: ReadRequest, context: Anywhere): Promise<Answer> {
-  const work = workOf(request, context);
+  const work = await workOf(request, context);
   const all = await runAll(
     await find(request, undefined, context),
     (model) => runOne({ ...model, work }, context),
@@ -105,7 +105,7 @@ async function resultsIn({ out, inPlace, reports }: Destination, models: readonl
 export async function planBatch(request: RunRequest, context: Anywhere): Promise<Step> {
   const { paths } = context;
   const { in_place: inPlace, workers } = request;
-  const work = workOf(request, context);
+  const work = await workOf(request, context);
   const [folder, out] = [paths.folder(request.folder), paths.resolve(request.out)];
   const models = await find(request, out, context);
   const sources = new Set(models.map(({ path }) => path));

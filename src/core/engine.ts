@@ -38,7 +38,7 @@ export async function read(workspace: Workspace, request: ReadRequest, call: Cal
   const { operation: name, rehearsed } = request;
   return workspace.audited(name, call, async (entry) => {
     const named = workspace.admit(name);
-    if (!named.some(isRead))
+    if (!named.some(({ reads }) => reads))
       throw new Refusal("invalid_input", `${name} changes something. Pass it as a step to plan.`);
     const document =
       rehearsed?.document ??
@@ -52,7 +52,7 @@ export async function read(workspace: Workspace, request: ReadRequest, call: Cal
     };
     return workspace.inTurn(document, call, async (current) => {
       const model = rehearsed?.model ?? current;
-      const operation = workspace.registry.find(name, model, request.args);
+      const operation = await workspace.registry.find(name, model, request.args);
       if (!isRead(operation)) throw new Refusal("invalid_input", `${name} changes this document. Pass it to plan.`);
       const context = { ...workspace.context(document, model, call), planned };
       context.permit(operation);
@@ -123,8 +123,10 @@ async function meant(workspace: Workspace, reference: string | undefined, call: 
   return document ? { document, model: await workspace.inTurn(document, call, async (current) => current) } : {};
 }
 
-const usableOn = (workspace: Workspace, { document, model }: Meant): Operation[] =>
-  workspace.offered(model).filter(({ needsProgram }) => !needsProgram || !(document instanceof FileDocument));
+const usableOn = async (workspace: Workspace, { document, model }: Meant): Promise<Operation[]> =>
+  (await workspace.registry.load(workspace.offered(model))).filter(
+    ({ needsProgram }) => !needsProgram || !(document instanceof FileDocument),
+  );
 
 /** The operations that work on that document. */
 export async function usable(workspace: Workspace, reference: string | undefined, call: Call): Promise<Operation[]> {
@@ -139,17 +141,19 @@ export async function docs(
 ): Promise<Answer> {
   const subject = reference === undefined && search === undefined ? {} : await meant(workspace, reference, call);
   const { document, model } = subject;
-  const operations = workspace.offered(model);
-  const named = operations.filter((operation) => operation.name === name);
+  const { registry } = workspace;
+  const offered = workspace.offered(model);
+  const named = await registry.load(offered.filter((operation) => operation.name === name));
   if (named.length > 0)
     return named.length === 1 ? describeOperation(named[0] as Operation) : { operations: named.map(describeOperation) };
-  if (workspace.registry.all.some((operation) => operation.name === name)) workspace.admit(name as string);
+  if (registry.all.some((operation) => operation.name === name)) workspace.admit(name as string);
 
+  const operations = await registry.load(offered);
   const text = search ?? name;
   const answer: Answer =
     text === undefined
       ? indexOfOperations(operations, call.budget - SECTION_CHARACTERS)
-      : searchOperations(usableOn(workspace, subject), workspace.registry.all, text);
+      : searchOperations(await usableOn(workspace, subject), await registry.load(registry.all), text);
   for (const operation of operations) {
     if (!isRead(operation) || !operation.documents || (!model && operation.port !== "none")) continue;
     const args = operation.documents({ search, name, host: document?.host });

@@ -11,8 +11,8 @@ import { thisMachine } from "./paths/machine.ts";
 import type { Machine } from "./paths/places.ts";
 import { Policy, type ToolName } from "./policy/policy.ts";
 import { asRefusal } from "./refusal.ts";
-import { type Context, type Operation, suits } from "./registry/operation.ts";
-import { Registry } from "./registry/registry.ts";
+import { type Context, suits } from "./registry/operation.ts";
+import type { Listing, Registry } from "./registry/registry.ts";
 import type { Call } from "./runtime/call.ts";
 import { framesOf } from "./runtime/stack.ts";
 import type { Settings } from "./settings/settings.ts";
@@ -20,7 +20,7 @@ import { Tokens } from "./write/tokens.ts";
 
 export interface Parts {
   readonly settings: () => Settings;
-  readonly operations: readonly Operation[];
+  readonly registry: Registry;
   readonly hosts: Hosts;
   /** Tools, whose names allow and deny lists may use. */
   readonly tools: readonly ToolName[];
@@ -45,7 +45,7 @@ export class Workspace {
     this.tools = [...parts.tools];
     this.settings = parts.settings;
     this.#machine = thisMachine(parts.workingFolder);
-    this.registry = new Registry(parts.operations);
+    this.registry = parts.registry;
     this.documents = new Documents(parts.hosts, parts.settings);
     this.audit = new AuditLog(parts.settings);
     clearLeftovers(parts.settings().home).catch(() => {});
@@ -66,12 +66,12 @@ export class Workspace {
   }
 
   /** The operations that policy allows, and that suit the model if one is given. */
-  offered(model?: Model): Operation[] {
+  offered(model?: Model): Listing[] {
     const policy = this.policy();
     const offered = this.registry.all.filter(
       (operation) => policy.offers(operation) && (!model || suits(operation, model)),
     );
-    const isShadowed = ({ name, port }: Operation): boolean =>
+    const isShadowed = ({ name, port }: Listing): boolean =>
       port === model?.guest?.port && offered.some((other) => other.name === name && other.port !== port);
     return offered.filter((operation) => !isShadowed(operation));
   }
@@ -86,14 +86,14 @@ export class Workspace {
   }
 
   /** Refuses a name that policy forbids on every port, before any document is opened for it. */
-  admit(name: string): readonly Operation[] {
+  admit(name: string): readonly Listing[] {
     const [named, policy] = [this.registry.named(name), this.policy()];
     policy.check(named.find((operation) => policy.offers(operation)) ?? named[0]);
     return named;
   }
 
   /** The document to run these operations on. Those that need none get none, unless one is named. */
-  async documentFor(reference: string | undefined, operations: readonly Operation[], call: Call): Promise<Document> {
+  async documentFor(reference: string | undefined, operations: readonly Listing[], call: Call): Promise<Document> {
     if (reference === undefined && operations.every(({ port }) => port === "none")) return NO_DOCUMENT;
     return this.documents.find(reference, this.paths(call), call);
   }

@@ -60,7 +60,7 @@ export const draftingWriter: FieldWriter<"drafting"> = {
   async plan(assignments, context) {
     const parts: PlannedValues[] = [];
     for (const [name = "", some] of groupBy(assignments, operationFor)) {
-      const operation = context.workspace.registry.find(name, context.model) as WriteOperation;
+      const operation = (await context.workspace.registry.find(name, context.model)) as WriteOperation;
       for (const args of stepsOf(name, some))
         parts.push(await planStep(operation, args, { ...context, port: undefined }));
     }

@@ -18,16 +18,14 @@ const RESOURCES: readonly Resource[] = [
     name: "Operation reference",
     description: "Every operation that this server offers, with its signature and an example.",
     mimeType: "text/markdown",
-    text: async (services) =>
-      (await import("../core/registry/reference.ts")).reference((await services.workspace()).offered()),
+    text: async (services) => (await import("../core/registry/reference.ts")).reference(await services.offered()),
   },
   {
     uri: "plumbline://reference/script",
     name: "Script declarations",
     description: "TypeScript declarations of all that a script can call.",
     mimeType: "text/x-typescript",
-    text: async (services) =>
-      (await import("../script/declarations.ts")).declarations((await services.workspace()).offered()),
+    text: async (services) => (await import("../script/declarations.ts")).declarations(await services.offered()),
   },
   {
     uri: VIEWER_URI,

@@ -1,6 +1,7 @@
 import type { Answer } from "../core/documents/model.ts";
 import type { DocsRequest, ReadRequest } from "../core/engine.ts";
 import { hasLists, Policy, type ToolName } from "../core/policy/policy.ts";
+import type { Operation } from "../core/registry/operation.ts";
 import type { Call } from "../core/runtime/call.ts";
 import { Jobs } from "../core/runtime/jobs.ts";
 import { type Settings, type SettingsSources, watchSettings } from "../core/settings/settings.ts";
@@ -66,6 +67,12 @@ export class Services {
   async policy(): Promise<Policy> {
     const { limits } = this.settings();
     return hasLists(limits) ? (await this.workspace()).policy() : new Policy(limits);
+  }
+
+  /** The operations that policy allows. */
+  async offered(): Promise<Operation[]> {
+    const workspace = await this.workspace();
+    return workspace.registry.load(workspace.offered());
   }
 
   /** The toolset's tools, whether or not policy offers them. */

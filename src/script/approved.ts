@@ -36,7 +36,7 @@ export function runApproved(workspace: Workspace, approved: Approved): Promise<A
     }
     const document = needsNone ? NO_DOCUMENT : approved.document;
     const model = await document.model(call);
-    const operation = workspace.registry.find(name, model);
+    const operation = await workspace.registry.find(name, model);
     if (!isRead(operation)) throw mixedWrites();
     const context = workspace.context(document, model, call);
     context.permit(operation);

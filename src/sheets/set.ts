@@ -55,7 +55,7 @@ async function subjectsOf(request: SheetsRequest, context: Context): Promise<{ s
   const reading = { ...context, planned, soFar: undefined };
   const found = [];
   for (const { view, series, isOptional } of await wantedViews(request, context)) {
-    const operation = context.workspace.registry.find("document.view", context.model, view) as ReadOperation;
+    const operation = (await context.workspace.registry.find("document.view", context.model, view)) as ReadOperation;
     const subject = await subjectOf(operation, view, reading).catch((error) => {
       throw asRefusal(error).within(`View ${series + 1}`);
     });

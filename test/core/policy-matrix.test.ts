@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { defineRead, defineWrite, isRead } from "../../src/core/registry/operation.ts";
 import { defineRow, toolsOf } from "../../src/mcp/toolsets/toolset.ts";
-import { OPERATIONS } from "../../src/product.ts";
+import { OPERATIONS } from "../../src/product/operations.ts";
 import { scratch } from "../support/folders.ts";
 import { isQuick, LONG } from "../support/quick.ts";
 import { CLI, embed, isolated, open } from "../support/server.ts";

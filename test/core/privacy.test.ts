@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { redact } from "../../src/core/audit/redact.ts";
 import { isRead } from "../../src/core/registry/operation.ts";
-import { OPERATIONS } from "../../src/product.ts";
+import { OPERATIONS } from "../../src/product/operations.ts";
 import { scratch } from "../support/folders.ts";
 import { LONG } from "../support/quick.ts";
 import { open } from "../support/server.ts";

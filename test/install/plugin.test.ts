@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { RESTRICTING } from "../../src/core/settings/environment.ts";
-import { OPERATIONS } from "../../src/product.ts";
+import { OPERATIONS } from "../../src/product/operations.ts";
 import { scratch } from "../support/folders.ts";
 import { CLI, isolated } from "../support/server.ts";
 

@@ -1,7 +1,7 @@
 // Search in users' words, and what the docs tool costs. The phrases and their answers are model-labelled.
 import { encode } from "gpt-tokenizer";
 import { expect, test } from "vitest";
-import { OPERATIONS } from "../../src/product.ts";
+import { OPERATIONS } from "../../src/product/operations.ts";
 import { newSite } from "../civil/support.ts";
 import { copyOf, scratch } from "../support/folders.ts";
 import { open, start } from "../support/server.ts";

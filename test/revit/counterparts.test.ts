@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { OPERATIONS } from "../../src/product.ts";
+import { OPERATIONS } from "../../src/product/operations.ts";
 import { needShared, shared } from "../support/outside.ts";
 
 const quoted = (text) => [...text.matchAll(/`([a-z_.]+)`/g)].map(([, name]) => name);

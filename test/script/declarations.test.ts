@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { OPERATIONS } from "../../src/product.ts";
+import { OPERATIONS } from "../../src/product/operations.ts";
 import { scratch } from "../support/folders.ts";
 import { start } from "../support/server.ts";
 

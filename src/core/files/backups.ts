@@ -60,20 +60,31 @@ export class Backups {
 
   /** Copies the file, which has this stamp and is about to be replaced. The copy counts only once it is described. */
   async store(stamp: Stamp): Promise<StoredCopy> {
+    return (await this.beginStoring(stamp)).stored;
+  }
+
+  /** The same, but it returns as soon as another thread is copying. */
+  async beginStoring(stamp: Stamp): Promise<{ stored: Promise<StoredCopy> }> {
     const [newest] = await this.list(1);
     const isOurs = !!newest?.stamp && sameContent(newest.stamp, stamp);
-    const stored = copyName(this.#folder, { extension: extname(this.path), original: !isOurs, after: newest });
-    try {
-      await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-      await copyFile(this.path, stored.copy, constants.COPYFILE_FICLONE);
-      await chmod(stored.copy, 0o600);
-      await using file = await open(stored.copy, "r+");
-      await file.sync();
-      return stored;
-    } catch (error) {
-      await dropCopy(stored);
+    const place = copyName(this.#folder, { extension: extname(this.path), original: !isOurs, after: newest });
+    const refuse = async (error: unknown): Promise<never> => {
+      await dropCopy(place);
       throw diskRefusal(error, "write", `a backup of ${this.path} in ${this.#folder}`);
-    }
+    };
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 }).catch(refuse);
+    const stored = this.#copyTo(place).catch(refuse);
+    // Whoever waits for it is told of a failure then.
+    stored.catch(() => {});
+    return { stored };
+  }
+
+  async #copyTo(place: StoredCopy): Promise<StoredCopy> {
+    await copyFile(this.path, place.copy, constants.COPYFILE_FICLONE);
+    await chmod(place.copy, 0o600);
+    await using file = await open(place.copy, "r+");
+    await file.sync();
+    return place;
   }
 
   async describe({ copy }: StoredCopy, replacing: Replacing): Promise<void> {

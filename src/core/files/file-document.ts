@@ -236,8 +236,7 @@ export class FileDocument implements Document {
     const backups = new Backups(this.settings(), path);
     call.progress(`Writing ${basename(path)}`, 0);
     // The backup is written by another thread while this one writes and verifies.
-    const storing = replaces ? backups.store(replaces) : undefined;
-    storing?.catch(() => {});
+    const storing = replaces ? (await backups.beginStoring(replaces)).stored : undefined;
     let committed = false;
     try {
       const bytes = await rewrite.content();

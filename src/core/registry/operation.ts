@@ -135,7 +135,7 @@ export function defineWrite<P extends PortName, Input extends z.ZodType>(
 
 export const isRead = (operation: Operation): operation is ReadOperation => "run" in operation;
 
-export function suits({ port, effect }: Operation, { ports, guest }: Model): boolean {
+export function suits({ port, effect }: Pick<Operation, "port" | "effect">, { ports, guest }: Model): boolean {
   if (port === guest?.port) return effect !== "edit" && effect !== "delete";
   return port === "any" || port === "none" || port in ports;
 }

@@ -2,29 +2,58 @@ import { nearest } from "../answers/names.ts";
 import { groupBy } from "../collections.ts";
 import type { Model } from "../documents/model.ts";
 import { Refusal } from "../refusal.ts";
-import { type Operation, suits } from "./operation.ts";
+import { isRead, type Operation, suits } from "./operation.ts";
+
+/** What is known of an operation before its code is loaded. Policy judges by it. */
+export interface Listing extends Pick<Operation, "name" | "port" | "effect"> {
+  readonly reads: boolean;
+}
+
+export type Group = () => Promise<readonly Operation[]>;
+
+export function listingOf(operation: Operation): Listing {
+  const { name, port, effect } = operation;
+  return { name, port, effect, reads: isRead(operation) };
+}
 
 /** Every operation. Tools, the command line, scripts, search and the reference all come from here. */
 export class Registry {
-  readonly #byName: Map<string, Operation[]>;
+  readonly all: readonly Listing[];
+  readonly #byName: Map<string, Listing[]>;
+  readonly #loaders = new Map<Listing, () => Promise<Operation>>();
 
-  constructor(readonly all: readonly Operation[]) {
-    this.#byName = groupBy(all, ({ name }) => name);
+  /** `listings` are by group, in the order of its operations. */
+  constructor(groups: readonly Group[], listings: readonly (readonly Listing[])[]) {
+    this.all = listings.flat();
+    this.#byName = groupBy(this.all, ({ name }) => name);
+    for (const [row, group] of groups.entries()) {
+      let loading: ReturnType<Group> | undefined;
+      for (const [place, listing] of listings[row]?.entries() ?? []) {
+        this.#loaders.set(listing, async () => {
+          loading ??= group();
+          return (await loading)[place] as Operation;
+        });
+      }
+    }
+  }
+
+  load(listings: readonly Listing[]): Promise<Operation[]> {
+    return Promise.all(listings.map((listing) => this.#loaders.get(listing)?.() as Promise<Operation>));
   }
 
   /** The operations of this name, one for each port that has it. */
-  named(name: string): [Operation, ...Operation[]] {
+  named(name: string): [Listing, ...Listing[]] {
     const found = this.#byName.get(name);
-    if (found) return found as [Operation, ...Operation[]];
+    if (found) return found as [Listing, ...Listing[]];
     throw new Refusal("not_found", `There is no operation "${name}". The docs tool searches them.`, {
       candidates: nearest(name, this.#byName.keys(), (known) => [known]).slice(0, 5),
     });
   }
 
   /** The operation of this name that suits the model. */
-  find(name: string, model: Model, args: unknown = {}): Operation {
+  async find(name: string, model: Model, args: unknown = {}): Promise<Operation> {
     const named = this.named(name);
-    const suiting = named.filter((candidate) => suits(candidate, model));
+    const suiting = await this.load(named.filter((candidate) => suits(candidate, model)));
     const main = suiting.find(({ port }) => port !== model.guest?.port);
     const guest = suiting.find(({ port }) => port === model.guest?.port);
     const accepts = ({ input }: Operation): boolean => input.safeParse(args).success;

@@ -58,7 +58,7 @@ export async function makePlan(
   for (const [place, { operation: name, args }] of steps.entries()) {
     try {
       context.call.signal.throwIfAborted();
-      const operation = registry.find(name, context.model);
+      const operation = await registry.find(name, context.model);
       context.permit(operation);
       if (isRead(operation)) throw new Refusal("invalid_input", "It changes nothing. Call it with read.");
       const planIt = (): Promise<Step> =>

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Answer } from "../../core/documents/model.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { OPERATIONS } from "../../product.ts";
+import { OPERATIONS } from "../../product/operations.ts";
 import { change, furnish, on, type Port, type Tools } from "../scratch.ts";
 import { BUILDING_TOUR, IDS, OTHER_DATUMS, SHARED_PARAMETERS, TERRAIN, WALL_LINES } from "./building.ts";
 import { CIVIL_TOUR, DRAFTING_TOUR } from "./drawing.ts";

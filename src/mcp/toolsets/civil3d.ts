@@ -9,7 +9,7 @@ import { Refusal } from "../../core/refusal.ts";
 import { firstSentence } from "../../core/registry/docs.ts";
 import { isRead, type Operation } from "../../core/registry/operation.ts";
 import { jsonSchemaOf, signatureOf } from "../../core/registry/signature.ts";
-import { OPERATIONS } from "../../product.ts";
+import { OPERATIONS } from "../../product/operations.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import { ACTIONS, operationName, PAGED_BY_OFFSET, SINGLES } from "./civil3d-actions.ts";
 import { defineRow, toolsOf } from "./toolset.ts";

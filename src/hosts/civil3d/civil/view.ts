@@ -24,7 +24,9 @@ async function viewFor(request: z.output<typeof input>, context: ReadContext<"ci
     (request.kind ?? "plan") !== "plan" ||
     (!asked(DRAWN) && ((await holds("surface")) || (await holds("alignment"))));
   const port = site ? "civil" : "drafting";
-  return context.workspace.registry.named("document.view").find((one) => one.port === port) as ReadOperation;
+  const { registry } = context.workspace;
+  const [view] = await registry.load(registry.named("document.view").filter((one) => one.port === port));
+  return view as ReadOperation;
 }
 
 export const liveView = defineRead({

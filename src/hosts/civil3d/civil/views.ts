@@ -80,7 +80,7 @@ const polyline = defineWrite({
     const { id, name } = await site.find("feature_line", selected(sel));
     const path = await pathOf(site, id);
     const [closed, points] = [isClosed(path), straightened(path, SAG)];
-    const draw = context.workspace.registry.find("entities.draw", context.model) as WriteOperation;
+    const draw = (await context.workspace.registry.find("entities.draw", context.model)) as WriteOperation;
     const args = draw.input.parse({
       layer,
       items: [{ type: "polyline3d", closed, points: closed ? points.slice(0, -1) : points }],
