@@ -40,7 +40,7 @@ export function sitePlan(entities: number, layers: number): Buffer {
   }
   for (let at = 1; at < entities / 100; at++) add(dimension(at * 90), at);
   add(table(entities / 200), 0);
-  return Buffer.concat(draft.pieces());
+  return draft.encoded();
 }
 
 /** As small programs write them: nothing but entities, without handles. */

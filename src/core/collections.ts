@@ -1,7 +1,15 @@
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) append(groups, keyOf(item), item);
+  let last: { key: K; group: T[] } | undefined;
+  const list = Array.isArray(items) ? (items as T[]) : [...items];
+  for (let at = 0; at < list.length; at++) {
+    const item = list[at] as T;
+    const key = keyOf(item);
+    // Neighbours are mostly alike.
+    if (!last || last.key !== key) last = { key, group: cached(groups, key, () => []) };
+    last.group.push(item);
+  }
   return groups;
 }
 

@@ -1,5 +1,7 @@
 // The changes that make, move and erase entities, with what each must read back as.
+
 import { Refusal } from "../core/refusal.ts";
+import { SAMPLE } from "../core/write/limits.ts";
 import { movePlaced } from "../geometry/drawn/move.ts";
 import {
   type Appearance,
@@ -27,6 +29,8 @@ function contentFields({ shape }: Placed): string[] {
 
 const LOOKS = ["shape", ...Object.keys(BY_LAYER)];
 
+const UNSHOWN = {};
+
 function creating<K extends "draw" | "copy">(
   kind: K,
   id: string,
@@ -52,9 +56,10 @@ export function readable(entity: Entity): Entity {
   );
 }
 
-/** `affects` are the entities that draw it, if it is a dimension. */
-export function moving(entity: Entity, map: Frame, affects: readonly string[]): DraftingChange {
-  const before = placing(entity).expected;
+/** `affects` are the entities that draw it, if it is a dimension. `place` is its own among those that move together. */
+export function moving(entity: Entity, map: Frame, affects: readonly string[], place: number): DraftingChange {
+  // Where it was is only for showing, and follows from where it will be.
+  const before = place < SAMPLE ? placing(entity).expected : UNSHOWN;
   // Text that is turned about reads back the same, and without a field that `before` lacks it would pass as already so.
   const { expected, margins, tolerance } = placing(movePlaced(entity, map), ["shape"]);
   return { kind: "transform", id: entity.handle, args: { map }, before, expected, margins, tolerance, affects };

@@ -52,7 +52,7 @@ function kindNamed(category: string): Kind | undefined {
 }
 
 function remarkOn({ type, shape }: Entity, field: string): Pick<Cell, "note" | "source"> | undefined {
-  if (namesBlock(field) && shape?.type === "insert" && copiesOf(shape) > 1) return { note: ARRAYED };
+  if (shape?.type === "insert" && namesBlock(field) && copiesOf(shape) > 1) return { note: ARRAYED };
   if (field !== "length" && field !== "area" && field !== "bounds") return undefined;
   if (!shape) return { note: isCivilObject(type) ? NEEDS_CIVIL_3D : UNREADABLE };
   if (shape.type === "spline" && !isDefined(shape)) return { note: "Only its fit points are stored" };
@@ -158,7 +158,8 @@ export class DraftingElements implements Elements {
             : ownOf(named.get(some[row] as string), field);
           column.found ||= value !== undefined;
           const cell = { value, unit: field === "measurement" ? this.#measurementUnit(entity) : unit } as Cell;
-          column.cells.push(value === undefined ? EMPTY : Object.assign(cell, entity && remarkOn(entity, field)));
+          const remark = entity && remarkOn(entity, field);
+          column.cells.push(value === undefined ? EMPTY : remark ? { ...cell, ...remark } : cell);
         }
       }
     });

@@ -22,10 +22,11 @@ const inWorld =
     key in shape ? place(plane, own(key)(shape, plane) as Vector) : null;
 
 const CURVES = new Set(["line", "polyline", "polyline3d", "arc", "ellipse", "spline", "leader"]);
-function ends(shape: Shape, plane: Frame): readonly Vector[] {
-  if (shape.type !== "polyline") return (CURVES.has(shape.type) && strokesOf(shape, plane, 1)[0]) || [];
-  const corners = [shape.points[0], shape.points.at(shape.closed ? 0 : -1)].filter((point) => point !== undefined);
-  return corners.map((point) => place(plane, [point[0], point[1], shape.elevation ?? 0]));
+/** The first point of a curve, or with -1 its last. */
+function endOf(shape: Shape, plane: Frame, at: 0 | -1): Vector | undefined {
+  if (shape.type !== "polyline") return CURVES.has(shape.type) ? strokesOf(shape, plane, 1)[0]?.at(at) : undefined;
+  const point = shape.points.at(shape.closed ? 0 : at);
+  return point && place(plane, [point[0], point[1], shape.elevation ?? 0]);
 }
 
 function textOf(shape: Shape): string | null {
@@ -42,8 +43,8 @@ function boundsOf(shape: Shape, plane: Frame): Value {
 
 const SHAPE_FIELDS: Readonly<Record<string, Reader>> = {
   shape: ({ type }) => type,
-  start: (shape, plane) => ends(shape, plane)[0],
-  end: (shape, plane) => ends(shape, plane).at(-1),
+  start: (shape, plane) => endOf(shape, plane, 0),
+  end: (shape, plane) => endOf(shape, plane, -1),
   center: inWorld("center"),
   position: inWorld("position"),
   length: lengthOf,

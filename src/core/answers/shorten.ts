@@ -13,7 +13,9 @@ const sizeOf = (value: unknown): number => JSON.stringify(value)?.length ?? 0;
 function bulkOf(holder: Record<string, unknown>, above: string): Part {
   let [key, size] = ["", 0];
   for (const name of Object.keys(holder)) {
-    const own = sizeOf(holder[name]);
+    const member = holder[name];
+    // Near enough, and there may be a great many.
+    const own = typeof member === "string" && member.length < 100 ? member.length + 2 : sizeOf(member);
     if (own > size) [key, size] = [name, own];
   }
   const value = holder[key];

@@ -1,13 +1,13 @@
 import { count } from "../answers/names.ts";
-import { unique } from "../collections.ts";
-import type { Transaction, Writer, Written } from "../documents/document.ts";
+import { cached, unique } from "../collections.ts";
+import type { Effects, Transaction, Writer, Written } from "../documents/document.ts";
 import type { Answer } from "../documents/model.ts";
 import { Predecessors } from "../files/predecessors.ts";
 import { asRefusal, Refusal } from "../refusal.ts";
 import { type Context, portOf } from "../registry/operation.ts";
-import { type Change, claimedFields, expectations, outputsOf } from "./change.ts";
+import { type Change, outputsOf } from "./change.ts";
 import type { Plan } from "./plan.ts";
-import { readBack } from "./read-back.ts";
+import { type Expected, expectedOf, readBack } from "./read-back.ts";
 
 const SHOWN_MISMATCHES = 10;
 
@@ -22,6 +22,9 @@ export async function carryOut(
   const changes = plan.writes;
   const label = `MCP (${call.client}): ${plan.summary}`;
   const predecessors = new Predecessors(context.workspace.settings(), label);
+  const claims = new WeakMap<object, Expected[]>();
+  const expectedWith = (created: Effects["created"]): Expected[] =>
+    cached(claims, created, () => expectedOf(changes, created));
   const transaction: Transaction = {
     changes,
     basis: context.model,
@@ -30,19 +33,25 @@ export async function carryOut(
     question,
     // Once a live program has been written to, the read-back must finish whether or not the caller still waits.
     verify: (after, effects) =>
-      readBack(changes, effects, after.elements, { ...call, signal: new AbortController().signal }),
+      readBack(
+        changes,
+        effects,
+        after.elements,
+        { ...call, signal: new AbortController().signal },
+        expectedWith(effects.created),
+      ),
   };
   const byProgram = context.document.keepsPredecessors ? [] : outputsOf(changes);
   const written = await predecessors.around(byProgram, async () => writer?.write(transaction));
   if (written && written.outcome !== "applied") throw failure(written);
 
-  const expected = [...expectations(changes, written?.created ?? {}).values()];
+  const expected = expectedWith(written?.created ?? {});
   const opaque = changes.filter(({ mode }) => mode === "opaque").length;
   const answer: Answer = {
     outcome: "applied",
     verified: {
       elements: expected.length,
-      values: expected.reduce((sum, claims) => sum + Math.max(claimedFields(claims).length, 1), 0),
+      values: expected.reduce((sum, { fields }) => sum + Math.max(fields.length, 1), 0),
       ...(written?.changed && { nothing_else_changed: true }),
     },
     ...(opaque > 0 && { unverified: `${count(opaque, "change")} cannot be read back.` }),

@@ -123,7 +123,9 @@ export function sameValue(expected: Value, found: Value, tolerance: Tolerance = 
     return Math.abs(expected - found) <= most;
   }
   if (!Array.isArray(expected) || !Array.isArray(found)) return expected === found;
-  return expected.length === found.length && expected.every((item, at) => sameValue(item, found[at], tolerance));
+  if (expected.length !== found.length) return false;
+  for (let at = 0; at < expected.length; at++) if (!sameValue(expected[at], found[at], tolerance)) return false;
+  return true;
 }
 
 /** The elements that may change with these. */

@@ -3,9 +3,8 @@ import type { Answer, Model } from "../documents/model.ts";
 import { shownValue } from "../query/table.ts";
 import type { Call } from "../runtime/call.ts";
 import { type Change, type Facts, isNewId } from "./change.ts";
+import { SAMPLE } from "./limits.ts";
 import type { Plan } from "./plan.ts";
-
-const SAMPLE = 12;
 
 const shownFacts = (facts: Facts): Answer =>
   Object.fromEntries(Object.entries(facts).map(([field, value]) => [field, shownValue(value)]));

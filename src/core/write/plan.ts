@@ -170,10 +170,11 @@ class Ledger {
   /** `before` describes the model as it is, so it says nothing of an element that an earlier change touches. */
   #isAlreadySo({ id, before, expected }: Change): boolean {
     if (id === undefined || this.#touched.has(id)) return false;
-    const fields = Object.keys(expected);
-    return (
-      fields.length > 0 &&
-      fields.every((field) => field in before && sameValue(expected[field] as Value, before[field] ?? null))
-    );
+    let hasFields = false;
+    for (const field in expected) {
+      if (!(field in before && sameValue(expected[field] as Value, before[field] ?? null))) return false;
+      hasFields = true;
+    }
+    return hasFields;
   }
 }

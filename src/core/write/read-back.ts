@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { cached, groupBy } from "../collections.ts";
 import type { Effects } from "../documents/document.ts";
 import type { Elements, Value } from "../documents/model.ts";
 import type { Call } from "../runtime/call.ts";
@@ -14,9 +14,22 @@ import {
   withRealIds,
 } from "./change.ts";
 
-interface Expected {
+export interface Expected {
   readonly id: string;
   readonly claims: readonly Claim[];
+  /** Those that the claims give values for. Neighbours that have the same share one list. */
+  readonly fields: readonly string[];
+}
+
+export function expectedOf(changes: readonly Change[], created: Effects["created"]): Expected[] {
+  const all: Expected[] = [];
+  let fields: readonly string[] = [];
+  for (const [id, claims] of expectations(changes, created)) {
+    const own = claimedFields(claims);
+    if (own.length !== fields.length || own.some((field, at) => field !== fields[at])) fields = own;
+    all.push({ id, claims, fields });
+  }
+  return all;
 }
 
 /** Reads every expected value the way a query would, and lists what differs from the plan. */
@@ -25,8 +38,8 @@ export async function readBack(
   { created, changed }: Effects,
   elements: Elements,
   call: Call,
+  expected = expectedOf(changes, created),
 ): Promise<Mismatch[]> {
-  const expected = [...expectations(changes, created)].map(([id, claims]) => ({ id, claims }));
   const mismatches = changed ? unplanned(changes, changed) : [];
   const compare = ({ id, claims }: Expected, field: string, found: Value, holdsIds = false): boolean => {
     const claim = claimOn(claims, field);
@@ -41,13 +54,16 @@ export async function readBack(
 
   const exists = await elements.exists(expected.map(({ id }) => id));
   const present = expected.filter((one, row) => compare(one, "exists", exists[row] ?? false) && exists[row]);
-  for (const alike of groupBy(present, ({ claims }) => claimedFields(claims).join("\0")).values()) {
-    const fields = claimedFields(alike[0]?.claims ?? []);
+  const keys = new Map<readonly string[], string>();
+  const joined = (fields: readonly string[]): string => fields.join("\0");
+  for (const alike of groupBy(present, ({ fields }) => cached(keys, fields, joined)).values()) {
+    const fields = alike[0]?.fields ?? [];
     const ids = alike.map(({ id }) => id);
-    for (const [place, { cells }] of (await elements.read(ids, fields, call)).entries()) {
-      const field = fields[place] as string;
-      const holdsIds = /[._]id$/.test(field);
-      for (const [row, one] of alike.entries()) compare(one, field, cells[row]?.value ?? null, holdsIds);
+    const columns = await elements.read(ids, fields, call);
+    const holdIds = fields.map((field) => /[._]id$/.test(field));
+    for (const [row, one] of alike.entries()) {
+      for (let place = 0; place < columns.length; place++)
+        compare(one, fields[place] as string, columns[place]?.cells[row]?.value ?? null, holdIds[place]);
     }
   }
   return mismatches;

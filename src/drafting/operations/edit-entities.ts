@@ -146,7 +146,7 @@ const transform = defineWrite({
       const entities = some.map(readable);
       if (copies) return entities.map((entity, at) => copying(nthId(newId, first + at), entity, map));
       const drawn = await handlesIn(port, entities.map(drawnIn).filter(Boolean));
-      return entities.map((entity) => moving(entity, map, drawn.get(drawnIn(entity)) ?? []));
+      return entities.map((entity, at) => moving(entity, map, drawn.get(drawnIn(entity)) ?? [], first + at));
     });
     const what = `${copies && args.operation !== "copy" ? "copies of " : ""}${counted(changes)}`;
     return { summary: `${args.operation} ${what} ${how}`, changes, warnings };

@@ -2,7 +2,8 @@
 import * as Cad from "@node-projects/acad-ts";
 import { Refusal } from "../../core/refusal.ts";
 import { nearestIndex } from "../../geometry/drawn/palette.ts";
-import { encodeTags, TEXT_2018, unescaped } from "../dxf/codec.ts";
+import { TEXT_2018, unescaped } from "../dxf/codec.ts";
+import { joined, TagWriter } from "../dxf/tag-writer.ts";
 import { numberAt, type Tag, type Tags, tagsOf } from "../dxf/tags.ts";
 import { colorTags, degrees, entityTags, extendedTags, hex, xyz } from "./entities.ts";
 import { repairLibrary } from "./repairs.ts";
@@ -197,7 +198,8 @@ export function readDwg(bytes: Uint8Array): Converted {
       if (message.startsWith("Could not read")) lost++;
     });
     reader.configuration.keepUnknownEntities = true;
-    const dxf = Buffer.concat(Array.from(records(reader.read()), (tags) => encodeTags(tags.map(asMeant), TEXT_2018)));
+    const writer = new TagWriter(TEXT_2018);
+    const dxf = joined(Array.from(records(reader.read()), (tags) => writer.write(tags.map(asMeant))));
     return {
       dxf,
       version,

@@ -1,16 +1,19 @@
-// Tags to bytes and back, as text or binary, in any code page.
+// Bytes to tags, from text or binary, and text to and from any code page.
 import iconv from "iconv-lite";
 import { Refusal } from "../../core/refusal.ts";
 import { Figures } from "../figures.ts";
-import { kindOf, type Tag, type Tags } from "./tags.ts";
+import { remembering } from "../remembering.ts";
+import { firstMarked, wordsOf, zeroBytes } from "../words.ts";
+import { kindOf, type Tag } from "./tags.ts";
 
 const SENTINEL = "AutoCAD Binary DXF\r\n\x1a\0";
-const SIZES = { double: 8, int64: 8, int32: 4, int16: 2, flag: 1 };
+export const SIZES = { double: 8, int64: 8, int32: 4, int16: 2, flag: 1 };
 const LINE_FEED = 10;
 const RETURN = 13;
 const SPACE = 32;
 const ZERO = 48;
-const WINDOW = 16_384;
+const BACKSLASH = 92;
+const CARET = 94;
 /** Records whose text comes in pieces of 250, and for the group code of a piece, that of the last. */
 const LONG_TEXTS = new Set(["MTEXT", "ACAD_TABLE"]);
 const PIECE_OF: Readonly<Record<number, number>> = { 3: 1, 303: 302 };
@@ -35,6 +38,22 @@ export function dialectOf(bytes: Buffer): Dialect {
   return { codeBytes: 0, newline, encoding: "cp1252", start: bytes.toString("utf8", 0, 3) === "\ufeff" ? 3 : 0 };
 }
 
+const remembered = remembering((bytes, from, to) => bytes.toString("latin1", from, to));
+
+/** Most short texts are handles, which seldom repeat. Made this way, one takes a quarter of the time of `toString`. */
+const SHORT = 8;
+const shortText = (bytes: Buffer, at: number, length: number): string =>
+  String.fromCharCode(
+    bytes[at] as number,
+    bytes[at + 1] as number,
+    bytes[at + 2] as number,
+    bytes[at + 3] as number,
+    bytes[at + 4] as number,
+    bytes[at + 5] as number,
+    bytes[at + 6] as number,
+    bytes[at + 7] as number,
+  ).slice(0, length);
+
 /** Steps through the tags without decoding them. */
 export class Cursor {
   code = 0;
@@ -42,9 +61,7 @@ export class Cursor {
   begin = 0;
   from = 0;
   to = 0;
-  /** A stretch of the bytes as text, since one conversion costs less than one for each value. */
-  #window = "";
-  #base = 0;
+  readonly #words: DataView;
   readonly #figures: Figures;
 
   constructor(
@@ -53,6 +70,7 @@ export class Cursor {
     public position: number,
     private readonly end = bytes.length,
   ) {
+    this.#words = wordsOf(bytes);
     this.#figures = new Figures(bytes);
   }
 
@@ -80,10 +98,22 @@ export class Cursor {
     }
     if (digits === 0 || at >= length) throw this.fault(at >= length ? "it is cut short" : "a group code was due");
     this.from = ++at;
-    while (at < length && bytes[at] !== LINE_FEED) at++;
+    at = this.#lineEnd(at);
     this.code = code;
     this.to = bytes[at - 1] === RETURN ? at - 1 : at;
     this.position = Math.min(at + 1, length);
+  }
+
+  #lineEnd(from: number): number {
+    const { bytes } = this;
+    const words = this.#words;
+    let at = from;
+    for (const last = bytes.length - 4; at <= last; at += 4) {
+      const feeds = zeroBytes(words.getInt32(at, true) ^ 0x0a0a0a0a);
+      if (feeds !== 0) return at + firstMarked(feeds);
+    }
+    while (at < bytes.length && bytes[at] !== LINE_FEED) at++;
+    return at;
   }
 
   #nextBinary(): void {
@@ -102,17 +132,11 @@ export class Cursor {
     this.position = kind === "text" ? this.to + 1 : this.to;
   }
 
-  #text(from: number, to: number): string {
-    if (to > this.#base + this.#window.length) {
-      this.#base = this.begin;
-      this.#window = this.bytes.toString("latin1", this.begin, Math.max(to, Math.min(this.end, from + WINDOW)));
-    }
-    return this.#window.slice(from - this.#base, to - this.#base);
-  }
-
   /** The value's bytes, one character each. */
   raw(): string {
-    return this.#text(this.from, this.to);
+    const { bytes, from, to, code } = this;
+    const isName = code === 0 || code === 8 || to - from > SHORT || from + SHORT > bytes.length;
+    return isName ? remembered(bytes, from, to) : shortText(bytes, from, to - from);
   }
 
   /** The rest of the tags. With `keep`, each carries its bytes, so that writing it again changes nothing. */
@@ -121,7 +145,7 @@ export class Cursor {
     while (this.next()) {
       const { code } = this;
       if (wanted && !wanted(code)) continue;
-      tags.push(keep ? [code, this.value(), this.#text(this.begin, this.position)] : [code, this.value()]);
+      tags.push(keep ? [code, this.value(), this.bytes, this.begin, this.position] : [code, this.value()]);
     }
     return tags;
   }
@@ -188,8 +212,16 @@ export const unescaped = (text: string): string =>
           iconv.decode(Buffer.from(hex, "hex"), ASIAN[page - 1] as string),
         );
 
+function isPlain(raw: string): boolean {
+  for (let at = 0; at < raw.length; at++) {
+    const unit = raw.charCodeAt(at);
+    if (unit > 127 || unit === BACKSLASH || unit === CARET) return false;
+  }
+  return true;
+}
+
 export function decodeText(raw: string, encoding: string): string {
-  if (!/[\x80-\xff\\^]/.test(raw)) return raw;
+  if (isPlain(raw)) return raw;
   return unescaped(
     iconv
       .decode(Buffer.from(raw, "latin1"), encoding)
@@ -198,7 +230,7 @@ export function decodeText(raw: string, encoding: string): string {
 }
 
 /** A line break would end the value, so it is escaped, as is whatever the code page lacks. */
-function encodeText(text: string, encoding: string): string {
+export function encodeText(text: string, encoding: string): string {
   if (!/[^ -[\]_-~]/.test(text)) return text;
   const escaped = (unit: string): string => `\\U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
   const fits = (unit: string): boolean =>
@@ -209,30 +241,3 @@ function encodeText(text: string, encoding: string): string {
     .replace(/[^ -~]/g, (unit) => (fits(unit) ? unit : escaped(unit)));
   return Buffer.from(iconv.encode(safe, encoding)).toString("latin1");
 }
-
-function encodeBinary([code, value]: Tag, { codeBytes, encoding }: Dialect): string {
-  const wide = String.fromCharCode(code & 255, code >> 8);
-  const head = codeBytes === 2 ? wide : code < 255 ? wide[0] : `\xff${wide}`;
-  const kind = kindOf(code);
-  if (kind === "text") return `${head}${encodeText(String(value), encoding)}\0`;
-  const bytes = kind === "chunk" ? Buffer.from(`00${value}`, "hex") : Buffer.alloc(SIZES[kind]);
-  if (kind === "chunk") bytes[0] = bytes.length - 1;
-  else if (kind === "double") bytes.writeDoubleLE(value as number);
-  else if (kind === "int64") bytes.writeBigInt64LE(BigInt(value));
-  else bytes.writeIntLE(value as number, 0, SIZES[kind]);
-  return head + bytes.toString("latin1");
-}
-
-function encodeLines({ 0: code, 1: value }: Tag, { newline, encoding }: Dialect): string {
-  const whole = Number.isSafeInteger(value) && kindOf(code) === "double";
-  const text = typeof value === "string" ? encodeText(value, encoding) : whole ? `${value}.0` : value;
-  return `${code < 10 ? "  " : code < 100 ? " " : ""}${code}${newline}${text}${newline}`;
-}
-
-/** One character for each byte. */
-export function written(tags: Tags, dialect: Dialect): string {
-  const encode = dialect.codeBytes ? encodeBinary : encodeLines;
-  return tags.map((tag) => tag[2] ?? encode(tag, dialect)).join("");
-}
-
-export const encodeTags = (tags: Tags, dialect: Dialect): Buffer => Buffer.from(written(tags, dialect), "latin1");

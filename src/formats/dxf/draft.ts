@@ -1,9 +1,10 @@
 // Edits to a DXF file, as records replaced, removed and added. Every other byte stays as it is.
 
 import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
-import { Cursor, written } from "./codec.ts";
-import type { DxfFile, DxfRecord } from "./file.ts";
+import { Cursor } from "./codec.ts";
+import { type DxfFile, type DxfRecord, recordAt } from "./file.ts";
 import { ByHandle } from "./handles.ts";
+import { encodeTags, joined, type Stretch, TagWriter } from "./tag-writer.ts";
 import { handleOf, indexOf, isPointer, type Tags, tagsOf, textAt, withTags } from "./tags.ts";
 
 const SECTIONS = ["HEADER", "CLASSES", "TABLES", "BLOCKS", "ENTITIES", "OBJECTS"];
@@ -18,12 +19,12 @@ const ENTRY_CLASSES: Record<string, string> = {
   BLOCK_RECORD: "AcDbBlockTableRecord",
 };
 
-/** In bytes. Many smaller pieces would each cost a call to the system. */
-const PIECE = 65_536;
+const REMOVED: Stretch = { bytes: Buffer.alloc(0), start: 0, end: 0 };
 
 export class Draft {
-  /** As they will be written, which takes a fraction of the memory that tags do. Empty for what is removed. */
-  readonly #changed = new Map<DxfRecord, string>();
+  /** As they will be written, which takes a fraction of the memory that tags do. */
+  readonly #changed = new Map<DxfRecord, Stretch>();
+  readonly #writer: TagWriter;
   /** The new records that go before each record. */
   readonly #added = new Map<DxfRecord, DxfRecord[]>();
   readonly #new = new ByHandle<DxfRecord>();
@@ -35,6 +36,7 @@ export class Draft {
 
   constructor(readonly file: DxfFile) {
     this.#seed = file.seed;
+    this.#writer = new TagWriter(file.dialect);
   }
 
   /** R12 has no subclass marks and no owners. */
@@ -48,30 +50,30 @@ export class Draft {
 
   find(handle: string): DxfRecord | undefined {
     const record = this.#new.get(handle) ?? this.file.byHandle.get(handle);
-    return record && this.#changed.get(record) !== "" ? record : undefined;
+    return record && this.#changed.get(record) !== REMOVED ? record : undefined;
   }
 
   /** Those of the file and the new ones, but for those removed. */
   get entities(): DxfRecord[] {
     const all = this.file.entities.concat(this.#new.values().filter(({ owner }) => owner));
-    return all.filter((record) => this.#changed.get(record) !== "");
+    return all.filter((record) => this.#changed.get(record) !== REMOVED);
   }
 
-  /** Undefined for one that stays as it is. An entity without a handle is known by its place, which an edit would shift. */
-  #rewritten(record: DxfRecord): string | undefined {
-    const { file } = this;
+  /** An entity without a handle is known by its place, which an edit would shift, so it is given one. */
+  #stretch(record: DxfRecord): Stretch {
+    const { bytes, dialect } = this.file;
+    const { start, end } = record;
     const changed = this.#changed.get(record);
-    if (changed !== undefined || !record.unnumbered) return changed;
-    const [{ from, to }, { start, end }] = [file.handlePlace(record), record];
-    const old = file.bytes.toString("latin1", start, end);
-    return old.slice(0, from - start) + written([[5, record.handle]], file.dialect) + old.slice(to - start);
+    if (changed || !record.unnumbered) return changed ?? { bytes, start, end };
+    const { from, to } = this.file.handlePlace(record);
+    const handle = encodeTags([[5, record.handle]], dialect);
+    const numbered = Buffer.concat([bytes.subarray(start, from), handle, bytes.subarray(to, end)]);
+    return { bytes: numbered, start: 0, end: numbered.length };
   }
 
   #cursor(record: DxfRecord): Cursor {
-    const text = this.#rewritten(record);
-    return text === undefined
-      ? this.file.cursor(record)
-      : new Cursor(Buffer.from(text, "latin1"), this.file.dialect, 0);
+    const { bytes, start, end } = this.#stretch(record);
+    return new Cursor(bytes, this.file.dialect, start, end);
   }
 
   tags(record: DxfRecord): Tags {
@@ -94,7 +96,7 @@ export class Draft {
 
   replace(record: DxfRecord, tags: Tags): void {
     const kept = this.modern ? tags : tags.filter((tag) => tag[0] !== 100 && tag[0] !== 330);
-    this.#changed.set(record, written(kept, this.file.dialect));
+    this.#changed.set(record, this.#writer.write(kept));
   }
 
   update(record: DxfRecord, change: (tags: Tags) => Tags): void {
@@ -102,12 +104,12 @@ export class Draft {
   }
 
   remove(record: DxfRecord): void {
-    this.#changed.set(record, "");
+    this.#changed.set(record, REMOVED);
   }
 
   addBefore(next: DxfRecord, tags: Tags, owner = ""): DxfRecord {
     const [type, handle, layer] = [textAt(tags, 0), textAt(tags, 5), owner && textAt(tags, 8)];
-    const record = { type, start: -1, end: -1, handle, layer, owner, unnumbered: false };
+    const record = recordAt(type, -1, handle, layer, owner);
     this.replace(record, tags);
     const waiting = this.#added.get(next);
     if (waiting) waiting.push(record);
@@ -128,8 +130,8 @@ export class Draft {
   /** A mark for the place after the last section. */
   #last(): DxfRecord {
     const end = Math.max(...[...this.file.sections.values()].map((section) => section.end.end));
-    const mark = { type: "", start: end, end, handle: "", layer: "", owner: "", unnumbered: false };
-    this.#changed.set(mark, "");
+    const mark = recordAt("", end);
+    this.#changed.set(mark, REMOVED);
     return mark;
   }
 
@@ -201,34 +203,27 @@ export class Draft {
   }
 
   /** The edited file. Call it last. */
-  pieces(): Buffer[] {
+  encoded(): Buffer {
     const { bytes, unnumbered } = this.file;
-    if (this.#changed.size === 0 && this.#variables.size === 0) return [bytes];
+    if (this.#changed.size === 0 && this.#variables.size === 0) return bytes;
     this.#writeHeader();
-    const touched = [...new Set([...this.#changed.keys(), ...this.#added.keys()])]
+    const followed = [...this.#added.keys()].filter((record) => !this.#changed.has(record));
+    const touched = [...this.#changed.keys(), ...followed]
       .filter((record) => record.start >= 0 && !record.unnumbered)
       .concat(unnumbered)
       .sort((a, b) => a.start - b.start || a.end - b.end);
-    const pieces: Buffer[] = [];
-    let [done, waiting] = [0, ""];
-    const flush = (): void => {
-      pieces.push(Buffer.from(waiting, "latin1"));
-      waiting = "";
-    };
+    const stretches: Stretch[] = [];
     const put = (record: DxfRecord): void => {
       for (const added of this.#added.get(record) ?? []) put(added);
-      waiting += this.#rewritten(record) ?? bytes.toString("latin1", record.start, record.end);
-      if (waiting.length > PIECE) flush();
+      stretches.push(this.#stretch(record));
     };
+    let done = 0;
     for (const record of touched) {
-      if (record.start - done > PIECE) {
-        flush();
-        pieces.push(bytes.subarray(done, record.start));
-      } else if (record.start > done) waiting += bytes.toString("latin1", done, record.start);
+      if (record.start > done) stretches.push({ bytes, start: done, end: record.start });
       put(record);
       done = record.end;
     }
-    flush();
-    return [...pieces, bytes.subarray(done)];
+    stretches.push({ bytes, start: done, end: bytes.length });
+    return joined(stretches);
   }
 }

@@ -2,7 +2,18 @@
 import type { Draft } from "./draft.ts";
 import type { DxfRecord } from "./file.ts";
 import { isOwning, ownedBy, ownerOf } from "./objects.ts";
-import { allAt, from, handleOf, indexOf, isPointer, numberAt, type Tag, type Tags, withTags } from "./tags.ts";
+import {
+  allAt,
+  from,
+  handleOf,
+  hasParts,
+  indexOf,
+  isPointer,
+  numberAt,
+  type Tag,
+  type Tags,
+  withTags,
+} from "./tags.ts";
 
 /** A hatch that no longer follows the entities that it was drawn from. */
 export function detached(hatch: Tags): Tags {
@@ -69,8 +80,8 @@ function mended(record: DxfRecord, old: Tags, gone: ReadonlySet<string>, effects
 function remove(draft: Draft, records: readonly DxfRecord[]): Set<string> {
   const gone = new Set<string>();
   for (const record of [...records, ...ownedBy(draft.file, records)]) {
-    const hasParts = record.type === "INSERT" || record.type === "POLYLINE";
-    for (const [, handle] of hasParts ? draft.some(record, (code) => code === 5) : []) gone.add(handleOf(handle));
+    for (const [, handle] of hasParts(record.type) ? draft.some(record, (code) => code === 5) : [])
+      gone.add(handleOf(handle));
     if (record.handle) gone.add(record.handle);
     draft.remove(record);
   }

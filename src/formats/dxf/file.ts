@@ -4,7 +4,8 @@ import { Refusal } from "../../core/refusal.ts";
 import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import { Cursor, type Dialect, decodeText, dialectOf } from "./codec.ts";
 import { ByHandle, isUsualHandle } from "./handles.ts";
-import { handleOf, splitAt, type Tag, type Tags, textAt } from "./tags.ts";
+import { Repeats } from "./repeats.ts";
+import { handleOf, hasParts, splitAt, type Tag, type Tags, textAt } from "./tags.ts";
 
 export const PAPER_SPACE = "*Paper_Space";
 
@@ -20,7 +21,20 @@ export interface DxfRecord {
   owner: string;
   /** Its handle is not in the file. */
   unnumbered: boolean;
+  /** Where it ends if it has just the bytes that it had in the file which this one is an edit of. Otherwise -1. */
+  unchangedTo: number;
 }
+
+export const recordAt = (type: string, start: number, handle = "", layer = "", owner = ""): DxfRecord => ({
+  type,
+  start,
+  end: start,
+  handle,
+  layer,
+  owner,
+  unnumbered: false,
+  unchangedTo: -1,
+});
 
 export interface Table {
   readonly head: DxfRecord;
@@ -65,11 +79,15 @@ export class DxfFile {
   #group: (Table & { name?: string }) | undefined;
   readonly #names = new Map<string, string>();
 
-  constructor(readonly bytes: Buffer) {
+  /** `earlier` is the file that this one is an edit of. Entities that have the same bytes there are not read again. */
+  constructor(
+    readonly bytes: Buffer,
+    earlier?: DxfFile,
+  ) {
     if (/^AC\d{4}/.test(bytes.toString("latin1", 0, 6)))
       throw new Refusal("invalid_file", "It is a DWG file. Give it the extension .dwg.");
     this.dialect = dialectOf(bytes);
-    const end = this.#scan();
+    const end = this.#scan(earlier && new Repeats(bytes, earlier));
     if (this.#section || this.sections.size === 0) throw end.fault("it is cut short");
     const stated = textAt(this.variable("$HANDSEED"), 5).trim();
     this.seed = BigInt(`0x${this.#highest}`) + 1n;
@@ -106,7 +124,7 @@ export class DxfFile {
     return { from: position, to: position };
   }
 
-  #scan(): Cursor {
+  #scan(repeats: Repeats | undefined): Cursor {
     const cursor = new Cursor(this.bytes, this.dialect, this.dialect.start);
     let record: DxfRecord | undefined;
     let [inPart, onPaper] = [false, false];
@@ -114,12 +132,16 @@ export class DxfFile {
       const { code, begin } = cursor;
       if (code === 0) {
         const type = this.#name(cursor.raw().trim());
-        inPart = (record?.type === "POLYLINE" || record?.type === "INSERT") && PARTS.has(type);
+        inPart = !!record && hasParts(record.type) && PARTS.has(type);
         if (inPart) continue;
         if (record) this.#file(record, begin, onPaper);
-        onPaper = false;
         if (type === "EOF") return cursor;
-        record = { type, start: begin, end: begin, handle: "", layer: "", owner: "", unnumbered: false };
+        const same = record && this.#sectionName === "ENTITIES" ? repeats?.after(record, this.dialect) : undefined;
+        record = recordAt(type, begin, same && this.#seen(same.handle), same?.layer);
+        onPaper = same?.owner === PAPER_SPACE;
+        if (!same) continue;
+        record.unchangedTo = begin + same.end - same.start;
+        cursor.position = record.unchangedTo;
       } else if (!record) {
         if (code !== 999) throw cursor.fault("a section was due");
       } else if (code === 5 || code === 105) {

@@ -28,8 +28,8 @@ export class ByHandle<T extends { readonly handle: string }> {
   /** False, and nothing is added, if its handle is taken. */
   add(item: T): boolean {
     const { handle } = item;
-    if (this.get(handle)) return false;
     const number = shortNumber(handle);
+    if (number < 0 ? this.#others.has(handle) : this.#short[number]) return false;
     if (number < 0) this.#others.set(handle, item);
     else this.#short[number] = item;
     return true;

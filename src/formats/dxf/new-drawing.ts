@@ -3,10 +3,11 @@ import { boxOf } from "../../geometry/box.ts";
 import type { Drawable, Layer, Styling } from "../../geometry/drawn/shape.ts";
 import { MODEL_SPACE } from "../../geometry/drawn/shape.ts";
 import type { Point } from "../../geometry/outline.ts";
-import { encodeTags, TEXT_2018 } from "./codec.ts";
+import { TEXT_2018 } from "./codec.ts";
 import { Draft } from "./draft.ts";
 import { DxfFile, PAPER_SPACE } from "./file.ts";
 import { writeLayer } from "./symbols.ts";
+import { encodeTags } from "./tag-writer.ts";
 import { pointsAt, type Tags, tagsOf } from "./tags.ts";
 import { bodyOf, entityTags } from "./write-entity.ts";
 
@@ -197,5 +198,5 @@ export function newDrawing({
   const height = Math.max(right - left, top - bottom, 0) * 1.1 || 100;
   const view = tagsOf(70, 0, 10, [0, 0], 11, [1, 1], 12, centre, 16, [0, 0, 1], 17, [0, 0, 0], 40, height, 41, 1.5);
   draft.addEntry("VPORT", "*Active", [...view, ...tagsOf(42, 50, 72, 1000)]);
-  return Buffer.concat(draft.pieces());
+  return draft.encoded();
 }

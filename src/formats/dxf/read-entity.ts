@@ -18,9 +18,10 @@ import {
   allAt,
   from,
   handleOf,
+  hasParts,
   indexOf,
   numberAt,
-  ownEnd,
+  ownPart,
   pointAt,
   pointsAt,
   splitAt,
@@ -194,7 +195,7 @@ function worldShape(type: string, tags: Tags, file: DxfFile): Shape | undefined 
 }
 
 function placedOf(type: string, whole: Tags, parts: readonly Tags[], file: DxfFile): Placed {
-  const tags = whole.slice(0, ownEnd(whole));
+  const tags = ownPart(whole);
   const inPlane = (shape: Shape): Placed => fromPlane(shape, normalOf(tags));
   switch (type) {
     case "CIRCLE":
@@ -236,7 +237,8 @@ const WITH_LONG_TEXT = new Set(["MTEXT", "ACAD_TABLE", "INSERT", "ATTDEF"]);
 export function readEntity(file: DxfFile, record: DxfRecord): Entity {
   const { handle, type, layer, owner } = record;
   const whole = WITH_LONG_TEXT.has(type) ? file.cursor(record).joinedTags() : file.tags(record);
-  const [tags = [], ...parts] = type === "POLYLINE" || type === "INSERT" ? splitAt(whole, 0) : [whole];
+  const parts = hasParts(type) ? splitAt(whole, 0) : [whole];
+  const tags = parts.shift() ?? [];
   const common = tags.slice(0, commonEnd(tags));
   const { color, linetype, lineweight, linetype_scale, transparency } = readAppearance(common);
   const placed = placedOf(type, tags, parts, file);

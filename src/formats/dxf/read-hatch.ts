@@ -13,8 +13,14 @@ const IS_TEXT_BOX = 8;
 
 /** Points in group 10, each with its bulge in group 42. */
 export function chainOf(tags: Tags): Chain {
-  const points = pointsAt(tags, 10).map(flat);
-  if (!tags.some((tag) => tag[0] === 42 && tag[1] !== 0)) return { points };
+  const points: [number, number][] = [];
+  let isBent = false;
+  for (const { 0: code, 1: value } of tags as readonly (readonly [number, number])[]) {
+    if (code === 10) points.push([value, 0]);
+    else if (code === 20 && points.length > 0) (points[points.length - 1] as number[])[1] = value;
+    else isBent ||= code === 42 && value !== 0;
+  }
+  if (!isBent) return { points };
   return { points, bulges: splitAt(tags, 10).map((vertex) => numberAt(vertex, 42)) };
 }
 

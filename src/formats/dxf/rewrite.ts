@@ -12,6 +12,7 @@ import {
   eachRecord,
   from,
   handleOf,
+  hasParts,
   indexOf,
   ownEnd,
   type Tag,
@@ -38,7 +39,7 @@ export function moveWhole(draft: Draft, record: DxfRecord, map: Frame): boolean 
   const drawn = record.type === "DIMENSION" ? draft.file.blocks.get(keyOf(textAt(tags, 2)))?.entries : undefined;
   draft.replace(record, movedEntity(tags, map));
   for (const one of drawn ?? []) draft.update(one, (old) => movedEntity(old, map));
-  return extensionsOf(draft, tags).has("AcDbContextDataManager");
+  return indexOf(tags, 102) >= 0 && extensionsOf(draft, tags).has("AcDbContextDataManager");
 }
 
 function requireNoField(draft: Draft, record: Tags, what: string): void {
@@ -150,7 +151,7 @@ const blockMarks = ({ file }: Draft): DxfRecord[] => [...file.blocks.values()].f
 
 /** Moves what is left on a layer once its entities have gone: attributes, vertices, and the marks around blocks. */
 export function vacateLayer(draft: Draft, name: string, to: string): void {
-  const withParts = draft.entities.filter(({ type }) => type === "INSERT" || type === "POLYLINE");
+  const withParts = draft.entities.filter(({ type }) => hasParts(type));
   const elsewhere = withParts.filter(
     (record) =>
       !draft

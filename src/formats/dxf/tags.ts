@@ -2,8 +2,10 @@
 import { asHandle } from "../../geometry/drawn/shape.ts";
 import { type Vector, WORLD } from "../../geometry/transform.ts";
 
-/** `written` is the tag as the file had it, one character for each byte, which is what gets written again. */
-export type Tag = readonly [code: number, value: string | number, written?: string];
+/** The longer form says where the tag's bytes lie, which are what gets written again. */
+export type Tag =
+  | readonly [code: number, value: string | number]
+  | readonly [code: number, value: string | number, bytes: Buffer, start: number, end: number];
 export type Tags = readonly Tag[];
 
 export type ValueKind = "text" | "double" | "int16" | "int32" | "int64" | "flag" | "chunk";
@@ -39,6 +41,9 @@ export const kindOf = (code: number): ValueKind => KINDS[code] ?? "text";
 /** Whether the value is the handle of another record. */
 export const isPointer = (code: number): boolean =>
   (code >= 330 && code <= 369) || (code >= 390 && code <= 399) || code === 480 || code === 481 || code === 1005;
+
+/** Whether vertices or attributes may follow an entity of this type. */
+export const hasParts = (type: string): boolean => type === "POLYLINE" || type === "INSERT";
 
 export const handleOf = (value: string | number): string => asHandle(String(value));
 
@@ -110,6 +115,7 @@ export function splitAt(tags: Tags, code: number): Tag[][] {
 
 /** An entity with each of its records changed: its own, then those of its vertices or attributes. */
 export function eachRecord(whole: Tags, change: (record: Tags, place: number) => Tags): Tags {
+  if (whole.findLastIndex((tag) => tag[0] === 0) === 0) return change(whole, 0);
   const all: Tag[] = [];
   let place = 0;
   for (const record of splitAt(whole, 0)) for (const tag of change(record, place++)) all.push(tag);
@@ -132,6 +138,11 @@ export function upTo(tags: Tags, code: number): Tags {
 export function ownEnd(tags: Tags): number {
   const at = tags.findIndex((tag) => tag[0] === 101 || tag[0] === 1001);
   return at < 0 ? tags.length : at;
+}
+
+export function ownPart(tags: Tags): Tags {
+  const end = ownEnd(tags);
+  return end < tags.length ? tags.slice(0, end) : tags;
 }
 
 /** With these tags in place of the first ones of their codes before `end`. Those that were absent go at `end`. */

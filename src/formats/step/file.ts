@@ -1,4 +1,5 @@
 import { upperBound } from "../../geometry/sorted.ts";
+import { wordsOf } from "../words.ts";
 import { Referrers } from "./referrers.ts";
 import { type Fault, HIDDEN, type StepIndex } from "./scan.ts";
 import { digitsAt, EQUALS, isDigit, isNameByte, OPEN, SLASH, SPACE, skipBlank, statementEnd } from "./syntax.ts";
@@ -36,7 +37,7 @@ export class StepFile {
     readonly bytes: Buffer,
     readonly index: StepIndex,
   ) {
-    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.words = wordsOf(bytes);
     this.records = index.starts.length;
     this.faults = [...index.faults];
     const { rows } = index;

@@ -1,7 +1,8 @@
 // Finds the records that refer to some others, without an index of all references.
 import { upperBound } from "../../geometry/sorted.ts";
+import { firstMarked, wordsOf, zeroBytes } from "../words.ts";
 import type { StepFile } from "./file.ts";
-import { digitsAt, firstMarked, zeroBytes } from "./syntax.ts";
+import { digitsAt } from "./syntax.ts";
 
 const SIEVE_BITS = 20;
 const ZERO = 48;
@@ -22,7 +23,7 @@ function slotAt(words: DataView, at: number): number {
 function sieveFor(targets: Iterable<number>): Uint8Array {
   const sieve = new Uint8Array(1 << SIEVE_BITS);
   const text = Buffer.alloc(TAIL);
-  const words = new DataView(text.buffer, text.byteOffset, TAIL);
+  const words = wordsOf(text);
   for (const id of targets) {
     text.write(`${id},`, "latin1");
     sieve[slotAt(words, 0)] = 1;

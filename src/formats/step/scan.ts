@@ -1,17 +1,6 @@
 import { Refusal } from "../../core/refusal.ts";
-import {
-  CLOSE,
-  digitsAt,
-  EQUALS,
-  firstMarked,
-  HASH,
-  isDigit,
-  OPEN,
-  skipBlank,
-  skipName,
-  statementEnd,
-  zeroBytes,
-} from "./syntax.ts";
+import { firstMarked, wordsOf, zeroBytes } from "../words.ts";
+import { CLOSE, digitsAt, EQUALS, HASH, isDigit, OPEN, skipBlank, skipName, statementEnd } from "./syntax.ts";
 
 /** Where every record is, in file order. Typed arrays, since a 1 GB file has more records than a Map can hold. */
 export interface StepIndex {
@@ -119,7 +108,7 @@ class Scanner {
   constructor(bytes: Buffer, earlier: Indexed | undefined) {
     this.#bytes = bytes;
     this.#fresh = earlier && [];
-    this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#words = wordsOf(bytes);
     // Enough for most files, though some skip every other number. Pages that are never written cost no memory.
     const unforeseen = Math.ceil(Math.max(bytes.length - (earlier?.bytes.length ?? 0), 0) / 40) + 1024;
     const capacity = (earlier?.index.starts.length ?? 0) + unforeseen;

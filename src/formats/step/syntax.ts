@@ -1,6 +1,8 @@
 // Byte-level moves over ISO 10303-21 text. Each takes an offset and returns a later one. Reading past the end gives
 // `undefined`, which every loop here treats as "not this character".
 
+import { firstMarked, zeroBytes } from "../words.ts";
+
 export const HASH = 35;
 export const APOSTROPHE = 39;
 export const OPEN = 40;
@@ -19,12 +21,6 @@ export const isDigit = (byte: number): boolean => byte >= 48 && byte <= 57;
 const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 
 export const isNameByte = (byte: number): boolean => NAME_BYTES[byte] === 1;
-
-/** Tests four bytes at once. Zero unless one of them is, and then the top bit of the first such byte is its lowest. */
-export const zeroBytes = (word: number): number => (word - 0x01010101) & ~word & 0x80808080;
-
-/** Which of the four that is. */
-export const firstMarked = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
 
 /** Past white space, control characters and comments. */
 export function skipBlank(bytes: Buffer, from: number): number {

@@ -56,9 +56,16 @@ export interface PlanEffect {
   angle(degrees: number): number;
 }
 
-export function effectOf({ x, y }: Frame): PlanEffect {
+/** A bulk edit asks about one map again and again. */
+let last: { map: Frame; effect: PlanEffect } | undefined;
+
+export function effectOf(map: Frame): PlanEffect {
+  if (last?.map === map) return last.effect;
+  const { x, y } = map;
   const [mirrored, by] = [x[0] * y[1] - x[1] * y[0] < 0, angleOf([x[0], x[1]])];
-  return { factor: Math.hypot(...x), mirrored, angle: (degrees) => bearing(mirrored ? by - degrees : by + degrees) };
+  const angle = (degrees: number): number => bearing(mirrored ? by - degrees : by + degrees);
+  last = { map, effect: { factor: Math.hypot(...x), mirrored, angle } };
+  return last.effect;
 }
 
 /** Turned about z, scaled along its own axes, and moved to `origin`. */
@@ -70,10 +77,12 @@ export function placement(origin: Vector, rotation = 0, [x, y, z]: Vector = [1, 
 export const flat = (point: Vector): Point => [point[0], point[1]];
 
 function moveChain({ points, bulges }: Chain, map: Frame): Chain {
-  const { mirrored } = effectOf(map);
+  const { origin, x, y } = map;
   return {
-    points: points.map((point) => flat(place(map, [point[0], point[1], 0]))),
-    bulges: mirrored ? bulges?.map((bulge) => 0 - bulge) : bulges,
+    points: points.map(
+      ({ 0: a, 1: b }): Point => [origin[0] + (x[0] * a + y[0] * b), origin[1] + (x[1] * a + y[1] * b)],
+    ),
+    bulges: bulges && effectOf(map).mirrored ? bulges.map((bulge) => 0 - bulge) : bulges,
   };
 }
 

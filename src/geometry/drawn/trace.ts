@@ -1,5 +1,5 @@
 // The strokes that a shape is drawn with.
-import { type Box, boxOf } from "../box.ts";
+import type { Box } from "../box.ts";
 import { compose, type Frame, type Vector } from "../transform.ts";
 import { chainPoints, circular, ellipsePoints, mapped, splinePoints } from "./curves.ts";
 import type { Shape } from "./shape.ts";
@@ -77,22 +77,24 @@ export function trace(shape: Shape, map: Frame, pen: Pen, steps = 72): void {
 
 /** A pen that gathers the box around what it draws. */
 export class Extent implements Pen {
-  readonly box: [...Box] = [...boxOf([])];
+  readonly box: [...Box] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
 
   get empty(): boolean {
     return !(this.box[0] <= this.box[3]);
   }
 
-  line(points: readonly Vector[]): void {
+  #point(point: Vector): void {
     const { box } = this;
-    for (const point of points) {
-      if (point[0] < box[0]) box[0] = point[0];
-      if (point[1] < box[1]) box[1] = point[1];
-      if (point[2] < box[2]) box[2] = point[2];
-      if (point[0] > box[3]) box[3] = point[0];
-      if (point[1] > box[4]) box[4] = point[1];
-      if (point[2] > box[5]) box[5] = point[2];
-    }
+    if (point[0] < box[0]) box[0] = point[0];
+    if (point[1] < box[1]) box[1] = point[1];
+    if (point[2] < box[2]) box[2] = point[2];
+    if (point[0] > box[3]) box[3] = point[0];
+    if (point[1] > box[4]) box[4] = point[1];
+    if (point[2] > box[5]) box[5] = point[2];
+  }
+
+  line(points: readonly Vector[]): void {
+    for (const point of points) this.#point(point);
   }
 
   fill(rings: readonly (readonly Vector[])[]): void {
@@ -101,6 +103,8 @@ export class Extent implements Pen {
 
   /** An arc's furthest points are always among its strokes, so only a spline needs many steps. */
   add(shape: Shape, map: Frame): void {
-    trace(shape, map, this, shape.type === "spline" ? undefined : 1);
+    if (shape.type === "polyline" && !shape.bulges)
+      for (const point of shape.points) this.#point(mapped(map, point[0], point[1], shape.elevation ?? 0));
+    else trace(shape, map, this, shape.type === "spline" ? undefined : 1);
   }
 }

@@ -36,7 +36,7 @@ function changedBetween(before: DrawingPort, after: DrawingPort, planned: Readon
   const entities = before.file.entities
     .filter((old) => {
       const now = after.file.byHandle.get(old.handle);
-      return !now || !sameBytes(before.file, old, after.file, now);
+      return !now || (now.unchangedTo !== now.end && !sameBytes(before.file, old, after.file, now));
     })
     .map(({ handle }) => handle)
     // What the plan names may change, and is for the read-back to judge.
@@ -51,7 +51,7 @@ function changedBetween(before: DrawingPort, after: DrawingPort, planned: Readon
 function edit(port: DrawingPort, changes: readonly Change[], { draft, created }: Editing): Edit {
   return {
     created,
-    encode: async () => draft.pieces(),
+    encode: async () => [draft.encoded()],
     inspect(after) {
       const [written, expected] = [after.ports.drafting as DrawingPort, draft.entities.length];
       const { length: found } = written.file.entities;
@@ -98,10 +98,11 @@ function converter(
   };
 }
 
-async function load({ name, bytes, revision }: FileContent, call: Call): Promise<FileModel> {
+async function load({ name, bytes, revision, earlier }: FileContent, call: Call): Promise<FileModel> {
   if (bytes.length > LARGE_BYTES) letHeapGrow();
   const dwg = isDwg(name) ? await convertDwg(bytes, call.signal) : undefined;
-  const port = new DrawingPort(new DxfFile(dwg ? Buffer.from(dwg.dxf) : bytes), dwg?.version);
+  const before = (earlier?.ports.drafting as DrawingPort | undefined)?.file;
+  const port = new DrawingPort(new DxfFile(dwg ? Buffer.from(dwg.dxf) : bytes, before), dwg?.version);
   const unit = INSERTION_UNITS[numberAt(port.file.variable("$INSUNITS"), 70)];
   const model = draftingModel(port, unit ?? "unit");
   return {

@@ -3,7 +3,7 @@
 import { listSome } from "../../core/answers/names.ts";
 import { groupBy, unique } from "../../core/collections.ts";
 import { Refusal } from "../../core/refusal.ts";
-import type { Change } from "../../core/write/change.ts";
+import { type Change, isNewId } from "../../core/write/change.ts";
 import type { DraftingChanges, DraftingKind } from "../../drafting/changes.ts";
 import { DIMENSION_VARIABLES, isCivilObject, type Reference } from "../../drafting/port.ts";
 import { Draft } from "../../formats/dxf/draft.ts";
@@ -56,7 +56,7 @@ export class Editing {
   }
 
   record(id: string): DxfRecord {
-    return this.draft.find(this.created[id] ?? id) as DxfRecord;
+    return this.draft.find((isNewId(id) && this.created[id]) || id) as DxfRecord;
   }
 }
 

@@ -1,0 +1,27 @@
+const SLOTS = 8192;
+const LONGEST_REMEMBERED = 80;
+
+type Decoder = (bytes: Buffer, start: number, end: number) => string;
+
+/** Names and values repeat by the million in a large file. This decodes each once, and equal ones share a string. */
+export function remembering(decode: Decoder): Decoder {
+  const spellings = new Uint8Array(SLOTS * LONGEST_REMEMBERED);
+  const lengths = new Uint8Array(SLOTS);
+  const texts = new Array<string>(SLOTS).fill("");
+  return (bytes, start, end) => {
+    const length = end - start;
+    if (length > LONGEST_REMEMBERED || length <= 0) return decode(bytes, start, end);
+    let hash = 0;
+    for (let at = start; at < end; at++) hash = Math.imul(hash ^ (bytes[at] as number), 16777619);
+    const slot = (hash ^ (hash >>> 15)) & (SLOTS - 1);
+    const shift = slot * LONGEST_REMEMBERED - start;
+    let at = start;
+    if (lengths[slot] === length) while (at < end && spellings[at + shift] === bytes[at]) at++;
+    if (at < end) {
+      for (; at < end; at++) spellings[at + shift] = bytes[at] as number;
+      lengths[slot] = length;
+      texts[slot] = decode(bytes, start, end);
+    }
+    return texts[slot] as string;
+  };
+}
