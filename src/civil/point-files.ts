@@ -6,6 +6,7 @@ import { clean, parseFigure } from "../core/answers/units.ts";
 import { readWhole } from "../core/files/disk.ts";
 import { asRefusal, Refusal } from "../core/refusal.ts";
 import type { PlanContext } from "../core/registry/operation.ts";
+import { letHeapGrow } from "../core/runtime/v8.ts";
 import type { ColumnRequest } from "../formats/points/columns.ts";
 import type { StatedUnit } from "../formats/points/headings.ts";
 import { checkNotDegrees, noDataValues } from "../formats/points/not-points.ts";
@@ -15,6 +16,8 @@ import type { Vector } from "../geometry/transform.ts";
 import type { PlannedSite } from "./planned-site.ts";
 import { factorBetween } from "./sources.ts";
 import { isGeographic, type PlacingRequest, placingOf } from "./survey/placing.ts";
+
+const MANY_POINTS_BYTES = 1e6;
 
 interface FileRequest extends ColumnRequest, PlacingRequest {
   readonly file: string;
@@ -133,6 +136,7 @@ export async function readPointFile(
   } = request;
   const path = paths.input(request.file);
   const { bytes, stamp } = await readWhole(path, MAX_TABLE_BYTES);
+  if (bytes.length > MANY_POINTS_BYTES) letHeapGrow();
   const inDegrees = await isGeographic(crs);
   const read = async (): Promise<Filed> => {
     const { readPoints } = await import("../formats/points/point-file.ts");

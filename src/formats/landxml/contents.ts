@@ -1,4 +1,5 @@
 import type { Vector } from "../../geometry/transform.ts";
+import { ById, wholeNumber } from "../../land/by-id.ts";
 import type { Category, CogoPoint, SiteObject, SiteObjects } from "../../land/objects.ts";
 import type { Referred } from "./coord-geom.ts";
 import { naturalId, ownOf } from "./own.ts";
@@ -6,22 +7,9 @@ import type { Defined } from "./read-surfaces.ts";
 import type { Tree } from "./scan.ts";
 import type { Node } from "./tree.ts";
 
-const ZERO = 48;
-
-/** Of up to ten digits, with no zero first. */
-export function wholeNumber(text: string | undefined = ""): number | undefined {
-  let number = 0;
-  for (let at = 0; at < text.length; at++) {
-    const digit = text.charCodeAt(at) - ZERO;
-    number = number * 10 + digit;
-    if (digit < 0 || digit > 9 || number === 0 || at > 9) return undefined;
-  }
-  return number || undefined;
-}
-
 /** Objects as they are found, each with where it came from. */
 class Found<Where> {
-  readonly entries = new Map<string, { readonly object: SiteObject; readonly where: Where }>();
+  readonly entries = new ById<{ readonly object: SiteObject; readonly where: Where }>();
   readonly #lists = new Map<Category, SiteObject[]>();
   readonly #repeats = new Map<string, number>();
 

@@ -1,5 +1,6 @@
+import { wholeNumber } from "../../land/by-id.ts";
 import { type CogoPoint, pointId } from "../../land/objects.ts";
-import { Points, pointElements, wholeNumber } from "./contents.ts";
+import { Points, pointElements } from "./contents.ts";
 import { vectorOf } from "./coord-geom.ts";
 import type { Node } from "./tree.ts";
 

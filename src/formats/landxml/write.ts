@@ -224,6 +224,14 @@ export function sampleLinesMarkup(group: SampleLineGroup, own: Properties = {}):
 
 const labelOf = ({ name, number }: CogoPoint): string => (name ? escapeXml(name) : String(number));
 
+const BATCH = 1000;
+
+/** As batches of lines. The pieces of a million lines would take many times the memory of their text. */
+export const inBatches = <T>(items: readonly T[], markupOf: (item: T) => Markup): Markup[] =>
+  Array.from({ length: Math.ceil(items.length / BATCH) }, (_, at) =>
+    lines(items.slice(at * BATCH, (at + 1) * BATCH).map(markupOf)),
+  );
+
 // Points are spelt out, since `tag` is several times slower and there may be a million.
 export function pointMarkup(point: CogoPoint): Markup {
   const { name, number, description, at } = point;

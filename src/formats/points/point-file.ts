@@ -38,9 +38,21 @@ const FORMULA = /^'*(?:[=+@\t\r]|-(?![\d.]+$))/;
 
 const unquoted = (cell: string): string => cell.replace(/^"(.*)"$/, "$1").replaceAll('""', '"');
 
+/** As `split` does, which takes three times as long on a short line. */
+function split(line: string, separator: string): string[] {
+  const cells: string[] = [];
+  let from = 0;
+  for (let to = line.indexOf(separator); to >= 0; to = line.indexOf(separator, from)) {
+    cells.push(line.slice(from, to));
+    from = to + 1;
+  }
+  cells.push(line.slice(from));
+  return cells;
+}
+
 function cellsOf(line: string, separator: string): string[] {
   if (separator === " ") return (line.match(/"(?:[^"]|"")*"(?!\S)|\S+/g) ?? []).map(unquoted);
-  if (!line.includes('"')) return line.split(separator);
+  if (!line.includes('"')) return split(line, separator);
   const { data, errors } = Papa.parse<string[]>(line, { delimiter: separator });
   // An inch mark is no quotation mark.
   return errors.length > 0 ? line.split(separator) : (data[0] ?? []);
@@ -141,6 +153,12 @@ const NOT_MEASURED = /^\s*(|nan|null|<null>|none|#?n\/?a|-+|\?)\s*$/i;
 const elevationIn = (cell = ""): number =>
   /\de\+?0?3\d\s*$/i.test(cell) ? Number(cell.replace(",", ".")) : numberIn(cell);
 
+/** A spreadsheet may have written a number as `12.0`. */
+function labelIn(cell = ""): string {
+  const label = cell.trim();
+  return label.endsWith("0") ? label.replace(/^(\d+)[.,]0$/, "$1") : label;
+}
+
 const ROWS_SAMPLED = 40;
 
 const someRows = ({ length, cellsAt }: Rows, from: number): (readonly string[])[] =>
@@ -164,7 +182,7 @@ export function readPoints(rows: Rows, request: ColumnRequest, skip = 0): PointF
   for (let row = heading.length; row < rows.length; row++) {
     const cells = rows.cellsAt(row);
     const at: Vector = [numberIn(cells[east]), numberIn(cells[north]), elevationIn(cells[up])];
-    const label = named < 0 ? undefined : (cells[named] ?? "").trim().replace(/^(\d+)[.,]0$/, "$1");
+    const label = named < 0 ? undefined : labelIn(cells[named]);
     const fault = Number.isNaN(at[0] + at[1])
       ? "its coordinates are not two numbers"
       : Number.isNaN(at[2]) && !NOT_MEASURED.test(cells[up] ?? "missing")

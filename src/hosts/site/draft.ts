@@ -8,6 +8,7 @@ import { Patch } from "../../formats/landxml/patch.ts";
 import type { Node } from "../../formats/landxml/tree.ts";
 import { block, lines } from "../../formats/landxml/write.ts";
 import type { Markup } from "../../formats/xml/write.ts";
+import { ById } from "../../land/by-id.ts";
 import type { Category, SiteObject, SiteObjects } from "../../land/objects.ts";
 import { inputsOf } from "../../land/road-design.ts";
 
@@ -45,7 +46,7 @@ export class Draft {
   readonly patch: Patch;
   /** The id in the file of each new object, by the name that the plan gave it. */
   readonly created: Record<string, string> = {};
-  readonly #after = new Map<string, SiteObject | undefined>();
+  readonly #after = new ById<SiteObject | undefined>();
   readonly #own = new Map<Node, Properties>();
   /** The last change that gives each object its shape. */
   readonly #shapedAt = new Map<string, number>();
@@ -67,15 +68,13 @@ export class Draft {
         this.#dropped.add(id);
       }
     }
-    const touched = Array.from(this.#after, ([id, after]) => ({
-      before: file.object(id),
-      after,
-      node: file.nodeOf(id),
-    }));
+    const { ids, values } = this.#after;
+    const touched = ids.map((id, at) => ({ before: file.object(id), after: values[at], node: file.nodeOf(id) }));
     this.#touched = groupBy(touched, ({ before, after }) => (after ?? before)?.category);
     const taken = new Set<string>();
-    for (const [id, object] of this.#after) {
-      if (!object || !isNewId(id)) continue;
+    for (const id of ids.filter(isNewId)) {
+      const object = this.#after.get(id);
+      if (!object) continue;
       // An object that was renamed may still have the id that this name gives.
       let real = this.#natural(object);
       while (this.object(real) || taken.has(real)) real += "x";
@@ -93,7 +92,9 @@ export class Draft {
 
   /** As the plan leaves it. */
   object<C extends Category>(id: string | undefined = ""): SiteObjects[C] | undefined {
-    return (this.#after.has(id) ? this.#after.get(id) : this.file.object(id)) as SiteObjects[C] | undefined;
+    return (this.#after.get(id) ?? (this.#after.has(id) ? undefined : this.file.object(id))) as
+      | SiteObjects[C]
+      | undefined;
   }
 
   /** Whether the plan deletes it, even if it then makes another with its id. */

@@ -144,7 +144,7 @@ function isSame(before: SiteObject, after: SiteObject | undefined): boolean {
 function changedIds(before: Contents, after: Contents): string[] {
   const changed: string[] = [];
   for (const { entries } of before.points === after.points ? [before] : [before.points, before])
-    for (const { object } of entries.values()) if (!isSame(object, after.object(object.id))) changed.push(object.id);
+    for (const { object } of entries.values) if (!isSame(object, after.object(object.id))) changed.push(object.id);
   return changed;
 }
 

@@ -108,7 +108,7 @@ export function followPoints(draft: Draft): string[] {
     restateElement(draft, element);
   restateObjects(draft);
   const objects = new Set<Node | undefined>(
-    Array.from(draft.file.entries.values()).flatMap(({ object, where }) => (draft.puts(object.id) ? where : [])),
+    draft.file.entries.values.flatMap(({ object, where }) => (draft.puts(object.id) ? where : [])),
   );
   const inPlan = (node: Node | undefined): boolean => !!node && (objects.has(node) || inPlan(node.parent));
   const others = groupBy(

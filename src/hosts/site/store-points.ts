@@ -1,7 +1,15 @@
 import { pointBlocksOf, pointElements } from "../../formats/landxml/contents.ts";
 import { descriptionAttribute } from "../../formats/landxml/read-points.ts";
 import type { Node } from "../../formats/landxml/tree.ts";
-import { block, coordinates, lines, pointMarkup, referenceMarkup, titleOf } from "../../formats/landxml/write.ts";
+import {
+  block,
+  coordinates,
+  inBatches,
+  lines,
+  pointMarkup,
+  referenceMarkup,
+  titleOf,
+} from "../../formats/landxml/write.ts";
 import { type CogoPoint, samePlace } from "../../land/objects.ts";
 import type { Draft } from "./draft.ts";
 
@@ -31,7 +39,7 @@ export function storePoints(draft: Draft): void {
     if (after.description !== before.description)
       patch.set(node, { code: undefined, desc: undefined, [descriptionAttribute(node)]: after.description });
   }
-  const fresh = draft.fresh("cogo_point").concat(remade).map(pointMarkup);
+  const fresh = inBatches(draft.fresh("cogo_point").concat(remade), pointMarkup);
   const loose = file.root.all("CgPoints").findLast((one) => !one.get("name"));
   if (fresh.length > 0)
     patch.add(
@@ -41,8 +49,10 @@ export function storePoints(draft: Draft): void {
     );
   for (const { before, after, node } of draft.touched("point_group")) {
     const had = new Set(before?.points.filter((id) => !draft.drops(id)));
-    const joining = (after?.points ?? []).flatMap((id) => (had.has(id) ? [] : (draft.object<"cogo_point">(id) ?? [])));
-    const references = joining.map(referenceMarkup);
+    const joining = (after?.points ?? [])
+      .map((id) => (had.size > 0 && had.has(id) ? undefined : draft.object<"cogo_point">(id)))
+      .filter((point) => point !== undefined);
+    const references = inBatches(joining, referenceMarkup);
     if (after && !node) patch.add(file.root, block("CgPoints", titleOf(after), references));
     else if (node && references.length > 0) patch.add(node, lines(references), "CgPoints", "Feature");
     else if (node && !after && outlivesItsName(node)) patch.set(node, { name: undefined });

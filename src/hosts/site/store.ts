@@ -180,8 +180,11 @@ function ungrounded(draft: Draft): PipeNetwork[] {
 /** Objects of one name have their ids by their order, so those behind one that goes must carry theirs from now on. */
 function keepIds(draft: Draft): void {
   const stemOf = (id: string): string => id.replace(/\.\d+$/, "");
-  const stems = new Set(Array.from(draft.file.entries.keys(), (id) => (draft.drops(id) ? stemOf(id) : undefined)));
-  for (const [id, { where }] of draft.file.entries)
+  const stems = new Set(draft.file.entries.ids.map((id) => (draft.drops(id) ? stemOf(id) : undefined)));
+  for (const {
+    object: { id },
+    where,
+  } of draft.file.entries.values)
     if (id !== stemOf(id) && stems.has(stemOf(id)) && !draft.drops(id) && !draft.puts(id)) draft.setOwn(where, { id });
 }
 
