@@ -5,6 +5,7 @@ import { Refusal } from "../core/refusal.ts";
 import type { Change } from "../core/write/change.ts";
 import type { PlannedModel } from "../core/write/plan-state.ts";
 import type { Tin } from "../geometry/terrain/tin.ts";
+import { ById, type ReadonlyById } from "../land/by-id.ts";
 import type { Alignment, Category, Profile, SiteObject, SiteObjects, Surface } from "../land/objects.ts";
 import { resultOf } from "./changes.ts";
 import type { CivilPort } from "./port.ts";
@@ -20,14 +21,14 @@ export const categoryInWords = (category: Category): string => category.replaceA
 
 /** Some objects of one category. Each way to look them up is made when it is first needed. */
 class ObjectList<T extends SiteObject = SiteObject> {
-  #byId: Map<string, T> | undefined;
+  #byId: ById<T> | undefined;
   readonly #indexes = new Map<unknown, Map<string | undefined, T[]>>();
 
   constructor(readonly all: readonly T[]) {}
 
-  get byId(): ReadonlyMap<string, T> {
+  get byId(): ReadonlyById<T> {
     if (!this.#byId) {
-      this.#byId = new Map();
+      this.#byId = new ById();
       for (const object of this.all) this.#byId.set(object.id, object);
     }
     return this.#byId;
@@ -101,7 +102,7 @@ export class PlannedSite {
       let objects: Map<string, SiteObject> | undefined;
       for (const [id, object] of this.#laid) {
         if (object ? object.category !== category : !indexed.byId.has(id) && !objects) continue;
-        objects ??= new Map(indexed.byId);
+        objects ??= new Map(indexed.all.map((one) => [one.id, one]));
         if (object) objects.set(id, object);
         else objects.delete(id);
       }
@@ -109,7 +110,7 @@ export class PlannedSite {
     }) as Promise<ObjectList<SiteObjects[C]>>;
   }
 
-  async byId<C extends Category>(category: C): Promise<ReadonlyMap<string, SiteObjects[C]>> {
+  async byId<C extends Category>(category: C): Promise<ReadonlyById<SiteObjects[C]>> {
     return (await this.#indexed(category)).byId;
   }
 

@@ -89,7 +89,7 @@ export async function restatedPoints(
   erased: readonly CogoPoint[],
 ): Promise<Record<string, Facts>> {
   if (site.expectedOf(ALL_POINTS).length === 0) return {};
-  const points = new Map(await site.byId("cogo_point"));
+  const points = new Map((await site.list("cogo_point")).map((point) => [point.id, point]));
   for (const point of edited) points.set(point.id, point);
   for (const { id } of erased) points.delete(id);
   return { [ALL_POINTS]: { points: points.size, checksum: checksumOf([...points.values()]) } };

@@ -3,9 +3,11 @@
 import crypto from "node:crypto";
 import { count, fold, listSome } from "../core/answers/names.ts";
 import { Refusal } from "../core/refusal.ts";
+import { labelIn } from "../formats/points/label.ts";
 import { readingsOf } from "../formats/table/numbers.ts";
 import type { Sheet, TableCell } from "../formats/table/table.ts";
 import type { Vector } from "../geometry/transform.ts";
+import { ById, type ReadonlyById } from "../land/by-id.ts";
 import { type CogoPoint, pointId, samePlace } from "../land/objects.ts";
 import { FARTHEST } from "./input.ts";
 import { labelOf } from "./points.ts";
@@ -61,7 +63,7 @@ function reworded(cell: TableCell | undefined, old: string | undefined, row: num
 }
 
 interface Drawing {
-  readonly points: ReadonlyMap<string, CogoPoint>;
+  readonly points: ReadonlyById<CogoPoint>;
   readonly unit: string;
   /** The ids of those whose rows count. Left out: all. */
   readonly wanted: ReadonlySet<string> | undefined;
@@ -73,7 +75,7 @@ function finderIn({ points, unit }: Drawing): (label: string, stamp: string) => 
   return (name, stamp) => {
     const likely = points.get(pointId({ number: undefined, name }));
     if (likely && stampOf(likely, unit) === stamp) return likely;
-    byStamp ??= new Map(Array.from(points.values(), (point) => [stampOf(point, unit), point]));
+    byStamp ??= new Map(points.values.map((point) => [stampOf(point, unit), point]));
     return byStamp.get(stamp);
   };
 }
@@ -90,24 +92,23 @@ export function editsIn(rows: Sheet["rows"], file: string, drawing: Drawing): Po
       `${file} has no header row with ${COLUMNS.join(", ")}. Start from points.export_editable_csv.`,
     );
   const [places, find] = [placesIn(rows[header] ?? []), finderIn(drawing)];
-  const [edits, stale, seen] = [[] as PointEdit[], [] as string[], new Set<CogoPoint>()];
-  for (const [row, cells] of rows.entries()) {
-    if (row <= header || cells.every((cell) => String(cell ?? "").trim() === "")) continue;
+  const [edits, stale, seen] = [[] as PointEdit[], [] as string[], new ById<true>()];
+  for (let row = header + 1; row < rows.length; row++) {
+    const cells = rows[row] as readonly TableCell[];
+    if (cells.every((cell) => String(cell ?? "").trim() === "")) continue;
     const own = places.map((place) => cells[place]);
-    const [label, stamp] = [
-      String(own[0])
-        .trim()
-        .replace(/^(\d+)[.,]0$/, "$1"),
-      String(own[5]).trim(),
-    ];
+    const label = labelIn(String(own[0]));
+    const stamp = String(own[5]).trim();
     if (!stamp.startsWith("v1_"))
       throw new Refusal("invalid_file", `Row ${row + 1} has no source stamp. New points go in with points.import.`);
     const point = find(label, stamp);
     if (!point) stale.push(label);
-    else if (seen.has(point) || labelOf(point) !== label)
+    else if (seen.has(point.id) || labelOf(point) !== label)
       throw new Refusal("invalid_file", `Row ${row + 1} repeats or renumbers point ${labelOf(point)}.`);
-    if (!point || !seen.add(point) || drawing.wanted?.has(point.id) === false) continue;
-    const at = point.at.map((old, axis) => edited(own[axis + 1], old, axis, row)) as unknown as Vector;
+    if (point) seen.set(point.id, true);
+    if (!point || drawing.wanted?.has(point.id) === false) continue;
+    const { at: old } = point;
+    const at: Vector = [edited(own[1], old[0], 0, row), edited(own[2], old[1], 1, row), edited(own[3], old[2], 2, row)];
     if (Number.isNaN(at[0] + at[1])) throw new Refusal("invalid_file", `Row ${row + 1} lacks a coordinate.`);
     const description = reworded(own[4], point.description, row);
     if (!samePlace(at, point.at) || description !== point.description) edits.push({ id: point.id, at, description });

@@ -57,9 +57,12 @@ export function joinMeshes(meshes: readonly Mesh[]): Mesh {
   return { positions, indices, solids };
 }
 
-/** Points as seen from within a frame. */
-export function positionsIn({ origin, x, y, z }: Frame, positions: ArrayLike<number>): Float64Array {
-  const within = new Float64Array(positions.length);
+/** Points as seen from within a frame. `within` is where to put them. */
+export function positionsIn(
+  { origin, x, y, z }: Frame,
+  positions: ArrayLike<number>,
+  within: Float64Array = new Float64Array(positions.length),
+): Float64Array {
   for (let at = 0; at < positions.length; at += 3) {
     const dx = (positions[at] as number) - origin[0];
     const dy = (positions[at + 1] as number) - origin[1];

@@ -44,3 +44,5 @@ export class ById<T> {
     this.values[place] = value;
   }
 }
+
+export type ReadonlyById<T> = Pick<ById<T>, "get" | "has"> & { readonly values: readonly T[] };

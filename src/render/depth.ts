@@ -1,4 +1,5 @@
 import type { Mesh } from "../geometry/mesh.ts";
+import { scratch } from "../geometry/scratch.ts";
 import { type Cut, spansAt } from "../geometry/slice.ts";
 
 /** Where the view's coordinates (m; x right, y up, z towards the eye) fall on a grid of pixels. */
@@ -27,9 +28,10 @@ export interface Facet {
 /** In m. Of two surfaces nearer to each other than this, the first drawn stays, so that they do not mottle. */
 const BIAS = 0.0015;
 
-/** Whether the centre of any of so many rows or columns lies between the least and the greatest of three places. */
-const coversCentre = (a: number, b: number, c: number, size: number): boolean =>
-  Math.max(0, Math.ceil(Math.min(a, b, c) - 0.5)) < Math.min(size, Math.ceil(Math.max(a, b, c) - 0.5));
+const cellTable = scratch();
+
+/** How many of so many rows or columns have their centre before a place. */
+const centresBefore = (place: number, size: number): number => Math.min(Math.max(Math.ceil(place - 0.5), 0), size);
 
 /** For each pixel, the facet that is nearest to the eye. The projection is parallel. */
 export class DepthBuffer {
@@ -54,17 +56,21 @@ export class DepthBuffer {
   /** Both sides of each triangle are drawn, since real meshes are often wound both ways. */
   drawMesh({ positions, indices }: Mesh, owner: number): void {
     const { left, top, scale, width, height } = this.viewport;
+    const cells = cellTable(positions.length, 0);
+    for (let at = 0; at < positions.length; at += 3) {
+      cells[at] = centresBefore(((positions[at] as number) - left) * scale, width);
+      cells[at + 1] = centresBefore((top - (positions[at + 1] as number)) * scale, height);
+    }
     for (let at = 0; at < indices.length; at += 3) {
       const a = (indices[at] as number) * 3;
       const b = (indices[at + 1] as number) * 3;
       const c = (indices[at + 2] as number) * 3;
+      // Most triangles lie between two rows or two columns of centres, or off the picture.
+      if (cells[a + 1] === cells[b + 1] && cells[a + 1] === cells[c + 1]) continue;
+      if (cells[a] === cells[b] && cells[a] === cells[c]) continue;
       const ya = positions[a + 1] as number;
       const yb = positions[b + 1] as number;
       const yc = positions[c + 1] as number;
-      if (!coversCentre((top - ya) * scale, (top - yb) * scale, (top - yc) * scale, height)) continue;
-      const xa = ((positions[a] as number) - left) * scale;
-      const xb = ((positions[b] as number) - left) * scale;
-      if (!coversCentre(xa, xb, ((positions[c] as number) - left) * scale, width)) continue;
       const first = ya >= yb && ya >= yc ? a : yb >= yc ? b : c;
       const last = yc <= ya && yc <= yb ? c : yb <= ya ? b : a;
       this.#triangle(positions, first, a + b + c - first - last, last, owner);

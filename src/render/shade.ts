@@ -30,13 +30,15 @@ const divides = (a: Facet | undefined, b: Facet | undefined, x: number, y: numbe
 /** By facet number, packed as 0xrrggbb. A face that is square to the eye has exactly its owner's colour. */
 function litColours(facets: readonly Facet[], colours: readonly Colour[]): Uint32Array {
   const channels = new Map([...new Set(colours)].map((colour) => [colour, channelsOf(colour)]));
+  const byOwner = colours.map((colour) => channels.get(colour) as number[]);
   const lit = new Uint32Array(facets.length + 1).fill(WHITE);
   for (let place = 0; place < facets.length; place++) {
     const { owner, nx, ny, nz } = facets[place] as Facet;
     const light = 1 + 0.36 * (nx * LIGHT[0] + ny * LIGHT[1] + (nz - 1) * LIGHT[2]);
-    const parts = channels.get(colours[owner] as Colour) as number[];
+    const parts = byOwner[owner] as number[];
     let packed = 0;
-    for (const part of parts) packed = (packed << 8) | Math.min(255, Math.round(part * light));
+    for (let channel = 0; channel < 3; channel++)
+      packed = (packed << 8) | Math.min(255, ((parts[channel] as number) * light + 0.5) | 0);
     lit[place + 1] = packed;
   }
   return lit;
@@ -92,7 +94,14 @@ export function shade({ buffer, colours, opacity }: Layer, bitmap: Bitmap, left:
       }
     }
   }
-  return new Set(facets.filter((_, place) => seen[place + 1]).map(({ owner }) => owner));
+  const owners = new Set<number>();
+  for (let place = 0, last = -1; place < facets.length; place++) {
+    const { owner } = facets[place] as Facet;
+    if (owner === last || !seen[place + 1]) continue;
+    owners.add(owner);
+    last = owner;
+  }
+  return owners;
 }
 
 /** Whether a block of four pixels, and the neighbours that they are compared with, all show one facet. */

@@ -1,5 +1,5 @@
 import { count, listSome } from "../../core/answers/names.ts";
-import { cached, groupBy, unique } from "../../core/collections.ts";
+import { groupBy, unique } from "../../core/collections.ts";
 import type { Value } from "../../core/documents/model.ts";
 import { isBlank, isFilled } from "../../core/query/conditions.ts";
 import { select } from "../../core/query/select.ts";
@@ -165,13 +165,11 @@ async function contradictions(survey: Survey): Promise<Found[]> {
 function propertyRule(label: string, test: (value: Value, name: string) => boolean) {
   return async (survey: Survey): Promise<Found[]> => {
     const all = await survey.sets();
-    const known = new Map<readonly Property[], string[]>();
+    const fails = ({ value, name }: Property): boolean => test(value, name);
     const namesIn = ({ name: set, properties }: PropertySet): string[] =>
-      cached(known, properties, () =>
-        properties.filter(({ value, name }) => test(value, name)).map(({ name }) => `${set}.${name}`),
-      );
+      properties.filter(fails).map(({ name }) => `${set}.${name}`);
     return survey.each((row) => {
-      const names = all[row]?.flatMap(namesIn) ?? [];
+      const names = all[row]?.filter(({ properties }) => properties.some(fails)).flatMap(namesIn) ?? [];
       return names.length > 0 && `${label}: ${listSome(names, SHOWN_PROPERTIES)}.`;
     });
   };

@@ -1,14 +1,12 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { count } from "../../core/answers/names.ts";
-import { stampOf } from "../../core/files/disk.ts";
 import { type Output, overwriteInput, planOutput, writeOutput } from "../../core/files/output.ts";
 import { encodingInput, readTableFile, separatorInput, writeTableFile } from "../../core/operations/files.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { defineWrite } from "../../core/registry/operation.ts";
 import { TABLE_EXTENSIONS } from "../../formats/table/table.ts";
 import { type CogoPoint, samePlace } from "../../land/objects.ts";
-import { checksumOf } from "../fields.ts";
 import { pointFilterShape, pointFormat } from "../input.ts";
 import { siteOf } from "../planned-site.ts";
 import { editPoints } from "../point-edits.ts";
@@ -72,19 +70,18 @@ const applyCsv = defineWrite({
   name: "points.apply_csv",
   port: "civil",
   effect: "edit",
+  readsOnlyItsDocument: true,
+  alsoReads: "file",
   description:
     "Applies the edits made in a sheet from points.export_editable_csv. Refuses if a point has changed since. A row that is removed deletes nothing.",
   input: z.strictObject({ file: z.string(), encoding: encodingInput, ...pointFilterShape }),
   example: { file: "points.xlsx" },
-  async plan(args, { site, paths, memory }) {
+  async plan(args, { site, paths }) {
     const [path, points, { unit }] = [paths.input(args.file), await site.byId("cogo_point"), site];
     const wanted =
       (args.group ?? args.numbers) === undefined ? undefined : (await pointsNamed(site, args)).map(({ id }) => id);
-    const key = [path, await stampOf(path), args.encoding, unit, checksumOf(await site.list("cogo_point")), wanted];
-    const edits = await memory.recall(["point edits", key], async () => {
-      const [sheet] = await readTableFile(path, args.encoding);
-      return editsIn(sheet?.rows ?? [], basename(args.file), { points, unit, wanted: wanted && new Set(wanted) });
-    });
+    const [sheet] = await readTableFile(path, args.encoding);
+    const edits = editsIn(sheet?.rows ?? [], basename(args.file), { points, unit, wanted: wanted && new Set(wanted) });
     const pairs = edits.map((edit) => {
       const before = points.get(edit.id) as CogoPoint;
       return { before, after: { ...before, ...edit } };

@@ -7,6 +7,7 @@ import type { Point } from "../../geometry/outline.ts";
 import { lengthOf, straightened } from "../../geometry/road/path.ts";
 import { groundAlong } from "../../geometry/terrain/along.ts";
 import { planOf } from "../../geometry/terrain/tin.ts";
+import type { ReadonlyById } from "../../land/by-id.ts";
 import type { Pipe, Structure } from "../../land/objects.ts";
 import { FAINT, INK, type Mark, onLayer, polygon, WHITE } from "../../render/marks.ts";
 import { slopeOf } from "../fields.ts";
@@ -109,7 +110,7 @@ function structureMarks({ name, rim, sump }: Structure, [along, invert]: Point, 
 
 function pageOf(
   run: readonly Pipe[],
-  structures: ReadonlyMap<string, Structure>,
+  structures: ReadonlyById<Structure>,
   surfaces: readonly Terrain[],
   unit: string,
 ): Page {

@@ -111,6 +111,8 @@ export interface WriteOperation<P extends PortName = PortName, Input extends z.Z
   readonly effect: WriteEffect;
   /** `plan` reads no other file, document or setting, so apply need not run it again on a file that has not changed. */
   readonly readsOnlyItsDocument?: true;
+  /** For such an operation, the argument that names one more file which it reads. */
+  readonly alsoReads?: string;
   /** Touches nothing, and gives the same changes for the same model, since apply plans again and compares. */
   plan(args: z.output<Input>, context: PlanContext<P>): Promise<Step>;
   /** Carries out this operation's external changes, after the document is written. Without it, the host does. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { unique } from "../collections.ts";
 import type { Value } from "../documents/model.ts";
+import { stampOf } from "../files/disk.ts";
 import { asRefusal, Refusal } from "../refusal.ts";
 import { planStep } from "../registry/handlers.ts";
 import { type Context, isRead, type Step, type WriteOperation } from "../registry/operation.ts";
@@ -42,6 +43,13 @@ export interface Plan {
  */
 export type Fingerprint = readonly (string | readonly Change[])[];
 
+/** The other file that a step reads, with its stamp. */
+async function alsoRead({ alsoReads }: WriteOperation, args: unknown, { paths }: Context): Promise<unknown> {
+  const given = alsoReads && (args as Record<string, unknown> | undefined)?.[alsoReads];
+  const path = typeof given === "string" && paths.input(given);
+  return path && [path, await stampOf(path)];
+}
+
 /** Reduces steps to changes against the model as it is. */
 export async function makePlan(
   steps: readonly StepRequest[],
@@ -72,7 +80,8 @@ export async function makePlan(
         });
       // Earlier steps are no part of the key: if they come out otherwise, the plan is stale whatever this one does.
       const isRepeatable = !!operation.readsOnlyItsDocument && context.document.snapshots;
-      const step = await (isRepeatable ? memory.recall(["step", place, context.model.revision], planIt) : planIt());
+      const key = isRepeatable && ["step", place, context.model.revision, await alsoRead(operation, args, context)];
+      const step = await (key ? memory.recall(key, planIt) : planIt());
       const { length: earlier } = ledger.changes;
       for (const change of step.changes) {
         if (ledger.enter(change) && operation.perform && change.mode === "external") performers.set(change, operation);

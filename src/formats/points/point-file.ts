@@ -4,6 +4,7 @@ import { Refusal } from "../../core/refusal.ts";
 import type { Vector } from "../../geometry/transform.ts";
 import { readingsOf } from "../table/numbers.ts";
 import { type ColumnRequest, type Columns, columnsOf, type StatedUnits, unitsOf } from "./columns.ts";
+import { labelIn } from "./label.ts";
 import { checkGridHeader, checkGridRows } from "./not-points.ts";
 
 export interface FiledPoint {
@@ -152,12 +153,6 @@ const NOT_MEASURED = /^\s*(|nan|null|<null>|none|#?n\/?a|-+|\?)\s*$/i;
 /** The markers of no data, such as -3.4e38, are larger than any coordinate. */
 const elevationIn = (cell = ""): number =>
   /\de\+?0?3\d\s*$/i.test(cell) ? Number(cell.replace(",", ".")) : numberIn(cell);
-
-/** A spreadsheet may have written a number as `12.0`. */
-function labelIn(cell = ""): string {
-  const label = cell.trim();
-  return label.endsWith("0") ? label.replace(/^(\d+)[.,]0$/, "$1") : label;
-}
 
 const ROWS_SAMPLED = 40;
 

@@ -55,5 +55,8 @@ export function readCsv(bytes: Buffer, encoding?: string): TableCell[][] {
       `Row ${(error.row ?? 0) + 1} has a quotation mark that is not closed or not doubled.`,
     );
   if (data.at(-1)?.join("") === "") data.pop();
-  return data.map((row) => row.map((cell) => (cell === "" ? null : unguard(cell))));
+  // In place, since a second copy of a long table would double its memory.
+  for (const row of data as TableCell[][])
+    for (let at = 0; at < row.length; at++) row[at] = row[at] === "" ? null : unguard(row[at] as string);
+  return data;
 }

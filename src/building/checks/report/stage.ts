@@ -100,6 +100,7 @@ export class Stage {
   readonly #bodies = new Map<Model | undefined, Map<string | undefined, Mesh>>();
   #scenery: Promise<Scenery[]> | undefined;
   #spent: DepthBuffer | undefined;
+  #turned = new Float64Array(0);
 
   private constructor(
     private readonly model: Model,
@@ -152,7 +153,10 @@ export class Stage {
       this.#spent = buffer;
       for (const [meshes, colour] of groups) {
         for (const { positions, indices } of meshes) {
-          buffer.drawMesh({ positions: positionsIn(frame, positions), indices }, colours.push(colour) - 1);
+          buffer.drawMesh(
+            { positions: positionsIn(frame, positions, this.#roomFor(positions.length)), indices },
+            colours.push(colour) - 1,
+          );
         }
       }
       shade({ buffer, colours, opacity }, bitmap, 0, 0);
@@ -176,6 +180,12 @@ export class Stage {
     if (first && second)
       paint(bitmap, [bulk(first) < bulk(second) ? [ours, COLOURS.own] : [theirs, COLOURS.other]], Infinity, 0.45);
     return encodePng(bitmap);
+  }
+
+  /** A snapshot turns thousands of meshes, each of which is done with before the next. */
+  #roomFor(length: number): Float64Array {
+    if (this.#turned.length < length) this.#turned = new Float64Array(2 * length);
+    return this.#turned.subarray(0, length);
   }
 
   /** The largest first. */
