@@ -81,6 +81,37 @@ ${pane ? `#51=IFCRELFILLSELEMENT('${gid("fills")}',$,$,$,${at.hole},${at.pane});
 });
 
 test.for([
+  ["each half of the wall's thickness", [4.1, 1, 0, 4.3, 2, 2.1], 1],
+  ["halves that share too little of their length", [4.1, 1.6, 0, 4.3, 3, 2.1], 0],
+  ["a niche on each side", [4.15, 1, 0, 4.3, 2, 2.1], 0],
+])("whether two openings that take %s lead to the next room", async ([, second, ways]) => {
+  const boxes = {
+    west: { kind: "IFCSPACE", box: [0, 0, 0, 4, 4, 3] },
+    east: { kind: "IFCSPACE", box: [4.2, 0, 0, 8, 4, 3] },
+    wall: [4, 0, 0, 4.2, 7, 3],
+    near: { kind: "IFCOPENINGELEMENT", box: [3.9, 1, 0, 4.1, 2, 2.1], loose: true },
+    far: { kind: "IFCOPENINGELEMENT", box: second, loose: true },
+  };
+  const voids = (at, name, id) => `#${id}=IFCRELVOIDSELEMENT('${gid(`v${id}`)}',$,$,$,${at.wall},${at[name]});`;
+  const more = (at) => voids(at, "near", 50) + voids(at, "far", 51);
+  expect(await (await open(boxesIfc(boxes, { more }))).value(gid("west"), "leads_to.count")).toBe(ways);
+});
+
+test.for([
+  ["all along", 4, 0],
+  ["along half of", 2, 1],
+])("a railing %s the line between two rooms", async ([, length, ways]) => {
+  const model = await open(
+    boxesIfc({
+      west: { kind: "IFCSPACE", box: [0, 0, 0, 4, 4, 3] },
+      east: { kind: "IFCSPACE", box: [4, 0, 0, 8, 4, 3] },
+      rail: { kind: "IFCRAILING", box: [3.98, 0, 0, 4.02, length, 1.1] },
+    }),
+  );
+  expect(await model.value(gid("west"), "leads_to.count")).toBe(ways);
+});
+
+test.for([
   ["both", ["west", "east"]],
   ["one", ["west"]],
   ["neither", []],

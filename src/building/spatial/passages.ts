@@ -92,6 +92,14 @@ async function past(
   return openAmong(gaps, await placed(port, hosted.flat(), call));
 }
 
+/** A stair's own railing climbs with it, and so parts no two rooms on one level. */
+async function levelRailings(port: BuildingPort): Promise<string[]> {
+  const railings = await standing(port, ["Railing"]);
+  const stairs = new Set(railings.length > 0 ? await standing(port, ["Stair"]) : []);
+  const wholes = stairs.size > 0 ? await port.related(railings, "parent") : [];
+  return railings.filter((_, row) => !wholes[row]?.some((id) => stairs.has(id)));
+}
+
 async function looseFillings(port: BuildingPort): Promise<string[]> {
   const fillings = await standing(port, ["Door", "Window"]);
   const hosts = await port.related(fillings, "host");
@@ -106,7 +114,7 @@ export async function passagesAmong(port: BuildingPort, given: readonly Adjoinin
   const isLevel = ({ floors: [one, other] }: Adjoining): boolean => Math.abs(one.box[2] - other.box[2]) <= HIGHEST_STEP;
   const rooms = (await floorsOf(port, call)).all.map(({ id }) => id);
   const bounding = new Map((await port.related(rooms, "boundaries")).map((some, row) => [rooms[row], some]));
-  const untried = new Set(await standing(port, [...WALLS, "Column", "Railing"]));
+  const untried = new Set([...(await standing(port, [...WALLS, "Column"])), ...(await levelRailings(port))]);
   const among = (ids: readonly string[]): string[] => ids.filter((id) => untried.delete(id));
   const pairs = await perhapsOpen(port, given.filter(isLevel), bounding);
   const unshared = await past(port, among(pairs.flatMap((pair) => sharedBy(pair, bounding))), pairs, call);

@@ -19,13 +19,29 @@ export interface Filling {
   readonly isStated: boolean;
 }
 
-/** The model's word is taken where it is whole: a room at each side, or one room and outdoors. */
+/**
+ * Those of which the model's word is not whole, as it is with a room at each side, or one room and outdoors.
+ * A window may run past a partition or a floor, and so be said to have two rooms on one side. A door only passes a floor.
+ */
+async function doubtfulAmong(
+  port: BuildingPort,
+  category: string,
+  stated: ReadonlyMap<string, readonly string[]>,
+): Promise<string[]> {
+  const rooms = category === "Door" ? unique([...stated.values()].flat()) : [];
+  const levels = new Map((await textsOf(port, rooms, "level_id")).map((level, row) => [rooms[row], level]));
+  const isBetween = (some: readonly string[] = []): boolean =>
+    some.length === 2 && !!levels.get(some[0]) && levels.get(some[0]) === levels.get(some[1]);
+  const ids = [...stated.keys()].filter((id) => !isBetween(stated.get(id)));
+  const external = await statedExternal({ port, ids });
+  return ids.filter((id, row) => stated.get(id)?.length !== (external[row]?.value ? 1 : 2));
+}
+
 async function fillingsOf(category: string, port: BuildingPort, call: Call): Promise<Filling[]> {
   const ids = await standing(port, [category]);
   const real = new Set(await realRooms(port, call));
   const stated = (await port.related(ids, "rooms")).map((rooms) => rooms.filter((id) => real.has(id)));
-  const external = await statedExternal({ port, ids });
-  const doubtful = ids.filter((_, row) => stated[row]?.length !== (external[row]?.value ? 1 : 2));
+  const doubtful = await doubtfulAmong(port, category, new Map(ids.map((id, row) => [id, stated[row] ?? []])));
   const probed = new Map(
     (await sidesOf(port, doubtful, call)).map(({ from, to }, row) => [doubtful[row], unique([...from.ids, ...to.ids])]),
   );

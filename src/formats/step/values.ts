@@ -117,6 +117,17 @@ function plainNumbers(bytes: Buffer, open: number): number[] | undefined {
   return gatheredNumbers.slice(0, count);
 }
 
+/** Adds a list of three plain numbers, each times a factor. False, and nothing is added, for any other value. */
+export function addTriple(bytes: Buffer, open: number, factor: number, numbers: number[]): boolean {
+  if (bytes[open] !== OPEN) return false;
+  const x = plainNumber(bytes, open + 1);
+  const y = bytes[numberEnd] === COMMA ? plainNumber(bytes, numberEnd + 1) : Number.NaN;
+  const z = bytes[numberEnd] === COMMA ? plainNumber(bytes, numberEnd + 1) : Number.NaN;
+  if (!Number.isFinite(x + y + z) || bytes[numberEnd] !== CLOSE) return false;
+  numbers.push(x * factor, y * factor, z * factor);
+  return true;
+}
+
 export function parseValue(bytes: Buffer, at: number, depth = 0): StepValue {
   const byte = bytes[at] as number;
   if (byte === HASH) return { ref: digitsAt(bytes, at + 1) };

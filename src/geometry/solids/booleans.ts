@@ -33,8 +33,17 @@ const meshOf = (solid: Solid, fineness: number): Mesh => {
   return sealed(weld(positions, indices, WELD));
 };
 
+/** Thrown by a boolean that needs the engine before it has been given one. Nothing is left half made. */
+export class EngineNeeded extends Error {}
+
 export class Booleans {
-  constructor(private readonly engine: ManifoldToplevel) {}
+  /** Most shapes need none, and it takes as long to load as a thousand of them do to make. */
+  loaded: ManifoldToplevel | undefined;
+
+  private get engine(): ManifoldToplevel {
+    if (!this.loaded) throw new EngineNeeded();
+    return this.loaded;
+  }
 
   /** Runs a boolean on meshes, and gives the engine's memory back. */
   #run(meshes: readonly Mesh[], operate: (solids: Manifold[]) => Manifold): Polyhedron {

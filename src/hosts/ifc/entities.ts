@@ -5,6 +5,7 @@ import { digitsAt, HASH } from "../../formats/step/syntax.ts";
 import { Twins } from "../../formats/step/twins.ts";
 import {
   addPlainReferences,
+  addTriple,
   type Enumeration,
   itemOffset,
   parseValue,
@@ -123,6 +124,14 @@ export class Entities {
       lists.ends.push(lists.ids.length);
     }
     return lists;
+  }
+
+  /** Adds the coordinates of a stored point in space, each times a factor. False if it is not plainly that. */
+  addPlainPoint(id: number, factor: number, positions: number[]): boolean {
+    const { file } = this;
+    const row = file.rowOf(id);
+    if (row < 0 || this.classes[file.index.types[row] as number]?.name !== "IfcCartesianPoint") return false;
+    return addTriple(file.bytes, file.open(row) + 1, factor, positions);
   }
 
   refs(id: Maybe, attribute: string): number[] {

@@ -56,18 +56,28 @@ export class IfcPort implements BuildingPort {
 
   constructor(private readonly file: IfcFile) {}
 
-  loadShapes(): Promise<Shapes> {
-    this.#shapes ??= import("./shapes/shapes.ts").then(({ Shapes }) => Shapes.of(this.file));
+  #someShapes(): Promise<Shapes> {
+    this.#shapes ??= import("./shapes/shapes.ts").then(({ Shapes }) => new Shapes(this.file));
     return this.#shapes;
   }
 
+  async loadShapes(): Promise<Shapes> {
+    return (await this.#someShapes()).whole();
+  }
+
   /** Works on each element, and lets other requests through meanwhile. */
-  async #eachInTurn<T>(ids: readonly string[], call: Call, doing: string, read: (id: string) => T): Promise<T[]> {
+  async #eachInTurn<T>(
+    ids: readonly string[],
+    call: Call,
+    doing: string,
+    read: (id: string) => T | Promise<T>,
+  ): Promise<T[]> {
     if (ids.length > MANY_ELEMENTS) collectSeldom();
     const found: T[] = [];
     let rested = performance.now();
     for (const id of ids) {
-      found.push(read(id));
+      const one = read(id);
+      found.push(one instanceof Promise ? await one : one);
       if (performance.now() - rested < BREATH_MS) continue;
       await breathe(call, `${doing} ${ids.length} elements`, found.length / ids.length);
       rested = performance.now();
@@ -77,8 +87,10 @@ export class IfcPort implements BuildingPort {
 
   async #eachShape<T>(ids: readonly string[], call: Call, read: (shapes: Shapes, record: number) => T): Promise<T[]> {
     if (ids.length === 0) return [];
-    const shapes = await this.loadShapes();
-    return this.#eachInTurn(ids, call, "Meshing", (id) => read(shapes, this.file.identities.record(id)));
+    const shapes = await this.#someShapes();
+    return this.#eachInTurn(ids, call, "Meshing", (id) =>
+      shapes.tried(() => read(shapes, this.file.identities.record(id))),
+    );
   }
 
   #each<T>(ids: readonly string[], read: (record: number) => T): T[] {
@@ -229,7 +241,7 @@ export class IfcPort implements BuildingPort {
 
   async frames(ids: readonly string[]): Promise<(Frame | undefined)[]> {
     if (ids.length === 0) return [];
-    const shapes = await this.loadShapes();
+    const shapes = await this.#someShapes();
     return this.#each(ids, (record) => shapes.frame(record));
   }
 

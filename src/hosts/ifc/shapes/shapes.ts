@@ -1,10 +1,9 @@
-import { booleanEngine } from "../../../building/geometry/engine.ts";
 import type { Body, NoGeometry, Run, Uncut, Volume } from "../../../building/port.ts";
 import { cached } from "../../../core/collections.ts";
 import { type Box, movedBox } from "../../../geometry/box.ts";
 import { type Mesh, movedMesh } from "../../../geometry/mesh.ts";
 import { type Assembly, assemblyOf, finerMesh } from "../../../geometry/solids/assembly.ts";
-import { Booleans } from "../../../geometry/solids/booleans.ts";
+import { Booleans, EngineNeeded } from "../../../geometry/solids/booleans.ts";
 import { ShapeError } from "../../../geometry/solids/shape-error.ts";
 import { type Frame, relativeTo } from "../../../geometry/transform.ts";
 import type { IfcFile } from "../ifc-file.ts";
@@ -46,15 +45,29 @@ export class Shapes {
   readonly #bodies = new Map<number, Body | NoGeometry>();
   readonly #volumes = new Map<number, Volume | NoGeometry>();
   private readonly placements: Placements;
+  private readonly context: Context;
 
-  private constructor(private readonly context: Context) {
-    this.#representations = new Representations(context);
-    this.placements = new Placements(context.reader, context.alignments);
+  constructor({ entities, units }: IfcFile) {
+    const reader = new Reader(entities, units);
+    this.context = { reader, alignments: new Alignments(reader), booleans: new Booleans() };
+    this.#representations = new Representations(this.context);
+    this.placements = new Placements(reader, this.context.alignments);
   }
 
-  static async of({ entities, units }: IfcFile): Promise<Shapes> {
-    const reader = new Reader(entities, units);
-    return new Shapes({ reader, alignments: new Alignments(reader), booleans: new Booleans(await booleanEngine()) });
+  /** Loads the engine that makes booleans. */
+  async whole(): Promise<this> {
+    this.context.booleans.loaded ??= await (await import("../../../building/geometry/engine.ts")).booleanEngine();
+    return this;
+  }
+
+  /** Does some work on shapes, and again with the engine if it proves to need that. */
+  tried<T>(work: () => T): T | Promise<T> {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof EngineNeeded) return this.whole().then(work);
+      throw error;
+    }
   }
 
   /** Undefined when it has no placement, or one that cannot be followed. */

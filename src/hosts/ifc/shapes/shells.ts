@@ -58,10 +58,16 @@ class ShellReader {
     private readonly parts: number,
   ) {}
 
+  #newVertex(point: number): number {
+    const { reader, shape } = this;
+    const isPlain = reader.entities.addPlainPoint(point, reader.metres, shape.positions);
+    return isPlain ? shape.positions.length / 3 - 1 : shape.vertex(reader.point(point));
+  }
+
   #vertex(point: number): number {
     let vertex = this.#vertices.get(point);
     if (vertex === undefined) {
-      vertex = this.shape.vertex(this.reader.point(point));
+      vertex = this.#newVertex(point);
       this.#vertices.set(point, vertex);
     }
     return vertex;
@@ -82,7 +88,7 @@ class ShellReader {
       if (first >= 0) vertices[at] = vertices[first] as number;
       else {
         slots[slot] = at;
-        vertices[at] = areAskedAgain ? this.#vertex(point) : this.shape.vertex(this.reader.point(point));
+        vertices[at] = areAskedAgain ? this.#vertex(point) : this.#newVertex(point);
       }
     }
     return vertices;
