@@ -23,6 +23,7 @@ export const setProperties = defineWrite({
   name: "elements.set_properties",
   port: "building",
   effect: "edit",
+  readsOnlyItsDocument: true,
   description:
     "Sets or clears properties, or renames: name, number (mark) and description. " +
     "A property that an element lacks goes into the standard set for its class; any other must be named with its set.",

@@ -1,4 +1,5 @@
 import type { StepFile } from "./file.ts";
+import { grown } from "./scan.ts";
 import { valueEnd } from "./syntax.ts";
 import { itemOffset } from "./values.ts";
 
@@ -6,13 +7,30 @@ const NONE: readonly number[] = [];
 /** Records are read this many at a time, which the processor's cache holds. */
 const BATCH = 256;
 
-/** Who refers to whom through one attribute: about sixteen bytes a reference, where a Map of lists takes a hundred. */
+/** Sources and their targets, in turn. */
+class Pairs {
+  table: Uint32Array;
+  count = 0;
+
+  constructor(expected: number) {
+    // Pages that are never written cost no memory.
+    this.table = new Uint32Array(4 * expected + 2);
+  }
+
+  add(source: number, target: number): void {
+    const at = 2 * this.count++;
+    if (at === this.table.length) this.table = grown(this.table, at);
+    this.table[at] = source;
+    this.table[at + 1] = Math.min(target, 0xffffffff);
+  }
+}
+
+/** Who refers to whom through one attribute: about fourteen bytes a reference, where a Map of lists takes a hundred. */
 export class ReverseIndex {
   /** References lie in buckets by the low bits of their target. Each leads to the next of its bucket, counted from 1. */
   readonly #firsts: Uint32Array;
   readonly #nexts: Uint32Array;
-  readonly #targets: Uint32Array;
-  readonly #sources: Uint32Array;
+  readonly #pairs: Uint32Array;
 
   /**
    * `positions` gives the attribute's place in a record, by type code, or -1. Given the same index of the file that
@@ -21,28 +39,22 @@ export class ReverseIndex {
   constructor(file: StepFile, positions: readonly number[], earlier?: ReverseIndex) {
     const { fresh, types } = file.index;
     const isWanted = (code: number): boolean => positions[code] !== -1;
-    const [sources, targets]: [number[], number[]] = [[], []];
     const rows = earlier && fresh ? fresh.filter((row) => isWanted(types[row] as number)) : file.rowsOfTypes(isWanted);
-    if (earlier && fresh) earlier.#addKept(file, sources, targets);
-    for (let at = 0; at < rows.length; at += BATCH)
-      gather(file, rows.slice(at, at + BATCH), positions, sources, targets);
-    this.#sources = new Uint32Array(sources);
-    this.#targets = new Uint32Array(targets.map((target) => Math.min(target, 0xffffffff)));
-    this.#nexts = new Uint32Array(targets.length);
-    this.#firsts = new Uint32Array(2 ** (32 - Math.clz32(targets.length >> 1)));
+    const pairs = new Pairs(rows.length + (earlier && fresh ? earlier.#nexts.length : 0));
+    if (earlier && fresh) earlier.#addKept(file, pairs);
+    for (let at = 0; at < rows.length; at += BATCH) gather(file, rows.slice(at, at + BATCH), positions, pairs);
+    this.#pairs = pairs.table;
+    this.#nexts = new Uint32Array(pairs.count);
+    this.#firsts = new Uint32Array(2 ** (32 - Math.clz32(pairs.count >> 2)));
     this.#link();
   }
 
   /** Adds the references of the records that an edit of the file has left as they were. */
-  #addKept(edited: StepFile, sources: number[], targets: number[]): void {
-    const isFresh = new Uint8Array(edited.records);
-    for (const row of edited.index.fresh ?? []) isFresh[row] = 1;
-    for (let at = 0; at < this.#sources.length; at++) {
-      const source = this.#sources[at] as number;
-      const row = edited.rowOf(source);
-      if (row < 0 || isFresh[row] === 1) continue;
-      sources.push(source);
-      targets.push(this.#targets[at] as number);
+  #addKept(edited: StepFile, kept: Pairs): void {
+    const fresh = new Set(edited.idsAt(edited.index.fresh ?? []));
+    for (let at = 0; at < this.#nexts.length; at++) {
+      const source = this.#pairs[2 * at] as number;
+      if (edited.rowOf(source) >= 0 && !fresh.has(source)) kept.add(source, this.#pairs[2 * at + 1] as number);
     }
   }
 
@@ -51,8 +63,8 @@ export class ReverseIndex {
   }
 
   #link(): void {
-    for (let at = this.#targets.length; at > 0; at--) {
-      const bucket = this.#bucketOf(this.#targets[at - 1] as number);
+    for (let at = this.#nexts.length; at > 0; at--) {
+      const bucket = this.#bucketOf(this.#pairs[2 * at - 1] as number);
       this.#nexts[at - 1] = this.#firsts[bucket] as number;
       this.#firsts[bucket] = at;
     }
@@ -63,8 +75,8 @@ export class ReverseIndex {
     let found: number[] | undefined;
     let isSorted = true;
     for (let at = this.#firsts[this.#bucketOf(target)] as number; at > 0; at = this.#nexts[at - 1] as number) {
-      if (this.#targets[at - 1] !== target) continue;
-      const source = this.#sources[at - 1] as number;
+      if (this.#pairs[2 * at - 1] !== target) continue;
+      const source = this.#pairs[2 * at - 2] as number;
       const last = found ? (found[found.length - 1] as number) : -1;
       if (source < last) isSorted = false;
       if (!found) found = [source];
@@ -75,19 +87,14 @@ export class ReverseIndex {
 }
 
 /** Adds the references that these rows make. */
-function gather(
-  file: StepFile,
-  rows: readonly number[],
-  positions: readonly number[],
-  sources: number[],
-  targets: number[],
-): void {
+function gather(file: StepFile, rows: readonly number[], positions: readonly number[], pairs: Pairs): void {
   const { bytes, index } = file;
   const ids = file.idsAt(rows);
-  for (let at = 0; at < rows.length; at++) {
+  const targets: number[] = [];
+  for (let at = 0, added = 0; at < rows.length; at++) {
     const row = rows[at] as number;
     const offset = itemOffset(bytes, file.open(row), positions[index.types[row] as number] as number);
     if (offset >= 0) valueEnd(bytes, offset, targets);
-    while (sources.length < targets.length) sources.push(ids[at] as number);
+    while (added < targets.length) pairs.add(ids[at] as number, targets[added++] as number);
   }
 }

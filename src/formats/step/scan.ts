@@ -77,7 +77,7 @@ export async function scan(
 export const HIDDEN = "a later record has the same number";
 
 /** A copy with room well past this place. */
-function grown<Table extends Uint32Array | Uint16Array | Uint8Array>(table: Table, place: number): Table {
+export function grown<Table extends Uint32Array | Uint16Array | Uint8Array>(table: Table, place: number): Table {
   const larger = new (table.constructor as new (length: number) => Table)(2 * place);
   larger.set(table);
   return larger;

@@ -94,6 +94,7 @@ export class IfcPort implements BuildingPort {
   }
 
   #each<T>(ids: readonly string[], read: (record: number) => T): T[] {
+    if (ids.length > MANY_ELEMENTS) collectSeldom();
     return ids.map((id) => read(this.file.identities.record(id)));
   }
 

@@ -64,9 +64,9 @@ function plain(value: StepValue, factor: number): Value {
 
 /** Reads properties and quantities in the port's units. Each record is parsed once, however many elements share it. */
 export class PropertySets {
-  readonly #sets = new Map<number, PropertySet>();
+  readonly #sets = new RecordTable<PropertySet>();
   readonly #properties = new RecordTable<Property | Property[]>();
-  readonly #ofObject = new Map<number, readonly PropertySet[]>();
+  readonly #ofObject = new RecordTable<readonly PropertySet[]>();
   #allNames: PropertyName[] | undefined;
 
   constructor(
@@ -109,12 +109,14 @@ export class PropertySets {
   }
 
   #set(id: number): PropertySet {
-    return cached(this.#sets, id, () => {
-      const { entities } = this;
-      const listed = entities.is(id, "IfcPropertySet") || entities.is(id, "IfcElementQuantity");
-      const name = this.#name(id) || (entities.classOf(id)?.name ?? "");
-      return { name, inherited: false, properties: listed ? this.#members(id, 0) : this.#predefined(id) };
-    });
+    return this.#sets.get(id) ?? this.#sets.set(id, this.#readSet(id));
+  }
+
+  #readSet(id: number): PropertySet {
+    const { entities } = this;
+    const listed = entities.is(id, "IfcPropertySet") || entities.is(id, "IfcElementQuantity");
+    const name = this.#name(id) || (entities.classOf(id)?.name ?? "");
+    return { name, inherited: false, properties: listed ? this.#members(id, 0) : this.#predefined(id) };
   }
 
   #members(id: number, depth: number): Property[] {

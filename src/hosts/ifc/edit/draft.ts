@@ -110,10 +110,12 @@ export class Draft extends Entities {
 
   /** Changes a record in place, and so for everything that refers to it. */
   set(id: number, attributes: Attributes): void {
-    for (const [name, input] of Object.entries(attributes)) {
-      if (input !== undefined) for (const old of this.mentioned(id, name)) this.#unswept.loosened.add(old);
-    }
+    const before = Object.keys(attributes).map((name) => [name, this.mentioned(id, name)] as const);
     this.#write(id, attributes);
+    for (const [name, olds] of before) {
+      const kept = new Set(olds.length > 0 ? this.mentioned(id, name) : []);
+      for (const old of olds) if (!kept.has(old)) this.#unswept.loosened.add(old);
+    }
   }
 
   #write(id: number, attributes: Attributes): void {
