@@ -151,6 +151,23 @@ test("an edited sheet changes what was edited and nothing else, and only once", 
   await expect(site.plan(apply)).rejects.toMatchObject(refusal("stale_plan", "1 point, 2"));
 });
 
+test.for([
+  ["points.apply_csv", "edit.csv", ",5,", [",6,", ",7,"]],
+  ["points.import", "new.csv", "9.5", ["9.6", "9.7"]],
+])("a plan of %s goes stale when its file is edited again", async ([operation, name, old, [first, second]]) => {
+  const site = await newSite([
+    ["points.create", { points: SHEET_POINTS }],
+    ["points.export_editable_csv", { output: "edit.csv" }],
+  ]);
+  writeFileSync(besideSite(site, "new.csv"), "P,N,E,Z\n101,5000.5,6000.5,9.5\n102,5010.5,6020.5,8.5\n");
+  const file = besideSite(site, name);
+  const text = readFileSync(file, "utf8");
+  writeFileSync(file, text.replace(old, first));
+  const plan = await site.plan([operation, { file: name }]);
+  writeFileSync(file, text.replace(old, second));
+  await expect(site.apply(plan)).rejects.toMatchObject({ code: "stale_plan" });
+});
+
 test("a workbook goes out and comes back unchanged", async () => {
   const site = await newSite([
     ["points.create", { points: SHEET_POINTS }],

@@ -189,6 +189,8 @@ const importPoints = defineWrite({
   name: "points.import",
   port: "civil",
   effect: "edit",
+  readsOnlyItsDocument: true,
+  alsoReads: "file",
   description:
     "Imports a survey point file (CSV, TXT or XLSX; any usual separator and decimal mark) as COGO points. " +
     "A bad line is named, and then nothing is imported.",

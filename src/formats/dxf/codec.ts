@@ -38,6 +38,10 @@ export function dialectOf(bytes: Buffer): Dialect {
   return { codeBytes: 0, newline, encoding: "cp1252", start: bytes.toString("utf8", 0, 3) === "\ufeff" ? 3 : 0 };
 }
 
+/** By the first two bytes of a code, the number that they spell, or -1. */
+const TENS = new Int8Array(1 << 16).fill(-1);
+for (let tens = 0; tens < 100; tens++) TENS[Buffer.from(String(tens || "").padStart(2)).readUInt16LE()] = tens;
+
 const remembered = remembering((bytes, from, to) => bytes.toString("latin1", from, to));
 
 /** Most short texts are handles, which seldom repeat. Made this way, one takes a quarter of the time of `toString`. */
@@ -84,24 +88,36 @@ export class Cursor {
   }
 
   #nextLines(): void {
+    const { bytes, position } = this;
+    // Nearly every code is set right in three places, and can be read without a loop.
+    const word = position + 5 < bytes.length ? this.#words.getInt32(position, true) : 0;
+    const tens = TENS[word & 0xffff] as number;
+    const units = ((word >> 16) & 255) - ZERO;
+    const feed = word >> 24 === RETURN ? position + 4 : position + 3;
+    const isUsual = tens >= 0 && units >>> 0 < 10 && bytes[feed] === LINE_FEED;
+    if (isUsual) this.code = 10 * tens + units;
+    this.from = (isUsual ? feed : this.#codeLine()) + 1;
+    const end = this.#lineEnd(this.from);
+    this.to = bytes[end - 1] === RETURN ? end - 1 : end;
+    this.position = Math.min(end + 1, bytes.length);
+  }
+
+  /** Reads a code however it is padded, and gives the end of its line. */
+  #codeLine(): number {
     const { bytes } = this;
     const { length } = bytes;
     let at = this.position;
-    let code = 0;
     let digits = 0;
+    this.code = 0;
     for (; at < length && bytes[at] !== LINE_FEED; at++) {
       const digit = (bytes[at] as number) - ZERO;
       if (digit >= 0 && digit <= 9) {
-        code = code * 10 + digit;
+        this.code = this.code * 10 + digit;
         digits++;
       } else if ((bytes[at] as number) > SPACE) throw this.fault("a group code was due");
     }
     if (digits === 0 || at >= length) throw this.fault(at >= length ? "it is cut short" : "a group code was due");
-    this.from = ++at;
-    at = this.#lineEnd(at);
-    this.code = code;
-    this.to = bytes[at - 1] === RETURN ? at - 1 : at;
-    this.position = Math.min(at + 1, length);
+    return at;
   }
 
   #lineEnd(from: number): number {
