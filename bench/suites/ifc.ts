@@ -25,8 +25,8 @@ interface Job {
   readonly title: string;
   /** Against IfcOpenShell, then web-ifc. */
   readonly targets: Targets;
-  /** The same on an Archicad export, to which nothing was tuned. */
-  readonly untuned?: Targets;
+  /** The same on an Archicad export. */
+  readonly onArchicad?: Targets;
   run(server: Served, document: string): Promise<unknown>;
 }
 
@@ -48,7 +48,7 @@ const JOBS: readonly Job[] = [
     name: "properties",
     title: "Open and read every property of every element",
     targets: [15, 3],
-    untuned: [15, 4],
+    onArchicad: [15, 4],
     run: async ({ call }, document) => (await call("read", { document, operation: "elements.fields" })).values,
   },
   {
@@ -159,5 +159,5 @@ export const suite: Suite = async function* (only) {
     for (const job of JOBS) yield* growth(job);
   }
   for (const job of jobs.filter(({ name }) => name !== "edit"))
-    yield* sideBySide(job, scaled(100, "archicad20-fzk-haus.ifc"), `${job.title}, Archicad export`, job.untuned);
+    yield* sideBySide(job, scaled(100, "archicad20-fzk-haus.ifc"), `${job.title}, Archicad export`, job.onArchicad);
 };
