@@ -108,6 +108,9 @@ export interface Timed<T> {
   readonly value: T;
 }
 
+export const medianRun = <T extends { readonly ms: number }>(runs: readonly T[]): T =>
+  runs.toSorted((a, b) => a.ms - b.ms)[runs.length >> 1] as T;
+
 /** The run with the median time. */
 export async function timed<T>(runs: number, work: () => T | Promise<T>): Promise<Timed<T>> {
   const all: Timed<T>[] = [];
@@ -116,7 +119,7 @@ export async function timed<T>(runs: number, work: () => T | Promise<T>): Promis
     const value = await work();
     all.push({ ms: performance.now() - start, value });
   }
-  return all.sort((a, b) => a.ms - b.ms)[runs >> 1] as Timed<T>;
+  return medianRun(all);
 }
 
 export const duration = (ms: number): string =>

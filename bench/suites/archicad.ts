@@ -3,7 +3,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import type { Answer } from "../../src/core/documents/model.ts";
 import { BATCH } from "../../src/hosts/archicad/wire/client.ts";
-import { duration, type Result, type Served, type Suite, timed, within, withServer } from "../harness.ts";
+import { duration, medianRun, type Result, type Served, type Suite, timed, within, withServer } from "../harness.ts";
 
 const ELEMENTS = 60_000;
 const RUNS = 5;
@@ -48,7 +48,7 @@ async function measure({ call, document, traffic }: Rig, query: Answer, elements
     const seen = await traffic();
     runs.push({ ...seen, ms: ms - seen.ms });
   }
-  return runs.sort((a, b) => a.ms - b.ms)[RUNS >> 1] as Traffic;
+  return medianRun(runs);
 }
 
 const BY_PROPERTY = { group_by: ["Fire Resistance"] };

@@ -2,7 +2,18 @@ import { statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { newDrawing } from "../../src/formats/dxf/new-drawing.ts";
 import type { Drawable, Styling } from "../../src/geometry/drawn/shape.ts";
-import { against, peer, type Result, type Served, type Suite, timed, WORK, within, withServer } from "../harness.ts";
+import {
+  against,
+  medianRun,
+  peer,
+  type Result,
+  type Served,
+  type Suite,
+  timed,
+  WORK,
+  within,
+  withServer,
+} from "../harness.ts";
 
 const ENTITIES = 200_000;
 const RUNS = 5;
@@ -67,7 +78,7 @@ async function compared(size: string, job: string, document: string): Promise<Re
   const runs: { ms: number; value: number }[] = [];
   for (let run = 0; run < RUNS; run++)
     runs.push(await withServer((server) => timed(1, () => work(server, document)), { PLUMBLINE_ROOTS: WORK }));
-  const ours = runs.sort((a, b) => a.ms - b.ms)[RUNS >> 1] as (typeof runs)[0];
+  const ours = medianRun(runs);
   const theirs = peer("drawing_work.py", job, document, join(WORK, "theirs.dxf")) as { ms: number; result: number };
   if (!(Math.abs(ours.value - theirs.result) < 1e-3))
     throw new Error(`${name}: ${ours.value}, but ezdxf has ${theirs.result}.`);

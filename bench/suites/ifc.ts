@@ -5,6 +5,7 @@ import {
   against,
   duration,
   median,
+  medianRun,
   peer,
   type Result,
   type Served,
@@ -79,7 +80,7 @@ async function ours(job: Job, source: string, runs: number): Promise<Run> {
     rmSync(join(WORK, "home"), { recursive: true, force: true });
   }
   return {
-    ...(all.sort((a, b) => a.ms - b.ms)[runs >> 1] as Run),
+    ...medianRun(all),
     megabytes: Math.max(...all.map(({ megabytes }) => megabytes)),
   };
 }

@@ -36,7 +36,7 @@ export async function statedAmong(
         // Some standard properties are lists, to allow for a reducer's two ends.
         const values = Array.isArray(property.value) ? unique(property.value) : [property.value];
         const value = values[0] ?? null;
-        if (values.length > 1 || !fits(value === property.value ? property : { ...property, value })) continue;
+        if (values.length > 1 || !fits({ ...property, value })) continue;
         best = { rank, cell: { value, unit, source: `${set.name}.${name}` } };
       }
     }

@@ -4,6 +4,7 @@ import { readWhole } from "../core/files/disk.ts";
 import { planOutput, writeOutput } from "../core/files/output.ts";
 import { Predecessors } from "../core/files/predecessors.ts";
 import { asRefusal, Refusal } from "../core/refusal.ts";
+import { isRead } from "../core/registry/operation.ts";
 import type { Services } from "../mcp/services.ts";
 import { inFlags } from "./in-flags.ts";
 import type { CommandName, Flags } from "./options.ts";
@@ -99,7 +100,7 @@ const run: Command = async (terminal, [name, ...rest]) => {
   const document = rest.find((operand) => operand !== inlineArgs);
   const given = String(flags.args ?? inlineArgs ?? "{}");
   const args = parseJson(given.startsWith("@") ? await source(terminal, given.slice(1)) : given, "The arguments");
-  if ((await services.workspace()).registry.named(operation).some(({ reads }) => reads)) {
+  if ((await services.workspace()).registry.named(operation).some(isRead)) {
     return deliver(terminal, await terminal.call("read", { document, operation, args }));
   }
   const saveAs = flags["save-as"]

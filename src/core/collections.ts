@@ -2,9 +2,7 @@
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   let last: { key: K; group: T[] } | undefined;
-  const list = Array.isArray(items) ? (items as T[]) : [...items];
-  for (let at = 0; at < list.length; at++) {
-    const item = list[at] as T;
+  for (const item of items) {
     const key = keyOf(item);
     // Neighbours are mostly alike.
     if (!last || last.key !== key) last = { key, group: cached(groups, key, () => []) };

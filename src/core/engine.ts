@@ -38,7 +38,7 @@ export async function read(workspace: Workspace, request: ReadRequest, call: Cal
   const { operation: name, rehearsed } = request;
   return workspace.audited(name, call, async (entry) => {
     const named = workspace.admit(name);
-    if (!named.some(({ reads }) => reads))
+    if (!named.some(isRead))
       throw new Refusal("invalid_input", `${name} changes something. Pass it as a step to plan.`);
     const document =
       rehearsed?.document ??

@@ -26,20 +26,11 @@ export class Figures {
     let at = first;
     let digits = 0;
     let point = -1;
-    // Nine digits at a time are whole numbers to the processor, which is quicker at those.
-    for (;;) {
-      const from = at;
-      let run = 0;
-      for (
-        let digit = (bytes[at] as number) - ZERO;
-        digit >>> 0 < 10 && at - from < 9 && at < bytes.length;
-        digit = (bytes[++at] as number) - ZERO
-      )
-        run = (run * 10 + digit) | 0;
-      digits = digits * (POWERS[at - from] as number) + run;
-      if (at - from === 9) continue;
-      if (point >= 0 || bytes[at] !== POINT) break;
-      point = at++;
+    for (; ; at++) {
+      const digit = (bytes[at] as number) - ZERO;
+      if (digit >= 0 && digit <= 9) digits = digits * 10 + digit;
+      else if (bytes[at] === POINT && point < 0) point = at;
+      else break;
     }
     this.at = at;
     const decimals = point < 0 ? 0 : at - point - 1;
@@ -81,7 +72,7 @@ function putDigits(bytes: Buffer, start: number, end: number, whole: number): vo
   }
 }
 
-/** Writes a number so that it reads back exactly, and gives where it ends. Most take a quarter of the engine's time. */
+/** Writes a number so that it reads back exactly, and gives where it ends. */
 export function putFigure(bytes: Buffer, start: number, value: number): number {
   const size = Math.abs(value);
   let wholeDigits = 1;

@@ -3,7 +3,7 @@ import type { Answer } from "../core/documents/model.ts";
 import { read } from "../core/engine.ts";
 import { CREATE_DOCUMENT } from "../core/operations/document.ts";
 import { asRefusal, Refusal } from "../core/refusal.ts";
-import type { Operation } from "../core/registry/operation.ts";
+import { isRead, type Operation } from "../core/registry/operation.ts";
 import { parseArguments } from "../core/registry/signature.ts";
 import type { Call } from "../core/runtime/call.ts";
 import type { Workspace } from "../core/workspace.ts";
@@ -62,7 +62,7 @@ export class ScriptSession {
     const document = named.every(({ port }) => port === "none")
       ? undefined
       : await this.#identify(name, reference ?? this.document, call);
-    if (!named.some(({ reads }) => reads)) {
+    if (!named.some(isRead)) {
       this.#hold(calling.request);
       return JSON.stringify(
         this.#collect(await this.workspace.registry.load(named), { operation: name, args, line }, document),

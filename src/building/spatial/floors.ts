@@ -9,6 +9,7 @@ import {
   contains,
   distance,
   type Edge,
+  edgesOf,
   heading,
   inner,
   type Point,
@@ -99,12 +100,7 @@ interface Side {
 }
 
 const sidesOf = ({ rings }: Floor): Side[] =>
-  rings.flatMap((ring) =>
-    ring.map((start, at) => {
-      const end = ring[(at + 1) % ring.length] as Point;
-      return { start, end, along: heading(start, end) };
-    }),
-  );
+  rings.flatMap(edgesOf).map(([start, end]) => ({ start, end, along: heading(start, end) }));
 
 const isNear = ({ start, end }: Side, box: Box): boolean =>
   Math.min(start[0], end[0]) <= box[3] + THICKEST_WALL &&

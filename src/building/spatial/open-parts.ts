@@ -1,6 +1,6 @@
 // Which parts of the line between two rooms nothing stands on.
 import { cached } from "../../core/collections.ts";
-import type { Box } from "../../geometry/box.ts";
+import { boxOf } from "../../geometry/box.ts";
 import { BoxIndex } from "../../geometry/box-index.ts";
 import type { Mesh } from "../../geometry/mesh.ts";
 import { distance, heading, type Point, type Ring, reachFrom, step } from "../../geometry/outline.ts";
@@ -100,14 +100,7 @@ export function openAmong(pairs: readonly Adjoining[], barriers: readonly Barrie
       ringsOf(mesh, height)
         .map((ring) => patchOf(ring, contact, along))
         .filter((patch) => patch !== undefined);
-    const line: Box = [
-      Math.min(a[0], b[0]),
-      Math.min(a[1], b[1]),
-      height,
-      Math.max(a[0], b[0]),
-      Math.max(a[1], b[1]),
-      height,
-    ];
+    const line = boxOf([a[0], a[1], height, b[0], b[1], height]);
     const barred: Patch[] = [];
     for (const { mesh, holes = [] } of index.near(line, contact.gap + TOUCH)) {
       let left = patchesOf(mesh);

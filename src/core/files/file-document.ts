@@ -41,8 +41,6 @@ interface Rewrite extends Pick<Replacing, "label" | "undone"> {
 /** Changes that are about the file, not its content. */
 const FILE_KINDS = new Set(["save", "undo", "redo", "create_document"]);
 
-const joined = (pieces: readonly Buffer[]): Buffer =>
-  pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
 const isMove = ({ kind }: Change): boolean => kind === "undo" || kind === "redo";
 const edits = (changes: readonly Change[]): Change[] => changes.filter(({ kind }) => !FILE_KINDS.has(kind));
 const saveAs = (changes: readonly Change[]): Output | undefined =>
@@ -175,7 +173,7 @@ export class FileDocument implements Document {
     const edit = await model.edit(edits(changes.filter(({ mode }) => mode !== "external")), new PlanMemory(), call);
     const bytes = move
       ? (await readWhole(move.version.copy, this.format.maxBytes)).bytes
-      : joined(await edit.encode(this.title));
+      : await edit.encode(this.title);
     return Object.assign(await this.#parse(this.path, bytes, `${model.revision}+plan`, call, model), {
       created: edit.created,
     });
@@ -205,7 +203,7 @@ export class FileDocument implements Document {
     let effects: Effects = { created: {} };
     const content = async (): Promise<Buffer> => {
       edit = await earlier.edit(edits(changes), memory, call);
-      return joined(await edit.encode(basename(replacement.path)));
+      return edit.encode(basename(replacement.path));
     };
     const check = async (after: FileModel): Promise<Mismatch[]> => {
       const { changed, damage } = edit.inspect(after);

@@ -58,8 +58,8 @@ export interface FileModel extends Model {
 
 export interface Edit {
   readonly created: Effects["created"];
-  /** The content for a file of this name, in pieces. */
-  encode(name: string): Promise<readonly Buffer[]>;
+  /** The content for a file of this name. */
+  encode(name: string): Promise<Buffer>;
   /** From the result as read afresh: the elements that really changed, and any damage to the file's structure. */
   inspect(after: FileModel): { changed: readonly string[]; damage: readonly Mismatch[] };
 }

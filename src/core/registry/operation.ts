@@ -135,7 +135,8 @@ export function defineWrite<P extends PortName, Input extends z.ZodType>(
   return operation as Operation;
 }
 
-export const isRead = (operation: Operation): operation is ReadOperation => "run" in operation;
+export const isRead = (operation: Pick<Operation, "effect">): operation is Pick<ReadOperation, "effect"> =>
+  operation.effect === "read" || operation.effect === "show";
 
 export function suits({ port, effect }: Pick<Operation, "port" | "effect">, { ports, guest }: Model): boolean {
   if (port === guest?.port) return effect !== "edit" && effect !== "delete";

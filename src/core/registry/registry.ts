@@ -2,19 +2,14 @@ import { nearest } from "../answers/names.ts";
 import { groupBy } from "../collections.ts";
 import type { Model } from "../documents/model.ts";
 import { Refusal } from "../refusal.ts";
-import { isRead, type Operation, suits } from "./operation.ts";
+import { type Operation, suits } from "./operation.ts";
 
 /** What is known of an operation before its code is loaded. Policy judges by it. */
-export interface Listing extends Pick<Operation, "name" | "port" | "effect"> {
-  readonly reads: boolean;
-}
+export type Listing = Pick<Operation, "name" | "port" | "effect">;
 
 export type Group = () => Promise<readonly Operation[]>;
 
-export function listingOf(operation: Operation): Listing {
-  const { name, port, effect } = operation;
-  return { name, port, effect, reads: isRead(operation) };
-}
+export const listingOf = ({ name, port, effect }: Operation): Listing => ({ name, port, effect });
 
 /** Every operation. Tools, the command line, scripts, search and the reference all come from here. */
 export class Registry {

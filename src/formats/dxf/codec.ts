@@ -44,7 +44,7 @@ for (let tens = 0; tens < 100; tens++) TENS[Buffer.from(String(tens || "").padSt
 
 const remembered = remembering((bytes, from, to) => bytes.toString("latin1", from, to));
 
-/** Most short texts are handles, which seldom repeat. Made this way, one takes a quarter of the time of `toString`. */
+/** Most short texts are handles, which seldom repeat. Making one this way saves a native call. */
 const SHORT = 8;
 const shortText = (bytes: Buffer, at: number, length: number): string =>
   String.fromCharCode(
@@ -151,8 +151,8 @@ export class Cursor {
   /** The value's bytes, one character each. */
   raw(): string {
     const { bytes, from, to, code } = this;
-    const isName = code === 0 || code === 8 || to - from > SHORT || from + SHORT > bytes.length;
-    return isName ? remembered(bytes, from, to) : shortText(bytes, from, to - from);
+    const isRemembered = code === 0 || code === 8 || to - from > SHORT || from + SHORT > bytes.length;
+    return isRemembered ? remembered(bytes, from, to) : shortText(bytes, from, to - from);
   }
 
   /** The rest of the tags. With `keep`, each carries its bytes, so that writing it again changes nothing. */

@@ -1,5 +1,5 @@
 import { upperBound } from "../../geometry/sorted.ts";
-import { wordsOf } from "../words.ts";
+import { sameBytes, wordsOf } from "../words.ts";
 import type { Dialect } from "./codec.ts";
 import type { DxfFile, DxfRecord } from "./file.ts";
 import { hasParts } from "./tags.ts";
@@ -45,13 +45,9 @@ export class Repeats {
     else if (was) this.#next = upperBound(entities.length, (at) => (entities[at] as DxfRecord).start, was.start);
   }
 
+  /** An entity that has a handle is longer than a word. */
   #liesAt(place: number, { start, end }: DxfRecord): boolean {
-    const [ours, theirs] = [this.#ours, this.#theirs];
-    const shift = place - start;
-    // The last word may overlap the one before it. An entity that has a handle is longer than a word.
-    const last = end - 4;
-    if (end + shift > ours.byteLength) return false;
-    for (let at = start; at < last; at += 4) if (theirs.getInt32(at) !== ours.getInt32(at + shift)) return false;
-    return theirs.getInt32(last) === ours.getInt32(last + shift);
+    const length = end - start;
+    return place + length <= this.#ours.byteLength && sameBytes(this.#ours, place, this.#theirs, start, length);
   }
 }

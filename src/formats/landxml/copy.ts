@@ -10,7 +10,7 @@ export async function copyOf(text: string): Promise<{ node: Node; patch: Patch; 
   const { root } = await readTree(Buffer.from(OPENING + text + CLOSING), {});
   const patch = new Patch(root);
   const markup = (): Markup => ({
-    markup: Buffer.concat(patch.encode()).toString().slice(OPENING.length, -CLOSING.length),
+    markup: patch.encode().toString().slice(OPENING.length, -CLOSING.length),
   });
   return { node: root.children[0] ?? root, patch, markup };
 }

@@ -86,8 +86,7 @@ export class Patch {
     return { from: node.start, to: node.contentStart, content: Buffer.from(text, "latin1") };
   }
 
-  /** The file, in pieces. */
-  encode(): Buffer[] {
+  encode(): Buffer {
     const { root } = this;
     const { bytes, encoding, wide } = root.source;
     // What is added has no prefix, so it needs the document's namespace to be the default one.
@@ -107,8 +106,9 @@ export class Patch {
       at = to;
     }
     pieces.push(bytes.subarray(at));
-    if (!wide) return pieces.length > 1000 ? [Buffer.concat(pieces)] : pieces;
-    const little = Buffer.from(Buffer.concat(pieces).toString(), "utf16le");
-    return [encoding === "utf-16be" ? little.swap16() : little];
+    const whole = Buffer.concat(pieces);
+    if (!wide) return whole;
+    const little = Buffer.from(whole.toString(), "utf16le");
+    return encoding === "utf-16be" ? little.swap16() : little;
   }
 }

@@ -39,7 +39,7 @@ const FORMULA = /^'*(?:[=+@\t\r]|-(?![\d.]+$))/;
 
 const unquoted = (cell: string): string => cell.replace(/^"(.*)"$/, "$1").replaceAll('""', '"');
 
-/** As `split` does, which takes three times as long on a short line. */
+/** As `split` does, which takes twice as long on a short line. */
 function split(line: string, separator: string): string[] {
   const cells: string[] = [];
   let from = 0;

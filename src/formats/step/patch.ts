@@ -32,8 +32,8 @@ export function attributeSplices(file: StepFile, id: number, attributes: Readonl
   return missing ? [...splices, { start: close, end: close, text: missing }] : splices;
 }
 
-/** The patched file in pieces. Whatever the patch does not name is a slice of the original, so it keeps its bytes. `appended` is more records. */
-export function applyPatch(file: StepFile, { edited, removed, added }: StepPatch, appended?: Buffer): Buffer[] {
+/** The patched file. Whatever the patch does not name keeps its bytes. `appended` is more records. */
+export function applyPatch(file: StepFile, { edited, removed, added }: StepPatch, appended?: Buffer): Buffer {
   const { bytes } = file;
   const { dataEnd } = file.index;
   const newline = bytes[bytes.indexOf(10) - 1] === 13 ? "\r\n" : "\n";
@@ -59,5 +59,5 @@ export function applyPatch(file: StepFile, { edited, removed, added }: StepPatch
     kept = end;
   }
   pieces.push(...(appended ? [appended] : []), bytes.subarray(kept));
-  return pieces;
+  return Buffer.concat(pieces);
 }

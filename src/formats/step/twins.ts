@@ -1,3 +1,4 @@
+import { sameBytes } from "../words.ts";
 import type { StepFile } from "./file.ts";
 
 const SLOT_BITS = 16;
@@ -31,7 +32,7 @@ export class Twins {
     const other = (this.#rows[slot] as number) - 1;
     if (other >= 0 && this.#hashes[slot] === hash && index.types[other] === index.types[row]) {
       const theirs = this.#opens[slot] as number;
-      if (file.start(other + 1) - theirs - 4 === last && this.#areSame(open, theirs, last))
+      if (file.start(other + 1) - theirs - 4 === last && sameBytes(file.words, open, file.words, theirs, last + 4))
         return this.#ids[slot] as number;
     }
     this.#rows[slot] = row + 1;
@@ -39,12 +40,5 @@ export class Twins {
     this.#opens[slot] = open;
     this.#ids[slot] = id;
     return id;
-  }
-
-  #areSame(ours: number, theirs: number, last: number): boolean {
-    const { words } = this.file;
-    for (let at = 0; at < last; at += 4)
-      if (words.getInt32(ours + at, true) !== words.getInt32(theirs + at, true)) return false;
-    return words.getInt32(ours + last, true) === words.getInt32(theirs + last, true);
   }
 }

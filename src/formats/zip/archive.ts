@@ -111,7 +111,7 @@ export class ZipArchive {
   }
 
   /** The archive with new content in one entry. The others keep their bytes, names and order, and the comment stays. */
-  async replacing(entry: ZipEntry, content: Buffer): Promise<Buffer[]> {
+  async replacing(entry: ZipEntry, content: Buffer): Promise<Buffer> {
     const { bytes } = this;
     const packed = await promisify(deflateRaw)(content, { level: 4, chunkSize: 1 << 20 });
     const start = fieldOf(entry.record, "offset");
@@ -132,7 +132,14 @@ export class ZipArchive {
     });
     const endsAt = this.#directoryAt + records.reduce((sum, { length }) => sum + length, 0);
     const ends = this.#movedEnds(endsAt, growth);
-    return [bytes.subarray(0, start), header, packed, bytes.subarray(end, this.#directoryAt), ...records, ends];
+    return Buffer.concat([
+      bytes.subarray(0, start),
+      header,
+      packed,
+      bytes.subarray(end, this.#directoryAt),
+      ...records,
+      ends,
+    ]);
   }
 
   /** All that follows the directory, for a directory that has moved. */

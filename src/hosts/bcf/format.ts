@@ -52,7 +52,7 @@ function edit(original: Bcf, changes: readonly Change[]): Edit {
   }
   return {
     created: Object.fromEntries(created),
-    encode: async () => [Buffer.from(bcf.zipped())],
+    encode: async () => Buffer.from(bcf.zipped()),
     inspect: ({ ports }) => ({
       changed: [...original.topics].flatMap(([guid, topic]) =>
         factsOf(topic) === factsOf(ports.bcf?.topics.get(guid)) ? [] : guid,

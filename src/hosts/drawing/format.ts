@@ -51,7 +51,7 @@ function changedBetween(before: DrawingPort, after: DrawingPort, planned: Readon
 function edit(port: DrawingPort, changes: readonly Change[], { draft, created }: Editing): Edit {
   return {
     created,
-    encode: async () => [draft.encoded()],
+    encode: async () => draft.encoded(),
     inspect(after) {
       const [written, expected] = [after.ports.drafting as DrawingPort, draft.entities.length];
       const { length: found } = written.file.entities;
@@ -91,7 +91,7 @@ function converter(
       const drawing = await redrawn(memory);
       return {
         created: {},
-        encode: async () => [drawing.bytes],
+        encode: async () => drawing.bytes,
         inspect: (after) => ({ changed: [], damage: drawing.mismatches(after.ports.drafting as DrawingPort) }),
       };
     },

@@ -102,5 +102,5 @@ export async function blankText(path: string, options: NewDocument, filling?: Fi
     whole = part;
   }
   filling?.fill(editor, project, whole);
-  return Buffer.concat(applyPatch(step, draft.toPatch()));
+  return applyPatch(step, draft.toPatch());
 }

@@ -40,14 +40,9 @@ export async function unpack(bytes: Buffer): Promise<Unpacked> {
 }
 
 /** The content for a file of this name. An archive keeps its other entries, such as textures. */
-export async function pack(
-  pieces: readonly Buffer[],
-  name: string,
-  archive?: Unpacked["archive"],
-): Promise<readonly Buffer[]> {
-  if (extname(name).toLowerCase() !== ".ifczip") return pieces;
-  const text = Buffer.concat(pieces);
+export async function pack(text: Buffer, name: string, archive?: Unpacked["archive"]): Promise<Buffer> {
+  if (extname(name).toLowerCase() !== ".ifczip") return text;
   if (archive) return archive.zip.replacing(archive.entry, text);
   const { zipSync } = await import("fflate");
-  return [Buffer.from(zipSync({ [`${basename(name, extname(name))}.ifc`]: text }, { level: 4 }))];
+  return Buffer.from(zipSync({ [`${basename(name, extname(name))}.ifc`]: text }, { level: 4 }));
 }

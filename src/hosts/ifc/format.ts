@@ -82,5 +82,5 @@ function edit(file: IfcFile, editor: Editor, archive: Unpacked["archive"]): Edit
 export const ifcFormat: FileFormat = {
   maxBytes: MAX_BYTES,
   load,
-  blank: async (path, options) => Buffer.concat(await pack([await blankText(path, options)], path)),
+  blank: async (path, options) => pack(await blankText(path, options), path),
 };

@@ -109,14 +109,12 @@ export class PropertySets {
   }
 
   #set(id: number): PropertySet {
-    return this.#sets.get(id) ?? this.#sets.set(id, this.#readSet(id));
-  }
-
-  #readSet(id: number): PropertySet {
-    const { entities } = this;
-    const listed = entities.is(id, "IfcPropertySet") || entities.is(id, "IfcElementQuantity");
-    const name = this.#name(id) || (entities.classOf(id)?.name ?? "");
-    return { name, inherited: false, properties: listed ? this.#members(id, 0) : this.#predefined(id) };
+    return cached(this.#sets, id, () => {
+      const { entities } = this;
+      const listed = entities.is(id, "IfcPropertySet") || entities.is(id, "IfcElementQuantity");
+      const name = this.#name(id) || (entities.classOf(id)?.name ?? "");
+      return { name, inherited: false, properties: listed ? this.#members(id, 0) : this.#predefined(id) };
+    });
   }
 
   #members(id: number, depth: number): Property[] {

@@ -92,9 +92,7 @@ export class Draft {
 
   /** As the plan leaves it. */
   object<C extends Category>(id: string | undefined = ""): SiteObjects[C] | undefined {
-    return (this.#after.get(id) ?? (this.#after.has(id) ? undefined : this.file.object(id))) as
-      | SiteObjects[C]
-      | undefined;
+    return (this.#after.has(id) ? this.#after.get(id) : this.file.object(id)) as SiteObjects[C] | undefined;
   }
 
   /** Whether the plan deletes it, even if it then makes another with its id. */
@@ -172,8 +170,7 @@ export class Draft {
     this.#own.set(node, { ...this.#own.get(node), ...properties });
   }
 
-  /** The file, in pieces. */
-  encode(): Buffer[] {
+  encode(): Buffer {
     for (const [node, properties] of this.#own) setOwn(this.patch, node, properties);
     this.#own.clear();
     const project = this.file.root.child("Project");

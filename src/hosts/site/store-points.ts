@@ -50,7 +50,7 @@ export function storePoints(draft: Draft): void {
   for (const { before, after, node } of draft.touched("point_group")) {
     const had = new Set(before?.points.filter((id) => !draft.drops(id)));
     const joining = (after?.points ?? [])
-      .map((id) => (had.size > 0 && had.has(id) ? undefined : draft.object<"cogo_point">(id)))
+      .map((id) => (had.has(id) ? undefined : draft.object<"cogo_point">(id)))
       .filter((point) => point !== undefined);
     const references = inBatches(joining, referenceMarkup);
     if (after && !node) patch.add(file.root, block("CgPoints", titleOf(after), references));

@@ -116,24 +116,18 @@ export async function writeModel(
   context: Making,
 ): Promise<Answer> {
   const name = basename(output.path);
-  const pieces = await pack([bytes], name);
   let about: Answer = {};
-  const written = await writeOutput(
-    output,
-    pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces),
-    context,
-    async (readBack) => {
-      const file = await readIfc((await unpack(readBack)).text, name, context.call);
-      const lost = elements.find((id) => file.identities.records(id).length === 0);
-      if (lost)
-        throw new Refusal("verification_failed", `${lost} is missing from what was written, so no file was kept.`);
-      const dangling = danglingIn(file, checkFrom);
-      const notes =
-        dangling > 0
-          ? [`${count(dangling, "reference")} lead to no record. ifc.problems lists them, here and in the source.`]
-          : [];
-      about = { elements: elements.length, records: file.entities.file.records, ...(dangling > 0 && { notes }) };
-    },
-  );
+  const written = await writeOutput(output, await pack(bytes, name), context, async (readBack) => {
+    const file = await readIfc((await unpack(readBack)).text, name, context.call);
+    const lost = elements.find((id) => file.identities.records(id).length === 0);
+    if (lost)
+      throw new Refusal("verification_failed", `${lost} is missing from what was written, so no file was kept.`);
+    const dangling = danglingIn(file, checkFrom);
+    const notes =
+      dangling > 0
+        ? [`${count(dangling, "reference")} lead to no record. ifc.problems lists them, here and in the source.`]
+        : [];
+    about = { elements: elements.length, records: file.entities.file.records, ...(dangling > 0 && { notes }) };
+  });
   return { ...written, ...about };
 }

@@ -162,7 +162,7 @@ class Merger {
     const { draft } = this.#editor;
     for (const [record, attribute, member] of this.#joins) draft.link(record, attribute, numberOf(member));
     const { file } = base.entities;
-    const bytes = Buffer.concat(applyPatch(file, draft.toPatch(), renumbered(excerpt.text(), numberOf)));
+    const bytes = applyPatch(file, draft.toPatch(), renumbered(excerpt.text(), numberOf));
     const elements = objects.filter(isElement);
     return {
       bytes,
