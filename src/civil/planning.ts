@@ -26,27 +26,27 @@ export interface ObjectChange<K extends keyof Intents> {
 
 export async function changeOf<K extends keyof Intents>(
   site: PlannedSite,
-  { kind, intent, before, after, ...rest }: ObjectChange<K>,
+  { kind, intent, before, after, fields: asked, loose, affects = [] }: ObjectChange<K>,
 ): Promise<Change> {
   const given = before ? [] : ["name", ...(["layer", "style", "description"] as const).filter((field) => after[field])];
   // What an earlier step expects of this object is stated again, since this one may alter it.
   const again = site.expectedOf(after.id).filter((field) => fieldOf(after, field));
-  const fields = unique([...given, ...again, ...rest.fields]);
+  const fields = unique([...given, ...again, ...asked]);
   const marginOf = (field: string): number =>
-    rest.loose || (site.port.computes && field.includes("@")) ? COMPUTED : STORED;
+    loose || (site.port.computes && field.includes("@")) ? COMPUTED : STORED;
   const placed = fields.filter((field) => ["position", "length"].includes(fieldOf(after, field)?.[1] ?? ""));
-  return {
+  const change: Change = {
     kind,
     id: after.id,
-    ...(!before && { creates: true }),
-    args: { ...intent, result: { put: [after] } },
+    args: { result: { put: [after] }, ...intent },
     before: before ? await factsOf(before, fields, site) : {},
     // A plan leaves out a change whose every fact is already so, but equal figures do not prove an equal shape.
     expected: await factsOf(after, WHOLLY_READ.includes(kind) ? fields : unique([...fields, "name"]), site),
     tolerance: 1e-6,
     margins: Object.fromEntries(placed.map((field) => [field, marginOf(field)])),
-    affects: rest.affects ?? [],
+    affects,
   };
+  return before ? change : Object.assign(change, { creates: true });
 }
 
 /** The names that a step gives to what it creates: `$1`, `$1.2`, `$1.3`. */

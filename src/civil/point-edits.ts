@@ -113,7 +113,7 @@ export async function editPoints(
     const fields = ["x", "y", "z", "description", ...(losesFull ? ["full_description"] : [])];
     const edited = losesFull ? { ...after, extra: {} } : after;
     const change = await changeOf(site, { kind: "set_point", intent: {}, before, after: edited, fields });
-    changes.push({ ...change, restates });
+    changes.push(Object.assign(change, { restates }));
   }
   const moved = edits.filter(({ before, after }) => !samePlace(before.at, after.at));
   const reshaped = await reshapings(site, moved);

@@ -3,11 +3,13 @@
 import crypto from "node:crypto";
 import { count, fold, listSome } from "../core/answers/names.ts";
 import { Refusal } from "../core/refusal.ts";
+import { ByteWriter } from "../formats/byte-writer.ts";
+import { numberOf } from "../formats/figures.ts";
 import { labelIn } from "../formats/points/label.ts";
 import { readingsOf } from "../formats/table/numbers.ts";
 import type { Sheet, TableCell } from "../formats/table/table.ts";
 import type { Vector } from "../geometry/transform.ts";
-import { ById, type ReadonlyById } from "../land/by-id.ts";
+import type { ReadonlyById } from "../land/by-id.ts";
 import { type CogoPoint, pointId, samePlace } from "../land/objects.ts";
 import { FARTHEST } from "./input.ts";
 import { labelOf } from "./points.ts";
@@ -16,12 +18,16 @@ const COLUMNS = ["point", "easting", "northing", "elevation", "description", "so
 const DECIMALS = 6;
 
 /** The quicker `hash` came with Node 20.12. */
-const sha256 = (text: string): string =>
-  crypto.hash?.("sha256", text) ?? crypto.createHash("sha256").update(text).digest("hex");
+const sha256 = (bytes: Buffer): string =>
+  crypto.hash?.("sha256", bytes) ?? crypto.createHash("sha256").update(bytes).digest("hex");
+
+const stamped = new ByteWriter();
 
 /** Version 1: the unit, and a digest of what the point was when it was exported. */
 function stampOf({ id, at, description = "" }: CogoPoint, unit: string): string {
-  return `v1_${unit}_${sha256(`${id} ${at[0]},${at[1]},${at[2]} ${description}`).slice(0, 10)}`;
+  stamped.utf8(id).latin1(" ").figure(at[0]).latin1(",").figure(at[1]).latin1(",").figure(at[2]);
+  const { bytes, start, end } = stamped.latin1(" ").utf8(description).take();
+  return `v1_${unit}_${sha256(bytes.subarray(start, end)).slice(0, 10)}`;
 }
 
 export function sheetOf(points: readonly CogoPoint[], unit: string): Sheet {
@@ -33,11 +39,13 @@ export function sheetOf(points: readonly CogoPoint[], unit: string): Sheet {
   return { name: "Points", rows: [COLUMNS, ...rows] };
 }
 
+const textIn = (cell: TableCell | undefined): string => `${cell ?? ""}`.trim();
+
 /** A spreadsheet saves only the ten digits that it shows, so a long figure that is the old one rounded is no edit. */
 function edited(cell: TableCell | undefined, old: number, axis: number, row: number): number {
-  const text = String(cell ?? "").trim();
+  const text = textIn(cell);
   if (text === "") return NaN;
-  if (Number(text) === old) return old;
+  if (numberOf(text) === old) return old;
   const readings = typeof cell === "number" ? [cell] : readingsOf(text).map(({ value }) => value);
   // 1,234 is nearly always meant as whichever reading is nearer to what it was.
   const [value] = readings.sort((a, b) => Math.abs(a - old) - Math.abs(b - old));
@@ -53,7 +61,7 @@ function edited(cell: TableCell | undefined, old: number, axis: number, row: num
 
 /** Spaces around it are no edit. */
 function reworded(cell: TableCell | undefined, old: string | undefined, row: number): string | undefined {
-  const text = String(cell ?? "").trim();
+  const text = textIn(cell);
   if (text === (old ?? "").trim()) return old;
   if (!/\p{Cc}/u.test(text)) return text || undefined;
   throw new Refusal(
@@ -69,53 +77,72 @@ interface Drawing {
   readonly wanted: ReadonlySet<string> | undefined;
 }
 
-/** Finds a row's point by its stamp. Its label nearly always says which that is, which saves stamping all the others. */
-function finderIn({ points, unit }: Drawing): (label: string, stamp: string) => CogoPoint | undefined {
-  let byStamp: Map<string, CogoPoint> | undefined;
-  return (name, stamp) => {
-    const likely = points.get(pointId({ number: undefined, name }));
-    if (likely && stampOf(likely, unit) === stamp) return likely;
-    byStamp ??= new Map(points.values.map((point) => [stampOf(point, unit), point]));
-    return byStamp.get(stamp);
-  };
-}
-
 export type PointEdit = Pick<CogoPoint, "id" | "at" | "description">;
 
-export function editsIn(rows: Sheet["rows"], file: string, drawing: Drawing): PointEdit[] {
-  const placesIn = (row: readonly TableCell[]): number[] =>
-    COLUMNS.map((name) => row.findIndex((cell) => fold(String(cell).trim()) === name));
-  const header = rows.findIndex((row) => !placesIn(row).includes(-1));
-  if (header < 0)
-    throw new Refusal(
-      "invalid_file",
-      `${file} has no header row with ${COLUMNS.join(", ")}. Start from points.export_editable_csv.`,
-    );
-  const [places, find] = [placesIn(rows[header] ?? []), finderIn(drawing)];
-  const [edits, stale, seen] = [[] as PointEdit[], [] as string[], new ById<true>()];
-  for (let row = header + 1; row < rows.length; row++) {
-    const cells = rows[row] as readonly TableCell[];
-    if (cells.every((cell) => String(cell ?? "").trim() === "")) continue;
-    const own = places.map((place) => cells[place]);
-    const label = labelIn(String(own[0]));
-    const stamp = String(own[5]).trim();
+/** A sheet that has come back, taken a row at a time. */
+export class ReturnedSheet {
+  /** Of each of our columns, once the header has been met. */
+  #places: number[] | undefined;
+  #byStamp: Map<string, CogoPoint> | undefined;
+  /** By the places of the points. */
+  readonly #seen: Uint8Array;
+  readonly #stale: string[] = [];
+  readonly #edits: PointEdit[] = [];
+
+  constructor(private readonly drawing: Drawing) {
+    this.#seen = new Uint8Array(drawing.points.values.length);
+  }
+
+  take(cells: readonly TableCell[], row: number): void {
+    if (!this.#places) {
+      const places = COLUMNS.map((name) => cells.findIndex((cell) => fold(textIn(cell)) === name));
+      if (!places.includes(-1)) this.#places = places;
+    } else if (cells.some((cell) => textIn(cell) !== ""))
+      this.#compare(
+        this.#places.map((place) => cells[place]),
+        row,
+      );
+  }
+
+  /** By its stamp. Its label nearly always says which that is, which saves stamping all the others. */
+  #find(name: string, stamp: string): CogoPoint | undefined {
+    const { points, unit } = this.drawing;
+    const likely = points.get(pointId({ number: undefined, name }));
+    if (likely && stampOf(likely, unit) === stamp) return likely;
+    this.#byStamp ??= new Map(points.values.map((point) => [stampOf(point, unit), point]));
+    return this.#byStamp.get(stamp);
+  }
+
+  #compare(own: readonly (TableCell | undefined)[], row: number): void {
+    const label = labelIn(textIn(own[0]));
+    const stamp = textIn(own[5]);
     if (!stamp.startsWith("v1_"))
       throw new Refusal("invalid_file", `Row ${row + 1} has no source stamp. New points go in with points.import.`);
-    const point = find(label, stamp);
-    if (!point) stale.push(label);
-    else if (seen.has(point.id) || labelOf(point) !== label)
+    const point = this.#find(label, stamp);
+    if (!point) return void this.#stale.push(label);
+    const place = this.drawing.points.placeOf(point.id) as number;
+    if (this.#seen[place] || labelOf(point) !== label)
       throw new Refusal("invalid_file", `Row ${row + 1} repeats or renumbers point ${labelOf(point)}.`);
-    if (point) seen.set(point.id, true);
-    if (!point || drawing.wanted?.has(point.id) === false) continue;
-    const { at: old } = point;
+    this.#seen[place] = 1;
+    if (this.drawing.wanted?.has(point.id) === false) return;
+    const { id, at: old } = point;
     const at: Vector = [edited(own[1], old[0], 0, row), edited(own[2], old[1], 1, row), edited(own[3], old[2], 2, row)];
     if (Number.isNaN(at[0] + at[1])) throw new Refusal("invalid_file", `Row ${row + 1} lacks a coordinate.`);
     const description = reworded(own[4], point.description, row);
-    if (!samePlace(at, point.at) || description !== point.description) edits.push({ id: point.id, at, description });
+    if (!samePlace(at, old) || description !== point.description) this.#edits.push({ id, at, description });
   }
-  if (stale.length === 0) return edits;
-  throw new Refusal(
-    "stale_plan",
-    `Changed or erased since the export, or from a drawing in another unit: ${count(stale.length, "point")}, ${listSome(stale, 5)}. Export again.`,
-  );
+
+  edits(file: string): PointEdit[] {
+    const stale = this.#stale;
+    if (!this.#places)
+      throw new Refusal(
+        "invalid_file",
+        `${file} has no header row with ${COLUMNS.join(", ")}. Start from points.export_editable_csv.`,
+      );
+    if (stale.length === 0) return this.#edits;
+    throw new Refusal(
+      "stale_plan",
+      `Changed or erased since the export, or from a drawing in another unit: ${count(stale.length, "point")}, ${listSome(stale, 5)}. Export again.`,
+    );
+  }
 }

@@ -53,12 +53,26 @@ export class Figures {
 /** The most bytes that `putFigure` writes. */
 export const LONGEST_FIGURE = 32;
 
-/** How many decimals make a whole number of it that divides back exactly, or -1. */
+const copied = Buffer.alloc(LONGEST_FIGURE + 1);
+const copiedFigures = new Figures(copied);
+
+/** What `Number` gives, in a third of its time where the text is a plain figure. */
+export function numberOf(text: string): number {
+  const { length } = text;
+  if (length > LONGEST_FIGURE) return Number(text);
+  for (let at = 0; at < length; at++) copied[at] = Math.min(text.charCodeAt(at), 255);
+  copied[length] = copiedFigures.at = 0;
+  const plain = copiedFigures.plain();
+  return copiedFigures.at === length && !Number.isNaN(plain) ? plain : Number(text);
+}
+
+/** How many decimals make the one whole number of it that divides back exactly, or -1. */
 function decimalsOf(size: number, wholeDigits: number): number {
   for (let decimals = 15 - wholeDigits; decimals <= 16 - wholeDigits; decimals++) {
     const power = POWERS[decimals] as number;
     const digits = Math.round(size * power);
-    if (digits <= Number.MAX_SAFE_INTEGER && digits / power === size) return decimals;
+    if (digits >= Number.MAX_SAFE_INTEGER || digits / power !== size) continue;
+    return (digits - 1) / power === size || (digits + 1) / power === size ? -1 : decimals;
   }
   return -1;
 }
@@ -72,12 +86,16 @@ function putDigits(bytes: Buffer, start: number, end: number, whole: number): vo
   }
 }
 
-/** Writes a number so that it reads back exactly, and gives where it ends. */
+/** Writes a number as `String` spells it, and gives where it ends. */
 export function putFigure(bytes: Buffer, start: number, value: number): number {
   const size = Math.abs(value);
   let wholeDigits = 1;
   while (wholeDigits < 15 && size >= (POWERS[wholeDigits] as number)) wholeDigits++;
-  const decimals = size === 0 || (size >= 1e-4 && size < 1e15) ? decimalsOf(size, wholeDigits) : -1;
+  if (size < 1e9 && Number.isInteger(size) && value >= 0) {
+    putDigits(bytes, start, start + wholeDigits, size);
+    return start + wholeDigits;
+  }
+  const decimals = size >= 1e-4 && size < 1e15 ? decimalsOf(size, wholeDigits) : -1;
   if (decimals < 0) return start + bytes.write(String(value), start, "latin1");
   if (value < 0) bytes[start] = MINUS;
   const first = value < 0 ? start + 1 : start;

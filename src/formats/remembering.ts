@@ -25,3 +25,23 @@ export function remembering(decode: Decoder): Decoder {
     return texts[slot] as string;
   };
 }
+
+/** Making a text of up to this many letters by hand saves a native call. */
+const SHORT = 8;
+
+function spelt(bytes: Buffer, at: number, end: number): string {
+  if (end - at > SHORT || at + SHORT > bytes.length) return bytes.toString("latin1", at, end);
+  return String.fromCharCode(
+    bytes[at] as number,
+    bytes[at + 1] as number,
+    bytes[at + 2] as number,
+    bytes[at + 3] as number,
+    bytes[at + 4] as number,
+    bytes[at + 5] as number,
+    bytes[at + 6] as number,
+    bytes[at + 7] as number,
+  ).slice(0, end - at);
+}
+
+/** One character for each byte. */
+export const latin1Between = remembering(spelt);

@@ -22,27 +22,30 @@ export class ById<T> {
   readonly #points: number[] = [];
   readonly #others = new Map<string, number>();
 
-  #placeOf(id: string): number | undefined {
+  /** In `ids` and `values`. */
+  placeOf(id: string): number | undefined {
     const number = numberIn(id);
     return number === undefined ? this.#others.get(id) : this.#points[number];
   }
 
   has(id: string): boolean {
-    return this.#placeOf(id) !== undefined;
+    return this.placeOf(id) !== undefined;
   }
 
   get(id: string): T | undefined {
-    const place = this.#placeOf(id);
+    const place = this.placeOf(id);
     return place === undefined ? undefined : this.values[place];
   }
 
-  set(id: string, value: T): void {
+  /** Gives its place. */
+  set(id: string, value: T): number {
     const number = numberIn(id);
     const place = (number === undefined ? this.#others.get(id) : this.#points[number]) ?? this.ids.push(id) - 1;
     if (number === undefined) this.#others.set(id, place);
     else this.#points[number] = place;
     this.values[place] = value;
+    return place;
   }
 }
 
-export type ReadonlyById<T> = Pick<ById<T>, "get" | "has"> & { readonly values: readonly T[] };
+export type ReadonlyById<T> = Pick<ById<T>, "get" | "has" | "placeOf"> & { readonly values: readonly T[] };

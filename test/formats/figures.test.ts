@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Figures, LONGEST_FIGURE, putFigure } from "../../src/formats/figures.ts";
+import { Figures, LONGEST_FIGURE, numberOf, putFigure } from "../../src/formats/figures.ts";
 
-test("a number is written so that the engine reads it back exactly, and in no more letters than its own", () => {
+test("a number is written as the engine spells it", () => {
   const bytes = Buffer.alloc(LONGEST_FIGURE + 1);
   const rounded = fc
     .tuple(fc.maxSafeInteger(), fc.nat(15), fc.nat(19))
@@ -13,7 +13,7 @@ test("a number is written so that the engine reads it back exactly, and in no mo
   const numbers = fc.oneof(fc.double({ noNaN: true, noDefaultInfinity: true }), rounded, edges, fc.integer());
   const property = fc.property(numbers, (number) => {
     const text = bytes.toString("latin1", 1, putFigure(bytes, 1, number));
-    expect([Number(text) + 0, text.length]).toEqual([number + 0, String(number).length]);
+    expect(text).toBe(String(number));
   });
   fc.assert(property, { seed: 1, numRuns: 30_000 });
 });
@@ -28,4 +28,15 @@ test("a plain number is read as the engine reads it, or left to the engine", () 
     if (!Number.isNaN(read) || /^-?\d{1,7}\.\d{0,8}$/.test(text)) expect(read).toBe(Number(text));
   });
   fc.assert(property, { seed: 1, numRuns: 10_000 });
+});
+
+test("any text gives the number that the engine gives", () => {
+  const texts = fc.oneof(
+    fc.stringMatching(/^[-+ ]?\d{0,18}[.,e]?\d{0,18}[ x\u0131\0]?$/),
+    fc.string({ unit: "binary" }),
+  );
+  fc.assert(
+    fc.property(texts, (text) => Object.is(numberOf(text), Number(text))),
+    { seed: 1, numRuns: 20_000 },
+  );
 });

@@ -8,6 +8,7 @@ import type { Step } from "../../core/registry/operation.ts";
 import { defineWrite } from "../../core/registry/operation.ts";
 import type { Change } from "../../core/write/change.ts";
 import { digested } from "../../core/write/change.ts";
+import { numberOf } from "../../formats/figures.ts";
 import type { Vector } from "../../geometry/transform.ts";
 import { type CogoPoint, type PointGroup, pointId } from "../../land/objects.ts";
 import { ALL_POINTS, type CivilChange } from "../changes.ts";
@@ -137,7 +138,7 @@ async function joining(site: PlannedSite, name: string, points: readonly CogoPoi
 /** `1-100,205` */
 function rangesOf(numbers: readonly number[]): string {
   const spans: [number, number][] = [];
-  for (const number of numbers.toSorted((a, b) => a - b)) {
+  for (const number of Float64Array.from(numbers).sort()) {
     const last = spans.at(-1);
     if (last && last[1] + 1 === number) last[1] = number;
     else spans.push([number, number]);
@@ -207,7 +208,8 @@ const importPoints = defineWrite({
     const { site } = context;
     const { points, warnings } = await readPointFile(args, site, context);
     const incoming = points.map(({ label = "", at, description, line }) => {
-      const number = (/^\d+$/.test(label) && Number(label) <= HIGHEST_NUMBER && Number(label)) || undefined;
+      const digits = /^\d+$/.test(label) ? numberOf(label) : 0;
+      const number = (digits <= HIGHEST_NUMBER && digits) || undefined;
       return { number, name: number === undefined ? label : "", at, description, line };
     });
     const step = await addPoints(site, incoming, args, context.newId);

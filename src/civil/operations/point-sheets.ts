@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { count } from "../../core/answers/names.ts";
 import { type Output, overwriteInput, planOutput, writeOutput } from "../../core/files/output.ts";
-import { encodingInput, readTableFile, separatorInput, writeTableFile } from "../../core/operations/files.ts";
+import { encodingInput, separatorInput, visitTableFile, writeTableFile } from "../../core/operations/files.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { defineWrite } from "../../core/registry/operation.ts";
 import { TABLE_EXTENSIONS } from "../../formats/table/table.ts";
@@ -10,7 +10,7 @@ import { type CogoPoint, samePlace } from "../../land/objects.ts";
 import { pointFilterShape, pointFormat } from "../input.ts";
 import { siteOf } from "../planned-site.ts";
 import { editPoints } from "../point-edits.ts";
-import { editsIn, sheetOf } from "../point-sheet.ts";
+import { ReturnedSheet, sheetOf } from "../point-sheet.ts";
 import { labelOf, type PointFilter, pointsNamed, somePoints } from "../points.ts";
 
 const outputShape = { output: z.string(), ...pointFilterShape, overwrite: overwriteInput };
@@ -80,8 +80,9 @@ const applyCsv = defineWrite({
     const [path, points, { unit }] = [paths.input(args.file), await site.byId("cogo_point"), site];
     const wanted =
       (args.group ?? args.numbers) === undefined ? undefined : (await pointsNamed(site, args)).map(({ id }) => id);
-    const [sheet] = await readTableFile(path, args.encoding);
-    const edits = editsIn(sheet?.rows ?? [], basename(args.file), { points, unit, wanted: wanted && new Set(wanted) });
+    const sheet = new ReturnedSheet({ points, unit, wanted: wanted && new Set(wanted) });
+    await visitTableFile(path, args.encoding, (cells, row) => sheet.take(cells, row));
+    const edits = sheet.edits(basename(args.file));
     const pairs = edits.map((edit) => {
       const before = points.get(edit.id) as CogoPoint;
       return { before, after: { ...before, ...edit } };

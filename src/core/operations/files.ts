@@ -3,11 +3,13 @@ import { z } from "zod";
 import {
   checkSheets,
   MAX_TABLE_BYTES,
+  type RowVisitor,
   readSheets,
   type Sheet,
   TABLE_EXTENSIONS,
   type TableCell,
   type TableOptions,
+  visitRows,
   writeSheet,
 } from "../../formats/table/table.ts";
 import { choose } from "../answers/names.ts";
@@ -32,12 +34,18 @@ export const encodingInput = z
   .describe('Of a text file, such as "windows-1250". Left out: UTF-8, UTF-16, Windows-1252 or Shift-JIS.');
 
 /** The sheets of a file that has passed the path guard. */
-export async function readTableFile(path: string, encoding?: string): Promise<Sheet[]> {
+async function fromTableFile<T>(path: string, read: (bytes: Buffer, extension: string) => Promise<T>): Promise<T> {
   const { bytes } = await readWhole(path, MAX_TABLE_BYTES);
-  return readSheets(bytes, extensionOf(path), encoding).catch((error) => {
+  return read(bytes, extensionOf(path)).catch((error) => {
     throw asRefusal(error).within(basename(path));
   });
 }
+
+export const readTableFile = (path: string, encoding?: string): Promise<Sheet[]> =>
+  fromTableFile(path, (bytes, extension) => readSheets(bytes, extension, encoding));
+
+export const visitTableFile = (path: string, encoding: string | undefined, visit: RowVisitor): Promise<void> =>
+  fromTableFile(path, (bytes, extension) => visitRows(bytes, extension, encoding, visit));
 
 /** Writes a planned table, and keeps it only if every cell reads back. */
 export async function writeTableFile(

@@ -37,9 +37,6 @@ export function cacheCompiledCode(home: string): void {
   (module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(join(home, "cache"));
 }
 
-/** For a thread that plans. Its nursery may grow to four times the usual size, so that a bulk edit copies its objects less often. */
-export const ROOMY_HEAP = { maxYoungGenerationSizeMb: 192 };
-
 const LARGE_FILE_BYTES = 8e6;
 
 /** For a format that keeps its data in typed arrays. On a large file V8 would grow its nursery to the limit and let garbage pile up to several times what is in use. */

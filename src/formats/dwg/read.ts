@@ -2,8 +2,9 @@
 import * as Cad from "@node-projects/acad-ts";
 import { Refusal } from "../../core/refusal.ts";
 import { nearestIndex } from "../../geometry/drawn/palette.ts";
+import { joined } from "../byte-writer.ts";
 import { TEXT_2018, unescaped } from "../dxf/codec.ts";
-import { joined, TagWriter } from "../dxf/tag-writer.ts";
+import { TagWriter } from "../dxf/tag-writer.ts";
 import { numberAt, type Tag, type Tags, tagsOf } from "../dxf/tags.ts";
 import { colorTags, degrees, entityTags, extendedTags, hex, xyz } from "./entities.ts";
 import { repairLibrary } from "./repairs.ts";

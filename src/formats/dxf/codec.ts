@@ -2,7 +2,7 @@
 import iconv from "iconv-lite";
 import { Refusal } from "../../core/refusal.ts";
 import { Figures } from "../figures.ts";
-import { remembering } from "../remembering.ts";
+import { latin1Between } from "../remembering.ts";
 import { firstMarked, wordsOf, zeroBytes } from "../words.ts";
 import { kindOf, type Tag } from "./tags.ts";
 
@@ -41,22 +41,6 @@ export function dialectOf(bytes: Buffer): Dialect {
 /** By the first two bytes of a code, the number that they spell, or -1. */
 const TENS = new Int8Array(1 << 16).fill(-1);
 for (let tens = 0; tens < 100; tens++) TENS[Buffer.from(String(tens || "").padStart(2)).readUInt16LE()] = tens;
-
-const remembered = remembering((bytes, from, to) => bytes.toString("latin1", from, to));
-
-/** Most short texts are handles, which seldom repeat. Making one this way saves a native call. */
-const SHORT = 8;
-const shortText = (bytes: Buffer, at: number, length: number): string =>
-  String.fromCharCode(
-    bytes[at] as number,
-    bytes[at + 1] as number,
-    bytes[at + 2] as number,
-    bytes[at + 3] as number,
-    bytes[at + 4] as number,
-    bytes[at + 5] as number,
-    bytes[at + 6] as number,
-    bytes[at + 7] as number,
-  ).slice(0, length);
 
 /** Steps through the tags without decoding them. */
 export class Cursor {
@@ -150,9 +134,7 @@ export class Cursor {
 
   /** The value's bytes, one character each. */
   raw(): string {
-    const { bytes, from, to, code } = this;
-    const isRemembered = code === 0 || code === 8 || to - from > SHORT || from + SHORT > bytes.length;
-    return isRemembered ? remembered(bytes, from, to) : shortText(bytes, from, to - from);
+    return latin1Between(this.bytes, this.from, this.to);
   }
 
   /** The rest of the tags. With `keep`, each carries its bytes, so that writing it again changes nothing. */

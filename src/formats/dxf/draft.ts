@@ -1,10 +1,11 @@
 // Edits to a DXF file, as records replaced, removed and added. Every other byte stays as it is.
 
 import { keyOf, MODEL_SPACE } from "../../geometry/drawn/shape.ts";
+import { joined, type Stretch } from "../byte-writer.ts";
 import { Cursor } from "./codec.ts";
 import { type DxfFile, type DxfRecord, recordAt } from "./file.ts";
 import { ByHandle } from "./handles.ts";
-import { encodeTags, joined, type Stretch, TagWriter } from "./tag-writer.ts";
+import { encodeTags, TagWriter } from "./tag-writer.ts";
 import { handleOf, indexOf, isPointer, type Tags, tagsOf, textAt, withTags } from "./tags.ts";
 
 const SECTIONS = ["HEADER", "CLASSES", "TABLES", "BLOCKS", "ENTITIES", "OBJECTS"];

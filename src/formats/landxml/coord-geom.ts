@@ -35,7 +35,7 @@ export interface Figure {
 const TURN = 2 * Math.PI;
 
 /** The file has northing first. */
-export function vectorOf([north = NaN, east = NaN, up = NaN]: readonly number[]): Vector | undefined {
+export function vectorOf({ 0: north = NaN, 1: east = NaN, 2: up = NaN }: readonly number[]): Vector | undefined {
   return Number.isFinite(north + east) ? [east, north, up] : undefined;
 }
 

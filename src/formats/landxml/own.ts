@@ -55,3 +55,22 @@ export function setOwn(patch: Patch, node: Node, properties: Properties): void {
 export function naturalId(category: Category, name: string, parent = ""): string {
   return `${category.replace("point_", "")}-${createHash("sha1").update(`${parent}\n${name}`).digest("hex").slice(0, 8)}`;
 }
+
+export interface Title<C extends Category> {
+  readonly category: C;
+  /** Another object of the file may have it already. */
+  readonly id: string;
+  readonly name: string;
+  readonly description: string | undefined;
+}
+
+/** What every object has. */
+export function titleIn<C extends Category>(
+  category: C,
+  node: Node,
+  parent?: string,
+  name = node.get("name") ?? "",
+): Title<C> {
+  const id = ownOf(node).id ?? naturalId(category, name, parent);
+  return { category, id, name, description: node.get("desc") || undefined };
+}

@@ -1,3 +1,4 @@
+import { ByteWriter, bytewise, joined, type Stretch } from "../byte-writer.ts";
 import { escapeXml, type Markup } from "../xml/write.ts";
 import type { Node } from "./tree.ts";
 
@@ -5,7 +6,7 @@ interface Splice {
   readonly from: number;
   readonly to: number;
   /** Text is encoded only as it is written. */
-  readonly content: Buffer | string;
+  readonly content: Stretch | string;
 }
 
 /** Edits to a tree. Every byte that they do not cover is kept. */
@@ -15,6 +16,7 @@ export class Patch {
   /** What goes into an element that is written `<a/>`. */
   readonly #filling = new Map<Node, string>();
   readonly #removed = new Set<Node>();
+  readonly #tags = new ByteWriter();
 
   constructor(private readonly root: Node) {}
 
@@ -61,9 +63,9 @@ export class Patch {
   }
 
   /** Outside Unicode, what is not ASCII goes in as references, which every encoding can hold. */
-  #encoded(markup: string): Buffer {
-    if (this.root.source.encoding.startsWith("utf-")) return Buffer.from(markup);
-    return Buffer.from(markup.replace(/[^\0-\x7f]/gu, (letter) => `&#${letter.codePointAt(0)};`));
+  #storable(markup: string): string {
+    if (this.root.source.encoding.startsWith("utf-")) return markup;
+    return markup.replace(/[^\0-\x7f]/gu, (letter) => `&#${letter.codePointAt(0)};`);
   }
 
   #splice(from: number, to: number, markup: string): void {
@@ -72,7 +74,7 @@ export class Patch {
 
   #startTag(node: Node, attributes: Record<string, string | undefined>): Splice {
     // As Latin-1, each byte is one letter and goes back as it came.
-    const latin = (markup: string): string => this.#encoded(markup).toString("latin1");
+    const latin = (markup: string): string => bytewise(this.#storable(markup));
     let text = node.source.bytes.toString("latin1", node.start, node.contentStart);
     for (const [key, value] of Object.entries(attributes)) {
       const pair = value === undefined ? "" : latin(` ${key}="${escapeXml(value)}"`);
@@ -83,7 +85,7 @@ export class Patch {
     }
     const filling = this.#filling.get(node);
     if (filling !== undefined) text = `${text.slice(0, -2)}>${latin(filling)}</${node.tag}>`;
-    return { from: node.start, to: node.contentStart, content: Buffer.from(text, "latin1") };
+    return { from: node.start, to: node.contentStart, content: this.#tags.latin1(text).take() };
   }
 
   encode(): Buffer {
@@ -96,17 +98,17 @@ export class Patch {
     const splices = [...this.#splices, ...[...this.#attributes].map(([node, all]) => this.#startTag(node, all))];
     const empty = ({ from, to }: Splice): number => Number(from === to);
     splices.sort((a, b) => a.from - b.from || empty(b) - empty(a) || b.to - a.to);
-    const pieces: Buffer[] = [];
+    const pieces: (Stretch | string)[] = [];
     let at = 0;
     for (const { from, to, content } of splices) {
       // It lies within something that is already replaced.
       if (from < at) continue;
-      if (from > at) pieces.push(bytes.subarray(at, from));
-      if (content.length > 0) pieces.push(typeof content === "string" ? this.#encoded(content) : content);
+      if (from > at) pieces.push({ bytes, start: at, end: from });
+      if (content) pieces.push(typeof content === "string" ? this.#storable(content) : content);
       at = to;
     }
-    pieces.push(bytes.subarray(at));
-    const whole = Buffer.concat(pieces);
+    pieces.push({ bytes, start: at, end: bytes.length });
+    const whole = joined(pieces);
     if (!wide) return whole;
     const little = Buffer.from(whole.toString(), "utf16le");
     return encoding === "utf-16be" ? little.swap16() : little;

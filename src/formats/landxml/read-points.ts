@@ -1,49 +1,71 @@
-import { wholeNumber } from "../../land/by-id.ts";
-import { type CogoPoint, pointId } from "../../land/objects.ts";
-import { Points, pointElements } from "./contents.ts";
-import { vectorOf } from "./coord-geom.ts";
-import type { Node } from "./tree.ts";
+// A file's points and their groups, from its blocks.
+import { countUpTo } from "../../geometry/sorted.ts";
+import { Found } from "./found.ts";
+import { type Label, labelFrom, type PointBlock } from "./point-block.ts";
 
-/** Civil 3D writes a point's raw description as `code`, and older programs as `desc`. */
-export const descriptionAttribute = (node: Node): "code" | "desc" =>
-  node.get("desc") && !node.get("code") ? "desc" : "code";
+/** Each is found at its place among the `CgPoint` elements, or for a group among the groups, of all the blocks in turn. */
+export class Points extends Found<number> {
+  /** The first point of each label. Most are numbers in order, for which a list is several times as quick as a map. */
+  readonly #numbered: string[] = [];
+  readonly #named = new Map<string, string>();
+  /** The place of each block's first `CgPoint`. */
+  readonly #firsts: number[] = [];
+  readonly #groups: Place[] = [];
 
-/** Undefined for an element that only refers to a point. */
-function pointOf(node: Node, label: string, points: Points): CogoPoint | undefined {
-  const at = vectorOf(node.numbers);
-  if (!at) return undefined;
-  const counted = wholeNumber(label);
-  const number = counted ?? wholeNumber(node.get("oID"));
-  const name = counted ? "" : label;
-  const full = node.get("desc") || undefined;
-  const description = node.get("code") || full;
-  const id = points.freeId(pointId({ number, name }));
-  const point: CogoPoint = { category: "cogo_point", id, name, number, at, description };
-  return full && full !== description ? { ...point, extra: { full_description: full } } : point;
+  constructor(readonly blocks: readonly PointBlock[]) {
+    super();
+    const ids: (string | undefined)[] = [];
+    for (const { points, labels } of blocks) {
+      this.#firsts.push(ids.length);
+      points.forEach((point, at) => {
+        const id = point && this.add(ids.length, this.withFreeId(point)).id;
+        if (id) this.#label(labels[at] as Label, id);
+        ids.push(id);
+      });
+    }
+    /** For each point, the last group that it joined, so that none has it twice. */
+    const joined = new Int32Array(this.objects.ids.length).fill(-1);
+    for (const [block, { groups, labels }] of blocks.entries()) {
+      const first = this.#firsts[block] as number;
+      for (const { title, offset, from, to } of groups.toSorted((a, b) => a.offset - b.offset)) {
+        const [group, members] = [this.#groups.push({ block, offset }) - 1, [] as string[]];
+        for (let at = from; at < to; at++) {
+          const id = ids[first + at] ?? this.#idWith(labels[at] as Label);
+          const member = id === undefined ? undefined : this.objects.placeOf(id);
+          if (member === undefined || joined[member] === group) continue;
+          joined[member] = group;
+          members.push(id as string);
+        }
+        this.add(group, { ...this.withFreeId(title), points: members });
+      }
+    }
+  }
+
+  #label(label: Label, id: string): void {
+    if (typeof label === "number") this.#numbered[label] ??= id;
+    else if (!this.#named.has(label)) this.#named.set(label, id);
+  }
+
+  #idWith(label: Label): string | undefined {
+    return typeof label === "number" ? this.#numbered[label] : this.#named.get(label);
+  }
+
+  /** By the name that a `pntRef` uses. */
+  idOf(name: string): string | undefined {
+    return this.#idWith(labelFrom(name));
+  }
+
+  placeOf(id: string): Place | undefined {
+    const where = this.whereIs(id);
+    if (where === undefined) return undefined;
+    if (this.objects.get(id)?.category === "point_group") return this.#groups[where];
+    const block = countUpTo(this.#firsts, where) - 1;
+    return { block, offset: this.blocks[block]?.offsets[where - (this.#firsts[block] as number)] as number };
+  }
 }
 
-export function readPoints(blocks: readonly Node[]): Points {
-  const [points, nodes] = [new Points(), pointElements(blocks)];
-  nodes.forEach((node, place) => {
-    if (node.name !== "CgPoint" || node.contentEnd === node.contentStart) return;
-    const label = node.get("name") ?? "";
-    const point = pointOf(node, label, points);
-    if (point) points.addPoint(place, label, point);
-  });
-  /** For each point, the last group that it joined, so that none has it twice. */
-  const joined = new Int32Array(nodes.length).fill(-1);
-  nodes.forEach((block, place) => {
-    if (block.name !== "CgPoints" || !block.get("name")) return;
-    const members: string[] = [];
-    for (let inner = place + 1; (nodes[inner]?.start ?? Infinity) < block.end; inner++) {
-      const node = nodes[inner] as Node;
-      if (node.name !== "CgPoint") continue;
-      const member = points.ids[inner] ? inner : points.placeOf(node.get("pntRef") ?? "");
-      if (member === undefined || joined[member] === place) continue;
-      joined[member] = place;
-      members.push(points.ids[member] as string);
-    }
-    points.add(place, { ...points.named("point_group", block), points: members });
-  });
-  return points;
+/** Where an element starts: in which block, and how far into it. */
+interface Place {
+  readonly block: number;
+  readonly offset: number;
 }

@@ -78,7 +78,7 @@ function readSampleLines(contents: Contents, node: Node, alignment: { id: string
     ...contents.named("sample_line_group", node, alignment.id, node.get("name") || alignment.name),
     alignment: alignment.id,
     lines: lines.sort((a, b) => a.station - b.station),
-    sources: own.sources?.split(" ").filter((id) => contents.entries.has(id)) ?? [],
+    sources: own.sources?.split(" ").filter((id) => contents.objects.has(id)) ?? [],
   });
 }
 

@@ -2,11 +2,11 @@
 
 import type { Vector } from "../../geometry/transform.ts";
 import type { SiteObject } from "../../land/objects.ts";
-import { Contents, pointBlocksOf, problemOf } from "./contents.ts";
+import { Contents, problemOf } from "./contents.ts";
 import { figureOf, pathsOf } from "./coord-geom.ts";
 import { readDesigns } from "./read-designs.ts";
 import { readPipes } from "./read-pipes.ts";
-import { readPoints } from "./read-points.ts";
+import { Points } from "./read-points.ts";
 import { readRoads } from "./read-roads.ts";
 import { readSurfaces } from "./read-surfaces.ts";
 import { readTree, type Scanning } from "./scan.ts";
@@ -54,9 +54,9 @@ export async function readLandXml(
   { earlier, pause }: Scanning & { readonly earlier?: Contents | undefined } = {},
 ): Promise<Contents> {
   const { twins, ...tree } = await readTree(bytes, { earlier, pause });
-  const [blocks, before] = [pointBlocksOf(tree), earlier ? pointBlocksOf(earlier) : []];
-  const samePoints = blocks.length === before.length && blocks.every((block, at) => twins.get(block) === before[at]);
-  const contents = new Contents(tree, earlier && samePoints ? earlier.points : readPoints(blocks));
+  const [blocks, known] = [[...tree.pointBlocks.values()], earlier?.points];
+  const isSame = blocks.length === known?.blocks.length && blocks.every((block, at) => block === known.blocks[at]);
+  const contents = new Contents(tree, isSame ? known : new Points(blocks));
   for (const [node, twin] of twins) contents.definitions.set(node, earlier?.definitions.get(twin));
   return readObjects(contents);
 }

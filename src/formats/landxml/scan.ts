@@ -1,5 +1,6 @@
 // Finds the elements of a LandXML file in its bytes.
 import { Refusal } from "../../core/refusal.ts";
+import { PointBlock } from "./point-block.ts";
 import { Rows } from "./rows.ts";
 import { isQuote, Node, Source } from "./tree.ts";
 
@@ -13,10 +14,13 @@ export interface Tree {
   readonly root: Node;
   /** The outermost elements that hold a surface's triangles, or points. */
   readonly bulky: readonly Node[];
+  /** What each of the latter holds, in the file's order. */
+  readonly pointBlocks: ReadonlyMap<Node, PointBlock>;
 }
 
 class Scanner {
   readonly bulky: Node[] = [];
+  readonly pointBlocks = new Map<Node, PointBlock>();
   /** For each of those that was passed over, the earlier one with the same bytes. */
   readonly twins = new Map<Node, Node>();
   readonly source: Source;
@@ -26,10 +30,13 @@ class Scanner {
   readonly #names = new Map<string, [tag: string, name: string]>();
   #last: [tag: string, name: string] = ["", ""];
   #inBulk: Node | undefined;
+  /** Set while that is a block of points. */
+  #inBlock: PointBlock | undefined;
 
+  /** `earlier` is given to read a whole file, and left out to find every element of some part of it. */
   constructor(
     private readonly top: Node,
-    private readonly earlier: readonly Node[] = [],
+    private readonly earlier?: Pick<Tree, "bulky" | "pointBlocks">,
   ) {
     this.source = top.source;
     this.#open = top;
@@ -38,13 +45,20 @@ class Scanner {
   /** Reads the markup at the next `<`, and gives the place after it. -1 at the end. */
   step(from: number): number {
     const { bytes } = this.source;
-    const at = bytes.indexOf(LESS, this.#open.rows?.readFrom(from) ?? from);
+    const at = bytes.indexOf(LESS, this.#pastRows(from));
     if (at < 0) {
       if (this.#open !== this.top) throw this.source.fault(bytes.length, `it ends inside <${this.#open.tag}>`);
       return -1;
     }
     if (bytes[at + 1] === SLASH) return this.#close(at);
     return bytes[at + 1] === 33 || bytes[at + 1] === 63 ? this.#skip(at) : this.#start(at);
+  }
+
+  /** The many small elements of a surface or a block of points have quicker readers of their own. */
+  #pastRows(from: number): number {
+    const { rows, tag } = this.#open;
+    const block = tag === "CgPoints" ? this.#inBlock : undefined;
+    return rows?.readFrom(from) ?? block?.readFrom(from, this.#inBulk as Node) ?? from;
   }
 
   #past(closer: string, at: number): number {
@@ -74,12 +88,14 @@ class Scanner {
   }
 
   #passedOver(node: Node): boolean {
-    const twin = this.earlier.find((other) => node.repeats(other));
+    const twin = this.earlier?.bulky.find((other) => node.repeats(other));
     if (!twin) return false;
     this.twins.set(node, twin);
     node.contentEnd = twin.contentEnd + node.start - twin.start;
     node.end = twin.end + node.start - twin.start;
-    node.unfold = unfolding(node);
+    node.fold(unfolding(node));
+    const block = this.earlier?.pointBlocks.get(twin);
+    if (block) this.pointBlocks.set(node, block);
     return true;
   }
 
@@ -96,12 +112,17 @@ class Scanner {
     }
     const parent = this.#open;
     const node = new Node(this.source, parent, tag, name, start, at + 1);
-    parent.adopt(node);
-    const isBulky = !this.#inBulk && BULKY.includes(name);
-    if (isBulky) this.bulky.push(node);
-    if (isBulky && this.#passedOver(node)) return node.end;
-    if (bytes[at - 1] === SLASH) return at + 1;
-    if (isBulky) this.#inBulk = node;
+    if (!this.#isPoint(node)) parent.adopt(node);
+    if (this.earlier && !this.#inBulk && BULKY.includes(name)) {
+      this.bulky.push(node);
+      if (this.#passedOver(node)) return node.end;
+      this.#inBulk = node;
+      if (name === "CgPoints") this.#inBlock = new PointBlock();
+    }
+    if (bytes[at - 1] === SLASH) {
+      this.#ended(node);
+      return at + 1;
+    }
     if (++this.#depth > MAX_DEPTH) throw this.source.fault(start, `elements are nested more than ${MAX_DEPTH} deep`);
     if (parent.name === "Definition" && (node.name === "Pnts" || node.name === "Faces")) {
       const end = bytes.indexOf(`</${node.tag}`, at, "latin1");
@@ -130,15 +151,33 @@ class Scanner {
   #close(start: number): number {
     const node = this.#open;
     const end = this.#closingEnd(node, start);
-    if (node === this.#inBulk) this.#inBulk = undefined;
     node.contentEnd = start;
     node.end = end;
+    this.#ended(node);
     const { rows } = node.parent as Node;
     if (rows?.letter === node.name)
       rows.add(node.figure(node.name === "P" ? "id" : "i") ?? Number.NaN, node.numbers, node.words.length);
     this.#open = node.parent as Node;
     this.#depth--;
     return end;
+  }
+
+  #isPoint({ name, parent }: Node): boolean {
+    return !!this.#inBlock && name === "CgPoint" && parent?.name === "CgPoints";
+  }
+
+  #ended(node: Node): void {
+    const [bulk, block] = [this.#inBulk, this.#inBlock];
+    if (bulk && (this.#isPoint(node) || node.name === "CgPoints")) block?.take(node, bulk);
+    if (node !== bulk) return;
+    this.#inBulk = this.#inBlock = undefined;
+    if (!block) return;
+    this.pointBlocks.set(node, block);
+    node.fold(unfolding(node));
+  }
+
+  get isAtTop(): boolean {
+    return this.#open === this.top;
   }
 }
 
@@ -148,9 +187,20 @@ const unfolding = (node: Node) => (): void => {
   for (let at = contentStart; at < end; ) at = scanner.step(at);
 };
 
+const topOf = (source: Source): Node => new Node(source, undefined, "", "", 0, 0);
+
+/** The element that starts there, on its own. */
+export function elementAt(source: Source, start: number): Node {
+  const top = topOf(source);
+  const scanner = new Scanner(top);
+  for (let at = scanner.step(start); !scanner.isAtTop; ) at = scanner.step(at);
+  return top.children[0] as Node;
+}
+
 const BYTES_IN_A_ROUND = 8e6;
 /** Each is compared with every other, which a file of many small ones is not worth. */
 const MOST_COMPARED = 300;
+const NOTHING = { bulky: [], pointBlocks: new Map() };
 
 export interface Scanning {
   /** Awaited now and then, with the fraction that is read. */
@@ -164,15 +214,16 @@ export async function readTree(
   { pause, earlier }: Scanning,
 ): Promise<Tree & { twins: ReadonlyMap<Node, Node> }> {
   const source = new Source(bytes);
-  const top = new Node(source, undefined, "", "", 0, 0);
-  const scanner = new Scanner(top, earlier && earlier.bulky.length <= MOST_COMPARED ? earlier.bulky : []);
+  const top = topOf(source);
+  const scanner = new Scanner(top, earlier && earlier.bulky.length <= MOST_COMPARED ? earlier : NOTHING);
   for (let at = 0, paused = 0; at >= 0; at = scanner.step(at)) {
     if (at - paused < BYTES_IN_A_ROUND) continue;
     await pause?.(at / source.bytes.length);
     paused = at;
   }
   const [root] = top.children;
-  if (root?.name === "LandXML") return { root, bulky: scanner.bulky, twins: scanner.twins };
+  const { bulky, pointBlocks, twins } = scanner;
+  if (root?.name === "LandXML") return { root, bulky, pointBlocks, twins };
   throw new Refusal(
     "invalid_file",
     root ? `It is XML, but not LandXML: its root element is <${root.name}>.` : "It holds no XML element.",

@@ -5,6 +5,7 @@ import { getEncoding } from "encoding-sniffer";
 import iconv from "iconv-lite";
 import { Refusal } from "../../core/refusal.ts";
 import { Figures } from "../figures.ts";
+import { latin1Between } from "../remembering.ts";
 import type { Rows } from "./rows.ts";
 
 const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
@@ -21,18 +22,13 @@ const unescaped = (text: string): string =>
         return name ? (ENTITIES[name] ?? all) : code <= 0x10ffff ? String.fromCodePoint(code) : all;
       });
 
-/** Up to this many letters, spelling a text out is quicker than a call to a decoder. */
-const SHORT_TEXT = 12;
+/** Longer texts go straight to a decoder. */
+const SHORT_TEXT = 40;
 
-/** Undefined if it has anything but printable ASCII. */
-function asciiBetween(bytes: Buffer, from: number, to: number): string | undefined {
-  let text = "";
-  for (let at = from; at < to; at++) {
-    const byte = bytes[at] as number;
-    if (!(byte >= SPACE && byte < 127)) return undefined;
-    text += String.fromCharCode(byte);
-  }
-  return text;
+/** Empty if it has anything but printable ASCII. */
+function asciiBetween(bytes: Buffer, from: number, to: number): string {
+  for (let at = from; at < to; at++) if (!((bytes[at] as number) >= SPACE && (bytes[at] as number) < 127)) return "";
+  return latin1Between(bytes, from, to);
 }
 
 /** The file in an encoding whose markup is ASCII. UTF-16 is turned into UTF-8, and back again on saving. */
@@ -52,10 +48,23 @@ export class Source {
   }
 
   slice(from: number, to: number): string {
-    const short = to - from <= SHORT_TEXT ? asciiBetween(this.bytes, from, to) : undefined;
-    if (short !== undefined) return short;
+    const short = to - from <= SHORT_TEXT && asciiBetween(this.bytes, from, to);
+    if (short) return short;
     if (this.encoding.startsWith("utf-")) return this.bytes.toString("utf8", from, to);
     return iconv.decode(this.bytes.subarray(from, to), this.encoding);
+  }
+
+  /** Of an attribute. */
+  value(from: number, to: number): string {
+    return unescaped(this.slice(from, to));
+  }
+
+  /** Those up to the next tag, where it leaves `figures`. Undefined if anything else is among them. */
+  numbersFrom(start: number): number[] | undefined {
+    const [{ figures }, numbers] = [this, [] as number[]];
+    figures.at = start;
+    while (figures.more()) numbers.push(figures.next(LESS));
+    return numbers.includes(Number.NaN) ? undefined : numbers;
   }
 
   /** Whether this text, of one byte to a letter, stands here. */
@@ -78,8 +87,7 @@ export class Node {
   end: number;
   /** The points of a `Pnts` or the faces of a `Faces`, which are not among its children. */
   rows: Rows | undefined;
-  /** Set on an element that was passed over: finds its children, when they are first asked for. */
-  unfold: (() => void) | undefined;
+  #unfold: (() => void) | undefined;
   #children = NO_CHILDREN;
 
   constructor(
@@ -95,9 +103,9 @@ export class Node {
   }
 
   get children(): readonly Node[] {
-    const { unfold } = this;
+    const unfold = this.#unfold;
     if (unfold) {
-      this.unfold = undefined;
+      this.#unfold = undefined;
       unfold();
     }
     return this.#children;
@@ -106,6 +114,17 @@ export class Node {
   adopt(child: Node): void {
     if (this.#children === NO_CHILDREN) this.#children = [];
     this.#children.push(child);
+  }
+
+  /** Lets go of its children until they are asked for. */
+  fold(unfold: () => void): void {
+    this.#children = NO_CHILDREN;
+    this.#unfold = unfold;
+  }
+
+  /** Itself, or the element within it that starts there. */
+  descendantAt(start: number): Node | undefined {
+    return start === this.start ? this : this.children.find(({ end }) => end > start)?.descendantAt(start);
   }
 
   /** Only the value that is asked for is made into text, since a file may have a million points. */
@@ -120,7 +139,7 @@ export class Node {
       while ((bytes[before] as number) <= SPACE || bytes[before] === EQUALS) before--;
       before -= attribute.length;
       if ((bytes[before] as number) <= SPACE && source.spells(attribute, before + 1))
-        return unescaped(source.slice(opening + 1, at));
+        return source.value(opening + 1, at);
     }
     return undefined;
   }
@@ -148,12 +167,11 @@ export class Node {
   }
 
   get numbers(): number[] {
-    const [{ figures }, numbers] = [this.source, [] as number[]];
-    if (this.contentEnd === this.contentStart) return numbers;
-    figures.at = this.contentStart;
-    while (figures.more()) numbers.push(figures.next(LESS));
+    const { source, contentStart, contentEnd } = this;
+    if (contentEnd === contentStart) return [];
+    const numbers = source.numbersFrom(contentStart);
     // Comments and references are left to the general reader.
-    return figures.at === this.contentEnd && !numbers.includes(Number.NaN) ? numbers : this.words.map(Number);
+    return numbers && source.figures.at === contentEnd ? numbers : this.words.map(Number);
   }
 
   child(name: string): Node | undefined {

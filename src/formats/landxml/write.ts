@@ -16,6 +16,7 @@ import type {
   SiteObject,
   Surface,
 } from "../../land/objects.ts";
+import { ByteWriter } from "../byte-writer.ts";
 import { type Content, escapeXml, type Markup, tag, xmlDocument } from "../xml/write.ts";
 import { feature, type Properties } from "./own.ts";
 import { BOUNDARY_TYPES } from "./read-surfaces.ts";
@@ -24,12 +25,11 @@ import { landXmlUnit } from "./units.ts";
 type Part = Markup | false | undefined;
 const NEW_LINE: Markup = { markup: "\n" };
 
-export const lines = (parts: readonly Part[]): Markup => ({
-  markup: parts
-    .filter((part) => !!part)
-    .map(({ markup }) => markup)
-    .join("\n"),
-});
+/** Added up and not joined, since joining would copy the text of a large file once for each element around it. */
+export function lines(parts: readonly Part[]): Markup {
+  const [first = "", ...rest] = parts.flatMap((part) => (part ? part.markup : []));
+  return { markup: rest.reduce((text, line) => `${text}\n${line}`, first) };
+}
 
 /** With each child on a line of its own. */
 export function block(
@@ -41,9 +41,32 @@ export function block(
   return tag(name, attributes, content.markup !== "" && [NEW_LINE, content, NEW_LINE]);
 }
 
-/** Northing first. */
-export const coordinates = ({ 0: x, 1: y, 2: z = NaN }: readonly number[]): string =>
-  Number.isNaN(z) ? `${y} ${x}` : `${y} ${x} ${z}`;
+const BATCH = 1000;
+
+/** Lines in batches, written as bytes. There may be millions, and a string for each piece would take several times as long. */
+function rows(count: number, put: (out: ByteWriter, row: number) => unknown): Markup[] {
+  const out = new ByteWriter();
+  return Array.from({ length: Math.ceil(count / BATCH) }, (_, batch) => {
+    const first = batch * BATCH;
+    for (let row = first; row < Math.min(first + BATCH, count); row++) put(row > first ? out.latin1("\n") : out, row);
+    return { markup: out.takeText() };
+  });
+}
+
+/** Northing first, of the point whose easting is at this place. */
+function putCoordinates(out: ByteWriter, figures: ArrayLike<number>, at: number): ByteWriter {
+  const z = figures[at + 2] ?? Number.NaN;
+  out
+    .figure(figures[at + 1] as number)
+    .latin1(" ")
+    .figure(figures[at] as number);
+  return Number.isNaN(z) ? out : out.latin1(" ").figure(z);
+}
+
+const scratch = new ByteWriter();
+
+export const coordinates = (point: readonly number[]): string => putCoordinates(scratch, point, 0).takeText();
+
 export const titleOf = ({ name, description }: SiteObject): { name: string; desc: string | undefined } => ({
   name,
   desc: description,
@@ -51,19 +74,22 @@ export const titleOf = ({ name, description }: SiteObject): { name: string; desc
 
 export function definitionMarkup({ points, triangles, hidden, figures }: Tin): Markup | undefined {
   if (triangles.length + hidden.length === 0) return undefined;
-  // Joined a thousand at a time, so that a million small strings are never alive at once.
-  const rows = (count: number, row: (at: number) => string): Markup => {
-    const batch = (from: number): string =>
-      Array.from({ length: Math.min(1000, (count - from) / 3) }, (_, place) => row(from + place * 3)).join("\n");
-    return { markup: Array.from({ length: Math.ceil(count / 3000) }, (_, place) => batch(place * 3000)).join("\n") };
-  };
-  const faces = (list: Uint32Array, opening: string): Part =>
-    list.length > 0 &&
-    rows(
-      list.length,
-      (at) =>
-        `${opening}${(list[at] as number) + 1} ${(list[at + 1] as number) + 1} ${(list[at + 2] as number) + 1}</F>`,
-    );
+  const faces = (list: Uint32Array, opening: string): Markup[] =>
+    rows(list.length / 3, (out, row) => {
+      for (let corner = 0; corner < 3; corner++)
+        out.latin1(corner === 0 ? opening : " ").figure((list[3 * row + corner] as number) + 1);
+      out.latin1("</F>");
+    });
+  const corners = rows(points.length / 3, (out, row) =>
+    putCoordinates(
+      out
+        .latin1('<P id="')
+        .figure(row + 1)
+        .latin1('">'),
+      points,
+      3 * row,
+    ).latin1("</P>"),
+  );
   const stated = triangles.length > 0 && {
     area2DSurf: figures.area,
     area3DSurf: figures.area3d,
@@ -73,11 +99,7 @@ export function definitionMarkup({ points, triangles, hidden, figures }: Tin): M
   return block(
     "Definition",
     { surfType: "TIN", ...stated },
-    block(
-      "Pnts",
-      {},
-      rows(points.length, (at) => `<P id="${at / 3 + 1}">${points[at + 1]} ${points[at]} ${points[at + 2]}</P>`),
-    ),
+    block("Pnts", {}, corners),
     block("Faces", {}, faces(triangles, "<F>"), faces(hidden, '<F i="1">')),
   );
 }
@@ -222,25 +244,23 @@ export function sampleLinesMarkup(group: SampleLineGroup, own: Properties = {}):
   );
 }
 
-const labelOf = ({ name, number }: CogoPoint): string => (name ? escapeXml(name) : String(number));
+const putLabel = (out: ByteWriter, { name, number = 0 }: CogoPoint): ByteWriter =>
+  name ? out.utf8(escapeXml(name)) : out.figure(number);
 
-const BATCH = 1000;
+export const pointsMarkup = (points: readonly CogoPoint[]): Markup[] =>
+  rows(points.length, (out, place) => {
+    const point = points[place] as CogoPoint;
+    const { name, number, description, at } = point;
+    putLabel(out.latin1('<CgPoint name="'), point);
+    if (name && number !== undefined) out.latin1('" oID="').figure(number);
+    if (description !== undefined) out.latin1('" code="').utf8(escapeXml(description));
+    putCoordinates(out.latin1('">'), at, 0).latin1("</CgPoint>");
+  });
 
-/** As batches of lines. The pieces of a million lines would take many times the memory of their text. */
-export const inBatches = <T>(items: readonly T[], markupOf: (item: T) => Markup): Markup[] =>
-  Array.from({ length: Math.ceil(items.length / BATCH) }, (_, at) =>
-    lines(items.slice(at * BATCH, (at + 1) * BATCH).map(markupOf)),
+export const referencesMarkup = (points: readonly CogoPoint[]): Markup[] =>
+  rows(points.length, (out, place) =>
+    putLabel(out.latin1('<CgPoint pntRef="'), points[place] as CogoPoint).latin1('"/>'),
   );
-
-// Points are spelt out, since `tag` is several times slower and there may be a million.
-export function pointMarkup(point: CogoPoint): Markup {
-  const { name, number, description, at } = point;
-  const id = name && number !== undefined ? ` oID="${number}"` : "";
-  const code = description === undefined ? "" : ` code="${escapeXml(description)}"`;
-  return { markup: `<CgPoint name="${labelOf(point)}"${id}${code}>${coordinates(at)}</CgPoint>` };
-}
-
-export const referenceMarkup = (point: CogoPoint): Markup => ({ markup: `<CgPoint pntRef="${labelOf(point)}"/>` });
 
 export interface Heading {
   readonly name: string;

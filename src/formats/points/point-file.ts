@@ -2,6 +2,7 @@
 import Papa from "papaparse";
 import { Refusal } from "../../core/refusal.ts";
 import type { Vector } from "../../geometry/transform.ts";
+import { numberOf } from "../figures.ts";
 import { readingsOf } from "../table/numbers.ts";
 import { type ColumnRequest, type Columns, columnsOf, type StatedUnits, unitsOf } from "./columns.ts";
 import { labelIn } from "./label.ts";
@@ -61,18 +62,27 @@ function cellsOf(line: string, separator: string): string[] {
 
 /** A lone mark is the decimal one, since coordinates are not written in thousands. NaN for no number. */
 function numberIn(cell: string | undefined = ""): number {
-  const usual = Number(cell);
+  const usual = numberOf(cell);
   if (Math.abs(usual) <= 1e10 && cell.includes(".")) return usual;
   const plain = /^\s*[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*$/i.test(cell);
   const value = plain ? Number(cell.replace(",", ".")) : (readingsOf(cell)[0]?.value ?? NaN);
   return Math.abs(value) <= 1e10 ? value : NaN;
 }
 
+/** Only their starts are kept. */
+function linesOf(given: string): { length: number; lineAt(row: number): string } {
+  const text = given.replace(/\r\n?/g, "\n");
+  const starts = [0];
+  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
+  const length = starts.push(text.length + 1) - 1;
+  return { length, lineAt: (row) => (row < length ? text.slice(starts[row], (starts[row + 1] as number) - 1) : "") };
+}
+
 /** Under the separator that gives the most lines with two numbers among their first three cells. */
 export function rowsOfText(text: string): Rows {
   // Data collectors end a file with Ctrl-Z, or pad it with nulls.
-  const lines = text.replace(/[^\P{Cc}\t\r\n]/gu, "").split(/\r\n?|\n/);
-  const sample = lines.slice(0, 200);
+  const { length, lineAt } = linesOf(text.replace(/[^\P{Cc}\t\r\n]/gu, ""));
+  const sample = Array.from({ length: Math.min(length, 200) }, (_, row) => lineAt(row));
   const scores = SEPARATORS.map((separator) => {
     const rows = sample.map((line) => cellsOf(line, separator));
     return rows.filter(
@@ -84,11 +94,11 @@ export function rowsOfText(text: string): Rows {
   const spaced = sample.every((line) => !/,\s|\s,/.test(line) || Number.isNaN(numberIn(line.split(/[\s,]/)[0])));
   const order = spaced ? [";", "\t", "|", " ", ","] : SEPARATORS;
   const separator = order.find((one) => (scores[SEPARATORS.indexOf(one)] as number) > best * 0.8) ?? ",";
-  return { length: lines.length, cellsAt: (row) => cellsOf(lines[row] ?? "", separator), separator };
+  return { length, cellsAt: (row) => cellsOf(lineAt(row), separator), separator };
 }
 
-const isBlank = (cells: readonly string[]): boolean =>
-  cells.every((cell) => cell.trim() === "") || /^\s*(#|\/\/)/.test(cells[0] ?? "");
+const isRemark = ({ 0: first = "" }: readonly string[]): boolean => /^\s*(#|\/\/)/.test(first);
+const isBlank = (cells: readonly string[]): boolean => cells.every((cell) => cell.trim() === "") || isRemark(cells);
 
 /** As `numberIn` takes it. */
 function decimalMarkOf(cell: string): string | undefined {
@@ -151,8 +161,10 @@ function descriptionIn(cells: readonly string[], { D, afterD }: Columns, separat
 const NOT_MEASURED = /^\s*(|nan|null|<null>|none|#?n\/?a|-+|\?)\s*$/i;
 
 /** The markers of no data, such as -3.4e38, are larger than any coordinate. */
-const elevationIn = (cell = ""): number =>
-  /\de\+?0?3\d\s*$/i.test(cell) ? Number(cell.replace(",", ".")) : numberIn(cell);
+function elevationIn(cell = ""): number {
+  const usual = numberIn(cell);
+  return Number.isNaN(usual) && /\de\+?0?3\d\s*$/i.test(cell) ? Number(cell.replace(",", ".")) : usual;
+}
 
 const ROWS_SAMPLED = 40;
 
@@ -183,7 +195,7 @@ export function readPoints(rows: Rows, request: ColumnRequest, skip = 0): PointF
       : Number.isNaN(at[2]) && !NOT_MEASURED.test(cells[up] ?? "missing")
         ? "its elevation is missing or no number"
         : label === "" && "it has no point number";
-    if ((fault || !/^\s*\d/.test(cells[0] as string)) && isBlank(cells)) continue;
+    if (fault ? isBlank(cells) : isRemark(cells)) continue;
     if (fault) bad.push(`line ${row + 1} (${JSON.stringify(cells.join(separator).slice(0, 60))}): ${fault}`);
     else points.push({ line: row + 1, label, at, description: descriptionIn(cells, columns, separator) });
   }

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { Refusal } from "../../core/refusal.ts";
 import { decodeFile } from "../text.ts";
-import type { Sheet, TableCell, TableOptions } from "./table.ts";
+import type { RowVisitor, Sheet, TableCell, TableOptions } from "./table.ts";
 
 /** Text that a spreadsheet would run as a formula, or turn into a number, date or truth value. */
 const WOULD_CONVERT =
@@ -42,21 +42,31 @@ function separatorOf(text: string): string {
   return SEPARATORS[scores.indexOf(Math.max(...scores))] as string;
 }
 
-export function readCsv(bytes: Buffer, encoding?: string): TableCell[][] {
-  const text = decodeFile(bytes, encoding).replace(/\r\n?/g, "\n");
-  const { data, errors } = Papa.parse<string[]>(text.replace(/^sep=.\n/i, "\n"), {
-    delimiter: separatorOf(text.slice(0, SAMPLE_LETTERS)),
-    newline: "\n",
-  });
-  const [error] = errors;
-  if (error)
-    throw new Refusal(
-      "invalid_file",
-      `Row ${(error.row ?? 0) + 1} has a quotation mark that is not closed or not doubled.`,
-    );
-  if (data.at(-1)?.join("") === "") data.pop();
-  // In place, since a second copy of a long table would double its memory.
-  for (const row of data as TableCell[][])
-    for (let at = 0; at < row.length; at++) row[at] = row[at] === "" ? null : unguard(row[at] as string);
-  return data;
+/** Only the rows of one chunk are alive at once. A row is read again with each chunk that it spans, so there are few. */
+const [LEAST_CHUNK_LETTERS, MOST_CHUNKS] = [200_000, 100];
+
+export function visitCsv(bytes: Buffer, encoding: string | undefined, visit: RowVisitor): void {
+  const text = decodeFile(bytes, encoding)
+    .replace(/\r\n?/g, "\n")
+    .replace(/^sep=.\n/i, "\n");
+  const chunkSize = Math.max(LEAST_CHUNK_LETTERS, Math.ceil(text.length / MOST_CHUNKS));
+  let [read, rows] = [0, 0];
+  const chunk = ({ data, errors }: Papa.ParseResult<TableCell[]>): void => {
+    read += chunkSize;
+    const isLast = read >= text.length;
+    // A row that a chunk cuts short is read again with the next.
+    const error = errors.find(({ row = 0 }) => isLast || row < data.length);
+    if (error)
+      throw new Refusal(
+        "invalid_file",
+        `Row ${rows + (error.row ?? 0) + 1} has a quotation mark that is not closed or not doubled.`,
+      );
+    if (isLast && data.at(-1)?.join("") === "") data.pop();
+    for (const cells of data) {
+      for (let at = 0; at < cells.length; at++) cells[at] = cells[at] === "" ? null : unguard(cells[at] as string);
+      visit(cells, rows++);
+    }
+  };
+  const delimiter = separatorOf(text.slice(0, SAMPLE_LETTERS));
+  Papa.parse(text, { delimiter, newline: "\n", chunkSize, chunk, complete() {} } as Papa.ParseConfig);
 }

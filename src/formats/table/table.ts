@@ -25,14 +25,37 @@ export interface TableOptions {
 export const TABLE_EXTENSIONS = [".xlsx", ".csv"];
 export const MAX_TABLE_BYTES = 100e6;
 
-/** Every sheet of a workbook, or the one of a text table. Cells of a text table are all text. */
-export async function readSheets(bytes: Buffer, extension: string, encoding?: string): Promise<Sheet[]> {
+/** Undefined for a text table. */
+async function workbookIn(bytes: Buffer, extension: string): Promise<Sheet[] | undefined> {
   if (bytes.toString("latin1", 0, 2) === "PK") return (await import("./xlsx.ts")).readXlsx(bytes);
   if (bytes[0] === 0xd0 && bytes[1] === 0xcf) {
     throw new Refusal("invalid_file", "It is an old .xls workbook or one with a password. Save it as a plain .xlsx.");
   }
   if (extension === ".xlsx") throw new Refusal("invalid_file", "It is not an XLSX workbook, whatever its name says.");
-  return [{ name: "", rows: (await import("./csv.ts")).readCsv(bytes, encoding) }];
+  return undefined;
+}
+
+export type RowVisitor = (cells: readonly TableCell[], row: number) => void;
+
+/** The rows of the first sheet, one at a time, so that a long text table is never held whole. */
+export async function visitRows(
+  bytes: Buffer,
+  extension: string,
+  encoding: string | undefined,
+  visit: RowVisitor,
+): Promise<void> {
+  const sheets = await workbookIn(bytes, extension);
+  if (sheets) sheets[0]?.rows.forEach(visit);
+  else (await import("./csv.ts")).visitCsv(bytes, encoding, visit);
+}
+
+/** Every sheet of a workbook, or the one of a text table. Cells of a text table are all text. */
+export async function readSheets(bytes: Buffer, extension: string, encoding?: string): Promise<Sheet[]> {
+  const sheets = await workbookIn(bytes, extension);
+  if (sheets) return sheets;
+  const rows: (readonly TableCell[])[] = [];
+  await visitRows(bytes, extension, encoding, (cells) => rows.push(cells));
+  return [{ name: "", rows }];
 }
 
 /** The first row is the header. */

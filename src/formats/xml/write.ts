@@ -5,7 +5,7 @@ export const writable = (text: string): string => text.replace(UNWRITABLE, "\uff
 
 /** Text that stays text, between tags or in a quoted attribute, in XML and in HTML. */
 export const escapeXml = (text: string): string =>
-  writable(text).replace(/[<>&"'\t\n\r]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  /[^\w .-]/.test(text) ? writable(text).replace(/[<>&"'\t\n\r]/g, (mark) => `&#${mark.charCodeAt(0)};`) : text;
 
 /** Markup that `tag` made, as opposed to text that has yet to be escaped. */
 export interface Markup {
@@ -18,7 +18,7 @@ export type Content = Markup | string | number | false | undefined | readonly Co
 function written(content: Content): string {
   if (content === undefined || content === false) return "";
   if (typeof content !== "object") return escapeXml(String(content));
-  return "markup" in content ? content.markup : content.map(written).join("");
+  return "markup" in content ? content.markup : content.reduce<string>((text, part) => text + written(part), "");
 }
 
 export function tag(

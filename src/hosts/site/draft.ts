@@ -1,5 +1,5 @@
 import { type Intents, resultOf } from "../../civil/changes.ts";
-import { groupBy } from "../../core/collections.ts";
+import { append } from "../../core/collections.ts";
 import type { Change } from "../../core/write/change.ts";
 import { isNewId } from "../../core/write/change.ts";
 import type { Contents } from "../../formats/landxml/contents.ts";
@@ -12,17 +12,15 @@ import { ById } from "../../land/by-id.ts";
 import type { Category, SiteObject, SiteObjects } from "../../land/objects.ts";
 import { inputsOf } from "../../land/road-design.ts";
 
-/** An object that a plan touches: as the file has it, and as the plan leaves it. */
+/** An object of the file that a plan touches: as the file has it, and as the plan leaves it. */
 export interface Touched<C extends Category = Category> {
-  readonly before: SiteObjects[C] | undefined;
+  readonly before: SiteObjects[C];
   readonly after: SiteObjects[C] | undefined;
-  readonly node: Node | undefined;
+  readonly node: Node;
 }
 
 export interface Edited<C extends Category = Category> extends Touched<C> {
-  readonly before: SiteObjects[C];
   readonly after: SiteObjects[C];
-  readonly node: Node;
 }
 
 const SHAPING: readonly string[] = [
@@ -52,7 +50,8 @@ export class Draft {
   readonly #shapedAt = new Map<string, number>();
   readonly #forProject: Markup[] = [];
   readonly #dropped = new Set<string>();
-  readonly #touched: ReadonlyMap<Category | undefined, Touched[]>;
+  readonly #touched = new Map<Category, Touched[]>();
+  readonly #fresh = new Map<Category, SiteObject[]>();
 
   constructor(
     readonly file: Contents,
@@ -69,8 +68,11 @@ export class Draft {
       }
     }
     const { ids, values } = this.#after;
-    const touched = ids.map((id, at) => ({ before: file.object(id), after: values[at], node: file.nodeOf(id) }));
-    this.#touched = groupBy(touched, ({ before, after }) => (after ?? before)?.category);
+    ids.forEach((id, at) => {
+      const [before, after] = [file.object(id), values[at]];
+      if (before) append(this.#touched, before.category, { before, after, node: file.nodeOf(id) as Node });
+      else if (after) append(this.#fresh, after.category, after);
+    });
     const taken = new Set<string>();
     for (const id of ids.filter(isNewId)) {
       const object = this.#after.get(id);
@@ -122,19 +124,17 @@ export class Draft {
 
   /** Those that the file has, and keeps in another state. */
   edited<C extends Category>(category: C): Edited<C>[] {
-    return this.touched(category).filter((one): one is Edited<C> => !!one.before && !!one.after && !!one.node);
+    return this.touched(category).filter((one): one is Edited<C> => !!one.after);
   }
 
   /** Those that the file does not have yet. */
   fresh<C extends Category>(category: C): SiteObjects[C][] {
-    const fresh: SiteObjects[C][] = [];
-    for (const { after, node } of this.touched(category)) if (after && !node) fresh.push(after);
-    return fresh;
+    return (this.#fresh.get(category) ?? []) as SiteObjects[C][];
   }
 
   /** The elements of those that the plan deletes. */
   deleted(category: Category): Node[] {
-    return this.touched(category).flatMap(({ after, node }) => (node && !after ? node : []));
+    return this.touched(category).flatMap(({ after, node }) => (after ? [] : node));
   }
 
   /** All of a category, as the plan leaves them. */

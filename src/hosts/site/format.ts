@@ -109,20 +109,20 @@ const MOST_NOTES = 40;
 
 const isAddition = ({ creates, kind }: Change): boolean => creates === true || kind === "create_points";
 
-function review(file: Contents, changes: readonly Change[]): string[] {
+/** A draft with what the changes do to the rest of the file. Reviewing a plan makes it, and applying the plan finishes it. */
+function begun(file: Contents, changes: readonly Change[]): { draft: Draft; warnings: string[] } {
   refuseNative(changes);
-  // New points and objects touch nothing else, and there may be a million.
-  if (changes.every(isAddition)) return [];
   const draft = new Draft(file, changes);
   const stranded = [...strandedIn(draft)].map(({ name }) => name);
   const notes = storeKnockOns(draft);
-  return [
+  const warnings = [
     stranded.length > 0 &&
       `Left with no pipe, which LandXML does not allow: ${listSome(stranded, 5)}. The file keeps them, but other programs will not see them until they have a pipe again.`,
     ...notes.slice(0, MOST_NOTES),
     notes.length > MOST_NOTES &&
       `There are ${notes.length - MOST_NOTES} more such effects. Plan fewer at a time to see each.`,
   ].filter((text) => text !== false);
+  return { draft, warnings };
 }
 
 const fileOf = ({ ports }: FileModel): Contents => (ports.civil as LandXmlPort).file;
@@ -143,13 +143,13 @@ function isSame(before: SiteObject, after: SiteObject | undefined): boolean {
 
 function changedIds(before: Contents, after: Contents): string[] {
   const changed: string[] = [];
-  for (const { entries } of before.points === after.points ? [before] : [before.points, before])
-    for (const { object } of entries.values) if (!isSame(object, after.object(object.id))) changed.push(object.id);
+  for (const { objects } of before.points === after.points ? [before] : [before.points, before])
+    for (const object of objects.values) if (!isSame(object, after.object(object.id))) changed.push(object.id);
   return changed;
 }
 
-async function edit(file: Contents, changes: readonly Change[]): Promise<Edit> {
-  const draft = new Draft(file, changes);
+async function edit(draft: Draft, changes: readonly Change[]): Promise<Edit> {
+  const { file } = draft;
   await store(draft);
   return {
     created: draft.created,
@@ -179,6 +179,7 @@ async function load({ name, bytes, revision, earlier }: FileContent, call: Call)
   });
   const port = new LandXmlPort(file);
   const model = civilModel(port);
+  const key = ["draft", revision];
   return {
     ...model,
     views: { ...model.views, site: model.views?.civil },
@@ -190,8 +191,8 @@ async function load({ name, bytes, revision, earlier }: FileContent, call: Call)
     },
     caveats:
       port.unit === NO_UNIT ? ["The file states no unit, so its figures have none and cannot be converted."] : [],
-    review: (changes) => review(file, changes),
-    edit: (changes) => edit(file, changes),
+    review: async (changes, memory) => (await memory.recall(key, () => begun(file, changes))).warnings,
+    edit: async (changes, memory) => edit((await memory.take(key, () => begun(file, changes))).draft, changes),
   };
 }
 

@@ -52,8 +52,8 @@ class Mender {
   readonly #redrawn = new Set<Node>();
 
   constructor(readonly draft: Draft) {
-    for (const { before, after, node } of NAMED.flatMap((category) => draft.touched(category)))
-      if (node && after && after.name !== before?.name) this.#renamed.set(node, after.name);
+    for (const { before, after, node } of NAMED.flatMap((category) => draft.edited(category)))
+      if (after.name !== before.name) this.#renamed.set(node, after.name);
     for (const { node } of draft.redrawnLines()) for (const old of node.all("CoordGeom")) this.#redrawn.add(old);
     const deleted = DELETED.flatMap((category) => draft.deleted(category));
     draft.remove(deleted);

@@ -29,9 +29,7 @@ function usersOf(draft: Draft, ids: ReadonlySet<string>): Reference[] {
 
 /** Refuses if anything that stays is drawn or measured through a point that goes. */
 export function checkErasing(draft: Draft): void {
-  const erased = draft
-    .touched("cogo_point")
-    .flatMap(({ before }) => (before && draft.drops(before.id) ? before.id : []));
+  const erased = draft.touched("cogo_point").flatMap(({ before }) => (draft.drops(before.id) ? before.id : []));
   const [user] = usersOf(draft, new Set(erased));
   if (!user) return;
   throw new Refusal(
@@ -78,28 +76,27 @@ const parcelArea = ({ paths }: Parcel): number => Math.abs(paths.reduce((sum, pa
 /** The figures that reshaped objects state of themselves. */
 function restateObjects(draft: Draft): void {
   const { patch } = draft;
-  for (const { before, after, node } of draft.touched("alignment")) {
-    if (!before || !after || !node || lengthOf(after) === lengthOf(before)) continue;
+  for (const { before, after, node } of draft.edited("alignment")) {
+    if (lengthOf(after) === lengthOf(before)) continue;
     patch.set(node, { length: lengthOf(after) });
     for (const element of node.all("CoordGeom").flatMap(({ children }) => children))
       patch.set(element, { staStart: undefined });
   }
-  for (const { before, after, node } of draft.touched("parcel")) {
-    const stated = node?.figure("area");
+  for (const { before, after, node } of draft.edited("parcel")) {
+    const stated = node.figure("area");
     // By proportion, since the file's areas may be in acres or hectares.
-    const share = before && after ? parcelArea(after) / parcelArea(before) : 1;
-    if (node && stated !== undefined && share !== 1)
+    const share = parcelArea(after) / parcelArea(before);
+    if (stated !== undefined && share !== 1)
       patch.set(node, { area: Number.isFinite(share) ? stated * share : undefined });
   }
-  for (const { before, after, node } of draft.touched("pipe"))
-    if (before && after && node) patch.set(node, { length: undefined, slope: undefined });
+  for (const { node } of draft.edited("pipe")) patch.set(node, { length: undefined, slope: undefined });
 }
 
 /** Keeps what is drawn through moved points true to them. Gives a sentence for each user that is no object of the plan. */
 export function followPoints(draft: Draft): string[] {
   const moved = draft
-    .touched("cogo_point")
-    .flatMap(({ before, after }) => (before && after && !samePlace(before.at, after.at) ? before.id : []));
+    .edited("cogo_point")
+    .flatMap(({ before, after }) => (samePlace(before.at, after.at) ? [] : before.id));
   // An element with coordinates of its own stays where they say.
   const users = usersOf(draft, new Set(moved)).filter(({ node, attribute }) => !attribute || node.numbers.length < 2);
   if (users.length === 0) return [];
@@ -108,7 +105,7 @@ export function followPoints(draft: Draft): string[] {
     restateElement(draft, element);
   restateObjects(draft);
   const objects = new Set<Node | undefined>(
-    draft.file.entries.values.flatMap(({ object, where }) => (draft.puts(object.id) ? where : [])),
+    draft.file.objects.ids.filter((id) => draft.puts(id)).map((id) => draft.nodeOf(id)),
   );
   const inPlan = (node: Node | undefined): boolean => !!node && (objects.has(node) || inPlan(node.parent));
   const others = groupBy(

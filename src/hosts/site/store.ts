@@ -62,8 +62,8 @@ function editSurface({ patch }: Draft, node: Node, before: Surface, after: Surfa
 }
 
 /** The surfaces whose triangles the plan changes. */
-const reshapedIn = (draft: Draft): Set<string | undefined> =>
-  new Set(draft.touched("surface").map(({ before, after }) => (after?.tin !== before?.tin ? after?.id : undefined)));
+const reshapedIn = (draft: Draft): Set<string> =>
+  new Set(draft.edited("surface").flatMap(({ before, after }) => (after.tin === before.tin ? [] : after.id)));
 
 /** Those that the file has, and that must be worked out again. */
 function staleVolumes(draft: Draft): Surface[] {
@@ -180,12 +180,11 @@ function ungrounded(draft: Draft): PipeNetwork[] {
 /** Objects of one name have their ids by their order, so those behind one that goes must carry theirs from now on. */
 function keepIds(draft: Draft): void {
   const stemOf = (id: string): string => id.replace(/\.\d+$/, "");
-  const stems = new Set(draft.file.entries.ids.map((id) => (draft.drops(id) ? stemOf(id) : undefined)));
-  for (const {
-    object: { id },
-    where,
-  } of draft.file.entries.values)
-    if (id !== stemOf(id) && stems.has(stemOf(id)) && !draft.drops(id) && !draft.puts(id)) draft.setOwn(where, { id });
+  const { ids } = draft.file.objects;
+  const stems = new Set(ids.map((id) => (draft.drops(id) ? stemOf(id) : undefined)));
+  for (const id of ids)
+    if (id !== stemOf(id) && stems.has(stemOf(id)) && !draft.drops(id) && !draft.puts(id))
+      draft.setOwn(draft.nodeOf(id) as Node, { id });
 }
 
 /** Deletes what the plan deletes, and keeps the rest of the file true. Gives a sentence for each knock-on effect. */
@@ -210,8 +209,8 @@ export function storeKnockOns(draft: Draft): string[] {
   ];
 }
 
+/** The rest, once the knock-on effects are stored. */
 export async function store(draft: Draft): Promise<void> {
-  storeKnockOns(draft);
   storeTitles(draft);
   storePoints(draft);
   await storeSurfaces(draft);

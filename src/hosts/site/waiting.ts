@@ -24,7 +24,7 @@ export async function formerly(node: Node | undefined): Promise<Awaited<ReturnTy
 /** What a plan leaves with no pipe, of the networks and structures that the file has as elements. */
 export function strandedIn(draft: Draft): Set<PipeNetwork | Structure> {
   const stranded = new Set<PipeNetwork | Structure>();
-  const losing = new Set(draft.touched("pipe").map(({ before, after }) => !after && before?.network));
+  const losing = new Set(draft.touched("pipe").map(({ before, after }) => !after && before.network));
   for (const network of draft.list("pipe_network").filter(({ id }) => losing.has(id))) {
     const pipes = draft.list("pipe").filter((pipe) => pipe.network === network.id);
     // By the names that the file has for them, or by id from a new pipe.

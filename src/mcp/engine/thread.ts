@@ -13,7 +13,6 @@ import {
   requestsAnswered,
   shutdownMemory,
 } from "../../core/runtime/shutdown.ts";
-import { ROOMY_HEAP } from "../../core/runtime/v8.ts";
 import type { Tool, ToolCall } from "../tool.ts";
 import { BEAT_MS, type Ended, type Handover, type Progress, PULSE, type Request, type Start } from "./messages.ts";
 
@@ -78,7 +77,7 @@ export class EngineThread {
       pulse: this.#pulse,
       shutdown: shutdownMemory(),
     };
-    const worker = new Worker(bundledFile("engine.worker.js"), { workerData, resourceLimits: ROOMY_HEAP });
+    const worker = new Worker(bundledFile("engine.worker.js"), { workerData });
     worker.on("message", (message: Progress | Ended) => {
       if (worker !== this.#worker) return;
       if ("stage" in message) this.#flights.get(message.id)?.call.progress(message.stage, message.fraction);
