@@ -40,3 +40,6 @@ export function tally(names: Iterable<string | undefined>): Record<string, numbe
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
+
+export const batchesOf = <T>(items: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, place) => items.slice(place * size, (place + 1) * size));

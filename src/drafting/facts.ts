@@ -96,10 +96,10 @@ function partOf(shape: Shape | undefined, group: string, key: string): Value | u
 
 /** Undefined for a field that entities do not have. Any name that is not built in is an attribute's tag. */
 export function entityField(entity: Placed & Partial<Entity>, field: string): Value | undefined {
-  if (OWN_FIELDS.has(field)) return entity[field as "layer"] ?? null;
+  const reader = READERS.get(field);
+  if (!reader && OWN_FIELDS.has(field)) return entity[field as "layer"] ?? null;
   const { shape, normal, facts } = entity;
   if (facts && Object.hasOwn(facts, field)) return facts[field];
-  const reader = READERS.get(field);
   if (reader) return (shape && reader(shape, planeOf(normal))) ?? null;
   const [, group = "attribute", key = field] = /^(attribute|dynamic|cell)\.(.+)$/s.exec(field) ?? [];
   return partOf(shape, group, key);

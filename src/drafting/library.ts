@@ -42,6 +42,9 @@ interface Definition {
 
 type WithBlock = Extract<Shape, { type: "insert" | "dimension" | "table" }>;
 
+const hasBlock = (shape: Shape): shape is WithBlock =>
+  shape.type === "insert" || shape.type === "dimension" || shape.type === "table";
+
 const inherit = (layer: string, color: Color, within: Part | undefined): Pick<Part, "layer" | "color"> => ({
   layer: within && layer === "0" ? within.layer : layer,
   color: within && color === "byblock" ? within.color : color,
@@ -124,7 +127,7 @@ export class Library {
       };
       if ((one.invisible && (parent || frozen)) || frozen?.has(part.layer)) return;
       if (++this.#parts > MOST_PARTS) throw tooMany();
-      if (shape?.type === "insert" || shape?.type === "dimension" || shape?.type === "table") enterBlock(shape, part);
+      if (shape && hasBlock(shape)) enterBlock(shape, part);
       else visit(part);
     };
     const enterBlock = (shape: WithBlock, part: Part): void => {
@@ -184,7 +187,9 @@ export class Library {
   }
 
   widen(extent: Extent, entity: Entity): void {
-    this.walk(entity, ({ shape, map }) => shape && extent.add(shape, map), { finest: OUTERMOST });
+    const { shape, normal } = entity;
+    if (shape && !hasBlock(shape)) extent.add(shape, planeOf(normal));
+    else this.walk(entity, ({ shape, map }) => shape && extent.add(shape, map), { finest: OUTERMOST });
   }
 
   /** Null for what has no geometry that can be read. An empty block counts as its insertion point. */

@@ -29,7 +29,8 @@ export function remembering(decode: Decoder): Decoder {
 /** Making a text of up to this many letters by hand saves a native call. */
 const SHORT = 8;
 
-function spelt(bytes: Buffer, at: number, end: number): string {
+/** One character for each byte. */
+export function spelt(bytes: Buffer, at: number, end: number): string {
   if (end - at > SHORT || at + SHORT > bytes.length) return bytes.toString("latin1", at, end);
   return String.fromCharCode(
     bytes[at] as number,
@@ -43,5 +44,5 @@ function spelt(bytes: Buffer, at: number, end: number): string {
   ).slice(0, end - at);
 }
 
-/** One character for each byte. */
+/** The same, for texts that repeat. */
 export const latin1Between = remembering(spelt);

@@ -31,7 +31,7 @@ export function shorten(json: string, budget: number): string {
   if (json.length <= budget) return json;
   const answer = JSON.parse(json) as Answer;
   const lengths = new Map<string, number>();
-  const cut: Record<string, string> = {};
+  const cut: Record<string, string> = typeof answer.cut === "object" ? { ...answer.cut } : {};
   for (let excess = json.length - budget; excess > 0; excess = sizeOf({ ...answer, cut }) - budget) {
     const { holder, key, size, path } = bulkOf(answer, "");
     const value = holder[key];

@@ -21,15 +21,22 @@ export async function startUnhurried<T>(start: () => Promise<T>): Promise<T> {
   }
 }
 
+const HAS_FEW_CORES = availableParallelism() <= 2;
+
+/** V8 shares each collection of its nursery among five threads, and with few cores it mostly waits for them. */
+function collectAlone(): void {
+  if (HAS_FEW_CORES) setFlagsFromString("--no-parallel-scavenge");
+}
+
 /**
  * Most work here is over within seconds, while V8 is still optimising it, and on a machine with few cores the two
  * compete. With less inlining the optimiser does half the work, and its code comes sooner and is hardly slower.
  */
 export function optimiseLightly(): void {
+  collectAlone();
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=300");
   // With no core to spare, it pays to optimise only what has run four times as long. Later versions lack this flag.
-  if (availableParallelism() <= 2 && process.version.startsWith("v20."))
-    setFlagsFromString("--interrupt-budget=270000");
+  if (HAS_FEW_CORES && process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=270000");
 }
 
 /** From Node 22.1 on, this spares later starts most of their compiling. It holds for one thread. */
@@ -54,5 +61,6 @@ export function collectSeldom(): void {
 /** The same, when most of what the work makes is kept. A larger nursery then copies it less often. */
 export function letHeapGrow(): void {
   collectSeldom();
+  collectAlone();
   setFlagsFromString("--semi-space-growth-factor=8");
 }

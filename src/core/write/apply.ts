@@ -10,6 +10,22 @@ import type { Plan } from "./plan.ts";
 import { type Expected, expectedOf, readBack } from "./read-back.ts";
 
 const SHOWN_MISMATCHES = 10;
+/** From a file, where another read costs nothing and holding all the values would. */
+const READ_AT_ONCE = 2000;
+/** With its name and quotes, no new id is shorter. */
+const LEAST_ID_CHARACTERS = 10;
+const SHOWN_IDS = 100;
+
+/** The ids of what is new. Where they are far too many for an answer, only the first are worth its tokens. */
+function createdPart(created: Effects["created"], budget: number): Answer {
+  const names = Object.keys(created);
+  if (names.length * LEAST_ID_CHARACTERS <= budget || names.length <= SHOWN_IDS)
+    return names.length > 0 ? { created } : {};
+  return {
+    created: Object.fromEntries(names.slice(0, SHOWN_IDS).map((name) => [name, created[name]])),
+    cut: { created: `${SHOWN_IDS} of ${names.length} shown` },
+  };
+}
 
 /** Makes a confirmed plan's changes: first the document's, then exports. Any end but `applied` is a refusal. */
 export async function carryOut(
@@ -38,7 +54,7 @@ export async function carryOut(
         effects,
         after.elements,
         { ...call, signal: new AbortController().signal },
-        expectedWith(effects.created),
+        { expected: expectedWith(effects.created), ...(context.document.snapshots && { atOnce: READ_AT_ONCE }) },
       ),
   };
   const byProgram = context.document.keepsPredecessors ? [] : outputsOf(changes);
@@ -55,7 +71,7 @@ export async function carryOut(
       ...(written?.changed && { nothing_else_changed: true }),
     },
     ...(opaque > 0 && { unverified: `${count(opaque, "change")} cannot be read back.` }),
-    ...(Object.keys(written?.created ?? {}).length > 0 && { created: written?.created }),
+    ...createdPart(written?.created ?? {}, call.budget),
     ...written?.details,
     ...(context.model.ownUnits && { units: context.model.units }),
   };

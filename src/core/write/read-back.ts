@@ -1,4 +1,4 @@
-import { cached, groupBy } from "../collections.ts";
+import { batchesOf, cached, groupBy } from "../collections.ts";
 import type { Effects } from "../documents/document.ts";
 import type { Elements, Value } from "../documents/model.ts";
 import type { Call } from "../runtime/call.ts";
@@ -32,13 +32,13 @@ export function expectedOf(changes: readonly Change[], created: Effects["created
   return all;
 }
 
-/** Reads every expected value the way a query would, and lists what differs from the plan. */
+/** Reads every expected value the way a query would, and lists what differs from the plan. `atOnce` limits the elements in one read. */
 export async function readBack(
   changes: readonly Change[],
   { created, changed }: Effects,
   elements: Elements,
   call: Call,
-  expected = expectedOf(changes, created),
+  { expected = expectedOf(changes, created), atOnce = Number.POSITIVE_INFINITY } = {},
 ): Promise<Mismatch[]> {
   const mismatches = changed ? unplanned(changes, changed) : [];
   const compare = ({ id, claims }: Expected, field: string, found: Value, holdsIds = false): boolean => {
@@ -56,7 +56,8 @@ export async function readBack(
   const present = expected.filter((one, row) => compare(one, "exists", exists[row] ?? false) && exists[row]);
   const keys = new Map<readonly string[], string>();
   const joined = (fields: readonly string[]): string => fields.join("\0");
-  for (const alike of groupBy(present, ({ fields }) => cached(keys, fields, joined)).values()) {
+  const groups = [...groupBy(present, ({ fields }) => cached(keys, fields, joined)).values()];
+  for (const alike of groups.flatMap((group) => batchesOf(group, Math.min(atOnce, group.length)))) {
     const fields = alike[0]?.fields ?? [];
     const ids = alike.map(({ id }) => id);
     const columns = await elements.read(ids, fields, call);

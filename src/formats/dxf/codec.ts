@@ -2,9 +2,9 @@
 import iconv from "iconv-lite";
 import { Refusal } from "../../core/refusal.ts";
 import { Figures } from "../figures.ts";
-import { latin1Between } from "../remembering.ts";
+import { latin1Between, spelt } from "../remembering.ts";
 import { firstMarked, wordsOf, zeroBytes } from "../words.ts";
-import { kindOf, type Tag } from "./tags.ts";
+import { isNumeric, kindOf, type Tag } from "./tags.ts";
 
 const SENTINEL = "AutoCAD Binary DXF\r\n\x1a\0";
 export const SIZES = { double: 8, int64: 8, int32: 4, int16: 2, flag: 1 };
@@ -42,6 +42,9 @@ export function dialectOf(bytes: Buffer): Dialect {
 const TENS = new Int8Array(1 << 16).fill(-1);
 for (let tens = 0; tens < 100; tens++) TENS[Buffer.from(String(tens || "").padStart(2)).readUInt16LE()] = tens;
 
+/** A new list for each record would grow several times over. */
+const gathered: (Tag | undefined)[] = [];
+
 /** Steps through the tags without decoding them. */
 export class Cursor {
   code = 0;
@@ -65,13 +68,15 @@ export class Cursor {
   /** Whether there was another tag. */
   next(): boolean {
     if (this.position >= this.end) return false;
-    this.begin = this.position;
-    if (this.dialect.codeBytes === 0) this.#nextLines();
-    else this.#nextBinary();
+    if (this.dialect.codeBytes === 0) {
+      this.#readCode();
+      this.#endLine(this.#lineEnd(this.from));
+    } else this.#nextBinary();
     return true;
   }
 
-  #nextLines(): void {
+  #readCode(): void {
+    this.begin = this.position;
     const { bytes, position } = this;
     // Nearly every code is set right in three places, and can be read without a loop.
     const word = position + 5 < bytes.length ? this.#words.getInt32(position, true) : 0;
@@ -81,7 +86,10 @@ export class Cursor {
     const isUsual = tens >= 0 && units >>> 0 < 10 && bytes[feed] === LINE_FEED;
     if (isUsual) this.code = 10 * tens + units;
     this.from = (isUsual ? feed : this.#codeLine()) + 1;
-    const end = this.#lineEnd(this.from);
+  }
+
+  #endLine(end: number): void {
+    const { bytes } = this;
     this.to = bytes[end - 1] === RETURN ? end - 1 : end;
     this.position = Math.min(end + 1, bytes.length);
   }
@@ -119,6 +127,7 @@ export class Cursor {
   #nextBinary(): void {
     const { bytes } = this;
     let at = this.position;
+    this.begin = at;
     if (at + 3 > bytes.length) throw this.fault("it is cut short");
     const wide = this.dialect.codeBytes === 2 || bytes[at] === 255;
     if (wide && this.dialect.codeBytes === 1) at++;
@@ -134,18 +143,52 @@ export class Cursor {
 
   /** The value's bytes, one character each. */
   raw(): string {
-    return latin1Between(this.bytes, this.from, this.to);
+    // No handle is there twice.
+    return (this.code === 5 ? spelt : latin1Between)(this.bytes, this.from, this.to);
   }
 
   /** The rest of the tags. With `keep`, each carries its bytes, so that writing it again changes nothing. */
-  tags(keep = false, wanted?: (code: number) => boolean): Tag[] {
-    const tags: Tag[] = [];
-    while (this.next()) {
-      const { code } = this;
-      if (wanted && !wanted(code)) continue;
-      tags.push(keep ? [code, this.value(), this.bytes, this.begin, this.position] : [code, this.value()]);
+  tags(keep = false): Tag[] {
+    let count = 0;
+    while (this.position < this.end) {
+      const value = this.#nextValue();
+      gathered[count++] = keep ? [this.code, value, this.bytes, this.begin, this.position] : [this.code, value];
     }
+    const tags = gathered.slice(0, count) as Tag[];
+    gathered.fill(undefined, 0, count);
     return tags;
+  }
+
+  /** Only those that are wanted are decoded. */
+  some(wanted: (code: number) => boolean): Tag[] {
+    const tags: Tag[] = [];
+    while (this.next()) if (wanted(this.code)) tags.push([this.code, this.value()]);
+    return tags;
+  }
+
+  /** As `next` and then `value`, but reading a plain number also finds the end of its line. */
+  #nextValue(): string | number {
+    if (this.dialect.codeBytes !== 0) this.#nextBinary();
+    else {
+      this.#readCode();
+      const plain = isNumeric(this.code) ? this.#plainLine() : Number.NaN;
+      if (!Number.isNaN(plain)) return plain;
+      this.#endLine(this.#lineEnd(this.from));
+    }
+    return this.value();
+  }
+
+  /** NaN if the value's line holds anything else. */
+  #plainLine(): number {
+    const { bytes } = this;
+    const figures = this.#figures;
+    figures.at = this.from;
+    while (bytes[figures.at] === SPACE) figures.at++;
+    const plain = figures.plain();
+    const end = bytes[figures.at] === RETURN ? figures.at + 1 : figures.at;
+    if (bytes[end] !== LINE_FEED) return Number.NaN;
+    this.#endLine(end);
+    return plain;
   }
 
   /** The rest of the tags, with each long text whole in its last piece. An escape or a letter may span two pieces. */
@@ -179,12 +222,9 @@ export class Cursor {
   }
 
   #number(): number {
-    const figures = this.#figures;
-    figures.at = this.from;
-    while (this.bytes[figures.at] === SPACE) figures.at++;
-    const plain = figures.plain();
-    if (figures.at === this.to && !Number.isNaN(plain)) return plain;
-    const number = Number(this.raw());
+    const plain = this.#plainLine();
+    if (!Number.isNaN(plain)) return plain;
+    const number = Number(spelt(this.bytes, this.from, this.to));
     if (Number.isNaN(number)) throw this.fault(`group ${this.code} takes a number, not "${this.raw().slice(0, 40)}"`);
     return number;
   }

@@ -60,6 +60,15 @@ export class Draft {
     return all.filter((record) => this.#changed.get(record) !== REMOVED);
   }
 
+  /** How many those are. */
+  get entityCount(): number {
+    let count = this.file.entities.length;
+    this.#changed.forEach((stretch, { owner, start }) => {
+      if (owner) count += Number(start < 0) - Number(stretch === REMOVED);
+    });
+    return count;
+  }
+
   /** An entity without a handle is known by its place, which an edit would shift, so it is given one. */
   #stretch(record: DxfRecord): Stretch {
     const { bytes, dialect } = this.file;
@@ -83,7 +92,7 @@ export class Draft {
 
   /** Quicker than all its tags, and fit only for looking. */
   some(record: DxfRecord, wanted: (code: number) => boolean): Tags {
-    return this.#cursor(record).tags(false, wanted);
+    return this.#cursor(record).some(wanted);
   }
 
   /** Those of the records that hold a pointer to any of these handles. */

@@ -154,7 +154,7 @@ export function movedEntity(whole: Tags, map: Frame): Tags {
   return eachRecord(whole, (record) => {
     head ??= record;
     const [type, end] = [textAt(record, 0), ownEnd(record)];
-    const own = movedOwn(type, record.slice(0, end), map, head);
+    const own = movedOwn(type, end < record.length ? record.slice(0, end) : record, map, head);
     if (end === record.length) return own;
     const extended = from(record, 1001);
     const embedded = record.slice(end + 1, record.length - extended.length);

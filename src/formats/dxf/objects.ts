@@ -24,7 +24,7 @@ export const ownerOf = (tags: Tags): string => handleOf(textAt(withoutGroups(tag
 export function ownedBy(file: DxfFile, owners: readonly DxfRecord[]): DxfRecord[] {
   const all = new Set(owners);
   for (const owner of all) {
-    const tags = owner.start < 0 ? [] : file.cursor(owner).tags(false, (code) => code === 5 || isOwning(code));
+    const tags = owner.start < 0 ? [] : file.cursor(owner).some((code) => code === 5 || isOwning(code));
     if (tags.every((tag) => tag[0] === 5)) continue;
     // An entity's vertices and attributes own things too.
     const handles = new Set([owner.handle, ...tags.filter(([code]) => code === 5).map(([, value]) => handleOf(value))]);

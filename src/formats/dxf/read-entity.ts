@@ -194,31 +194,32 @@ function worldShape(type: string, tags: Tags, file: DxfFile): Shape | undefined 
   }
 }
 
+const inPlaneOf = (tags: Tags, shape: Shape): Placed => fromPlane(shape, normalOf(tags));
+
 function placedOf(type: string, whole: Tags, parts: readonly Tags[], file: DxfFile): Placed {
   const tags = ownPart(whole);
-  const inPlane = (shape: Shape): Placed => fromPlane(shape, normalOf(tags));
   switch (type) {
     case "CIRCLE":
-      return inPlane({ type: "circle", center: pointAt(tags, 10), radius: numberAt(tags, 40) });
+      return inPlaneOf(tags, { type: "circle", center: pointAt(tags, 10), radius: numberAt(tags, 40) });
     case "ARC": {
       const angles = { start_angle: bearing(numberAt(tags, 50)), end_angle: bearing(numberAt(tags, 51)) };
-      return inPlane({ type: "arc", center: pointAt(tags, 10), radius: numberAt(tags, 40), ...angles });
+      return inPlaneOf(tags, { type: "arc", center: pointAt(tags, 10), radius: numberAt(tags, 40), ...angles });
     }
     case "LWPOLYLINE": {
       const closed = Boolean(numberAt(tags, 70) & CLOSED);
       const { points, bulges } = chainOf(tags);
-      return inPlane({ type: "polyline", points, bulges, closed, elevation: numberAt(tags, 38) });
+      return inPlaneOf(tags, { type: "polyline", points, bulges, closed, elevation: numberAt(tags, 38) });
     }
     case "POLYLINE":
       return readPolyline(tags, parts);
     case "TEXT":
-      return inPlane(readText(tags));
+      return inPlaneOf(tags, readText(tags));
     case "ATTDEF":
-      return inPlane(readAttribute(whole));
+      return inPlaneOf(tags, readAttribute(whole));
     case "MTEXT":
       return readMText(tags);
     case "HATCH":
-      return inPlane(readHatch(tags));
+      return inPlaneOf(tags, readHatch(tags));
     case "INSERT":
       return readInsert(tags, parts);
     default:

@@ -16,10 +16,10 @@ function binary([code, value]: Tag, { codeBytes, encoding }: Dialect): string {
   return head + bytes.toString("latin1");
 }
 
-const CODES: string[] = [];
-
 export class TagWriter {
   readonly #out = new ByteWriter();
+  /** The line of each code that has been written. */
+  readonly #codes: string[] = [];
 
   constructor(private readonly dialect: Dialect) {}
 
@@ -36,8 +36,8 @@ export class TagWriter {
 
   #lines(code: number, value: string | number): void {
     const { newline, encoding } = this.dialect;
-    CODES[code] ??= String(code).padStart(3);
-    const out = this.#out.latin1(CODES[code]).latin1(newline);
+    this.#codes[code] ??= String(code).padStart(3) + newline;
+    const out = this.#out.latin1(this.#codes[code]);
     if (typeof value === "string") out.latin1(encodeText(value, encoding));
     else out.figure(value);
     if (Number.isSafeInteger(value) && kindOf(code) === "double") out.latin1(".0");

@@ -38,6 +38,10 @@ const KINDS = Array.from(
 
 export const kindOf = (code: number): ValueKind => KINDS[code] ?? "text";
 
+const NUMERIC = Uint8Array.from(KINDS, (kind) => Number(kind !== "text" && kind !== "chunk"));
+
+export const isNumeric = (code: number): boolean => code < NUMERIC.length && NUMERIC[code] === 1;
+
 /** Whether the value is the handle of another record. */
 export const isPointer = (code: number): boolean =>
   (code >= 330 && code <= 369) || (code >= 390 && code <= 399) || code === 480 || code === 481 || code === 1005;
@@ -115,7 +119,7 @@ export function splitAt(tags: Tags, code: number): Tag[][] {
 
 /** An entity with each of its records changed: its own, then those of its vertices or attributes. */
 export function eachRecord(whole: Tags, change: (record: Tags, place: number) => Tags): Tags {
-  if (whole.findLastIndex((tag) => tag[0] === 0) === 0) return change(whole, 0);
+  if (whole.every((tag, at) => (tag[0] === 0) === (at === 0))) return change(whole, 0);
   const all: Tag[] = [];
   let place = 0;
   for (const record of splitAt(whole, 0)) for (const tag of change(record, place++)) all.push(tag);

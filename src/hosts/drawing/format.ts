@@ -30,17 +30,19 @@ function sameBytes(before: DxfFile, old: DxfRecord, after: DxfFile, now: DxfReco
   return same(old.start, was.from, now.start, is.from) && same(was.to, old.end, is.to, now.end);
 }
 
-/** What was there before and is gone or reads otherwise, worked out from the two files. */
+/** What was there before and is gone or reads otherwise, but for planned entities, worked out from the two files. */
 function changedBetween(before: DrawingPort, after: DrawingPort, planned: ReadonlySet<string>): string[] {
   const differs = (one: unknown, other: unknown): boolean => JSON.stringify(one) !== JSON.stringify(other);
   const entities = before.file.entities
     .filter((old) => {
       const now = after.file.byHandle.get(old.handle);
-      return !now || (now.unchangedTo !== now.end && !sameBytes(before.file, old, after.file, now));
+      if (now && now.unchangedTo === now.end) return false;
+      // What the plan names may change, and is for the read-back to judge.
+      if (planned.has(old.handle)) return false;
+      if (now && sameBytes(before.file, old, after.file, now)) return false;
+      return differs(before.entity(old.handle), after.entity(old.handle));
     })
-    .map(({ handle }) => handle)
-    // What the plan names may change, and is for the read-back to judge.
-    .filter((handle) => planned.has(handle) || differs(before.entity(handle), after.entity(handle)));
+    .map(({ handle }) => handle);
   const named = (Object.keys(KINDS) as Kind[]).flatMap((kind) => {
     const now = new Map(after.list(kind).map((item) => [item.name, item]));
     return before.list(kind).flatMap((item) => (differs(item, now.get(item.name)) ? idOf(kind, item.name) : []));
@@ -53,7 +55,7 @@ function edit(port: DrawingPort, changes: readonly Change[], { draft, created }:
     created,
     encode: async () => draft.encoded(),
     inspect(after) {
-      const [written, expected] = [after.ports.drafting as DrawingPort, draft.entities.length];
+      const [written, expected] = [after.ports.drafting as DrawingPort, draft.entityCount];
       const { length: found } = written.file.entities;
       const damage = found === expected ? [] : [{ id: "file", field: "entities", expected, found }];
       return { changed: changedBetween(port, written, namedBy(changes)), damage };

@@ -26,14 +26,13 @@ export class DrawingPort implements DraftingPort {
   /** Each layout's own viewport. */
   readonly #papers = new Map<string, DxfRecord | undefined>();
   #sources: Map<string, string | null> | undefined;
-  readonly #blocks: Map<string, DxfRecord[]>;
+  #blocks: Map<string, DxfRecord[]> | undefined;
 
   /** `dwg` is the version of the DWG file that this was read from, if it was. */
   constructor(
     readonly file: DxfFile,
     readonly dwg?: string,
   ) {
-    this.#blocks = groupBy(file.entities, ({ owner }) => owner);
     // An entity may spell its layer in another case than the table does.
     if ([...file.layers].some((name) => this.#spelt("layer", name) !== name))
       for (const record of file.entities) record.layer = this.#spelt("layer", record.layer);
@@ -83,6 +82,7 @@ export class DrawingPort implements DraftingPort {
   }
 
   recordsIn(block: string): readonly DxfRecord[] {
+    this.#blocks ??= groupBy(this.file.entities, ({ owner }) => owner);
     return this.#blocks.get(this.#spelt("block", block)) ?? [];
   }
 
@@ -98,7 +98,7 @@ export class DrawingPort implements DraftingPort {
   #completion(shape: Shape, record: DxfRecord): Partial<Shape> | undefined {
     if (shape.type === "viewport") {
       const own = cached(this.#papers, record.owner, (space) => {
-        const all = this.#blocks.get(space)?.filter(({ type }) => type === "VIEWPORT") ?? [];
+        const all = this.recordsIn(space).filter(({ type }) => type === "VIEWPORT");
         return all.find((viewport) => numberAt(this.file.tags(viewport), 69) === 1) ?? all[0];
       });
       return { paper: own === record };
@@ -119,7 +119,8 @@ export class DrawingPort implements DraftingPort {
   entity(handle: string): Entity | undefined {
     const record = this.#record(handle);
     const entity = record && readEntity(this.file, record);
-    if (record && entity?.shape) Object.assign(entity.shape, this.#completion(entity.shape, record));
+    const rest = record && entity?.shape && this.#completion(entity.shape, record);
+    if (rest) Object.assign(entity?.shape as Shape, rest);
     return entity;
   }
 

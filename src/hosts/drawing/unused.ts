@@ -63,7 +63,7 @@ export function unusedIn(file: DxfFile, candidates: readonly Reference[]): Refer
   const used = new Set<number>();
   const seen = new Map<number, Set<Tag[1]>>();
   for (const record of reached) {
-    const tags = file.cursor(record).tags(false, (code) => code in NAMING || isPointer(code));
+    const tags = file.cursor(record).some((code) => code in NAMING || isPointer(code));
     for (const mention of mentions(record.type, tags, seen)) {
       const place = places.get(mention);
       if (place === undefined || used.has(place)) continue;

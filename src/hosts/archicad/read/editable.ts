@@ -1,13 +1,14 @@
 import { listSome } from "../../../core/answers/names.ts";
+import { batchesOf } from "../../../core/collections.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import { batchesOf } from "../wire/client.ts";
+import { BATCH } from "../wire/client.ts";
 import { type ElementItem, elementItems, idsOf } from "../wire/shapes.ts";
 import type { Reader } from "./reader.ts";
 
 /** Those of the elements that do not pass one of Tapir's filters. */
 export async function failing({ client }: Reader, ids: readonly string[], filter: string): Promise<string[]> {
   const passed = new Set<string>();
-  for (const batch of batchesOf(ids)) {
+  for (const batch of batchesOf(ids, BATCH)) {
     const parameters = { elements: elementItems(batch), filters: [filter] };
     const { elements } = await client.send<{ elements: ElementItem[] }>("FilterElements", parameters);
     for (const id of idsOf(elements)) passed.add(id);

@@ -1,6 +1,6 @@
-import { cached, unique } from "../../../core/collections.ts";
+import { batchesOf, cached, unique } from "../../../core/collections.ts";
 import type { Cell } from "../../../core/documents/model.ts";
-import { BATCH, batchesOf, type Client } from "../wire/client.ts";
+import { BATCH, type Client } from "../wire/client.ts";
 import { CODES, type ErrorBody, explain, type OrError } from "../wire/errors.ts";
 import { strayPropertiesAreSafe } from "../wire/hazards.ts";
 import { elementItems, propertyItems } from "../wire/shapes.ts";

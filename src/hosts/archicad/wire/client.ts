@@ -1,3 +1,4 @@
+import { batchesOf } from "../../../core/collections.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import type { Call } from "../../../core/runtime/call.ts";
 import type { Connection } from "./connection.ts";
@@ -8,9 +9,6 @@ import { hasTapir, type Release } from "./release.ts";
 export const TAPIR_NAMESPACE = "TapirCommand";
 /** Elements, or property values, in one request. Archicad's window is frozen while it answers one. */
 export const BATCH = 5000;
-
-export const batchesOf = <T>(items: readonly T[], size = BATCH): T[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, place) => items.slice(place * size, (place + 1) * size));
 
 export const TAPIR_ADDS =
   "Installing the free Tapir add-on (github.com/ENZYME-APD/tapir-archicad-automation) adds the project's name, " +
@@ -92,7 +90,7 @@ export class Client {
     parametersOf: (batch: Item[]) => object,
   ): Promise<Entry[]> {
     const entries: Entry[] = [];
-    for (const batch of batchesOf(items)) {
+    for (const batch of batchesOf(items, BATCH)) {
       if (items.length > BATCH) this.call.progress(name, entries.length / items.length);
       const list = (await this.send<Record<string, Entry[] | undefined>>(name, parametersOf(batch)))[key];
       if (list?.length !== batch.length) {

@@ -1,8 +1,8 @@
 // Deleting and retyping existing elements.
 import type { BuildingChanges } from "../../../building/changes.ts";
-import { groupBy } from "../../../core/collections.ts";
+import { batchesOf, groupBy } from "../../../core/collections.ts";
 import { related } from "../read/relations.ts";
-import { batchesOf } from "../wire/client.ts";
+import { BATCH } from "../wire/client.ts";
 import { type ErrorBody, explain } from "../wire/errors.ts";
 import { elementItems } from "../wire/shapes.ts";
 import { type Edit, type Handler, unsupported } from "./handler.ts";
@@ -17,7 +17,7 @@ export const deleteElements: Handler<Edit<null>> = {
     const roots = changes.filter(
       (_, row) => ![...(hosts[row] ?? []), ...(parents[row] ?? [])].some((id) => doomed.has(id)),
     );
-    for (const batch of batchesOf(roots)) {
+    for (const batch of batchesOf(roots, BATCH)) {
       // Tapir answers once for the whole request up to 1.5.10, and for each element by 1.7.1.
       const { executionResults = [] } = await context.edit<{ executionResults?: { error?: ErrorBody }[] }>(
         "DeleteElements",

@@ -1,3 +1,4 @@
+import { batchesOf } from "../../../core/collections.ts";
 import type { Document } from "../../../core/documents/document.ts";
 import type { Answer } from "../../../core/documents/model.ts";
 import { asRefusal, Refusal } from "../../../core/refusal.ts";
@@ -5,7 +6,7 @@ import type { Call } from "../../../core/runtime/call.ts";
 import { type Change, isNewId } from "../../../core/write/change.ts";
 import type { StepRequest } from "../../../core/write/plan.ts";
 import type { Reader } from "../read/reader.ts";
-import { BATCH, batchesOf } from "../wire/client.ts";
+import { BATCH } from "../wire/client.ts";
 import { type ErrorBody, explain } from "../wire/errors.ts";
 import { type Guid, idOf } from "../wire/shapes.ts";
 
