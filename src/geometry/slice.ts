@@ -106,7 +106,9 @@ export function crossingsAt(loops: Cut["loops"], y: number): number[] {
       if (from[1] > y !== to[1] > y) found.push(from[0] + ((y - from[1]) / (to[1] - from[1])) * (to[0] - from[0]));
     }
   }
-  return found.sort((a, b) => a - b);
+  // Nearly always there are two, and `sort` takes longer to start than all the rest.
+  if (found.length > 2) return found.sort((a, b) => a - b);
+  return (found[0] as number) > (found[1] as number) ? found.reverse() : found;
 }
 
 /** The stretches of the line at this y that are inside the loops, each as its two ends. */

@@ -1,6 +1,7 @@
 import type { Mesh } from "../geometry/mesh.ts";
 import { scratch } from "../geometry/scratch.ts";
 import { type Cut, spansAt } from "../geometry/slice.ts";
+import { Facets, type Plane } from "./facets.ts";
 
 /** Where the view's coordinates (m; x right, y up, z towards the eye) fall on a grid of pixels. */
 export interface Viewport {
@@ -12,33 +13,25 @@ export interface Viewport {
   readonly height: number;
 }
 
-/** A flat piece of something: its depth at a pixel is `depth + x * slopeX + y * slopeY`. */
-export interface Facet {
-  /** The caller's number for the thing that it belongs to. */
-  readonly owner: number;
-  readonly depth: number;
-  readonly slopeX: number;
-  readonly slopeY: number;
-  /** The unit normal on the side of the eye. */
-  readonly nx: number;
-  readonly ny: number;
-  readonly nz: number;
-}
-
 /** In m. Of two surfaces nearer to each other than this, the first drawn stays, so that they do not mottle. */
 const BIAS = 0.0015;
 
 const cellTable = scratch();
 
 /** How many of so many rows or columns have their centre before a place. */
-const centresBefore = (place: number, size: number): number => Math.min(Math.max(Math.ceil(place - 0.5), 0), size);
+const centresBefore = (place: number, size: number): number =>
+  place > 0 ? (place < size ? Math.ceil(place - 0.5) | 0 : size) : 0;
 
 /** For each pixel, the facet that is nearest to the eye. The projection is parallel. */
 export class DepthBuffer {
-  /** Places in `facets`, plus one. Zero is the background. */
+  /** The numbers of facets. Zero is the background. */
   readonly pixels: Uint32Array;
-  readonly facets: Facet[] = [];
+  readonly facets: Facets;
+  /** The rows and columns outside of which nothing is drawn. Each ends before the second. */
+  readonly drawn = { top: 1 << 24, bottom: 0, left: 1 << 24, right: 0 };
   readonly #depths: Float32Array;
+  /** Of the facet in hand, which is kept only if some of it is nearest. */
+  readonly #plane: Plane = [0.5, 0.5, 0.5];
 
   /** What is nearer to the eye than `near` is not drawn. The memory of a `spent` buffer is used again, if it is large enough. */
   constructor(
@@ -47,10 +40,31 @@ export class DepthBuffer {
     spent?: DepthBuffer,
   ) {
     const size = viewport.width * viewport.height;
-    const memory =
-      spent && spent.pixels.buffer.byteLength >= 8 * size ? spent.pixels.buffer : new ArrayBuffer(8 * size);
-    this.pixels = new Uint32Array(memory, 0, size).fill(0);
-    this.#depths = new Float32Array(memory, 4 * size, size).fill(-Infinity);
+    const isReused = spent && spent.pixels.length >= size;
+    this.pixels = isReused ? spent.pixels : new Uint32Array(size);
+    this.#depths = isReused ? spent.#depths : new Float32Array(size).fill(-Infinity);
+    this.facets = spent?.facets ?? new Facets();
+    this.facets.count = 0;
+    if (isReused) spent.#wipe();
+  }
+
+  #wipe(): void {
+    const { top, bottom, left, right } = this.drawn;
+    for (let row = top; row < bottom; row++) {
+      const start = row * this.viewport.width;
+      this.pixels.fill(0, start + left, start + right);
+      this.#depths.fill(-Infinity, start + left, start + right);
+    }
+  }
+
+  #include(column: number, row: number): void {
+    const { drawn } = this;
+    const { width, height } = this.viewport;
+    // A cell more each way allows for rounding along an edge.
+    if (column <= drawn.left) drawn.left = Math.max(column - 1, 0);
+    if (column >= drawn.right) drawn.right = Math.min(column + 1, width);
+    if (row <= drawn.top) drawn.top = Math.max(row - 1, 0);
+    if (row >= drawn.bottom) drawn.bottom = Math.min(row + 1, height);
   }
 
   /** Both sides of each triangle are drawn, since real meshes are often wound both ways. */
@@ -60,6 +74,7 @@ export class DepthBuffer {
     for (let at = 0; at < positions.length; at += 3) {
       cells[at] = centresBefore(((positions[at] as number) - left) * scale, width);
       cells[at + 1] = centresBefore((top - (positions[at + 1] as number)) * scale, height);
+      this.#include(cells[at] as number, cells[at + 1] as number);
     }
     for (let at = 0; at < indices.length; at += 3) {
       const a = (indices[at] as number) * 3;
@@ -79,7 +94,7 @@ export class DepthBuffer {
 
   /** The corners come from the top down. A pixel is covered when its centre is. */
   #triangle(positions: Float64Array, a: number, b: number, c: number, owner: number): void {
-    const { left, top, scale, height } = this.viewport;
+    const { left, top, scale, width, height } = this.viewport;
     const x = ((positions[a] as number) - left) * scale;
     const y = (top - (positions[a + 1] as number)) * scale;
     const z = positions[a + 2] as number;
@@ -93,43 +108,47 @@ export class DepthBuffer {
     if (Math.abs(area) < 1e-7 || z + Math.min(0, bz, cz) > this.near) return;
     const slopeX = (bz * cy - cz * by) / area;
     const slopeY = (cz * bx - bz * cx) / area;
-    const nz = 1 / Math.sqrt(1 + (slopeX * slopeX + slopeY * slopeY) * scale * scale);
-    const depth = z + (0.5 - x) * slopeX + (0.5 - y) * slopeY;
-    const facet = { owner, depth, slopeX, slopeY, nx: -slopeX * scale * nz, ny: slopeY * scale * nz, nz };
+    const plane = this.#plane;
+    plane[0] = z + (0.5 - x) * slopeX + (0.5 - y) * slopeY;
+    plane[1] = slopeX;
+    plane[2] = slopeY;
     let seen = false;
-    for (let row = Math.max(0, Math.ceil(y - 0.5)), end = Math.min(height, Math.ceil(y + cy - 0.5)); row < end; row++) {
+    for (let row = centresBefore(y, height), end = centresBefore(y + cy, height); row < end; row++) {
       const down = row + 0.5 - y;
       const long = x + (cx * down) / cy;
       const short = down < by ? x + (bx * down) / by : x + bx + ((cx - bx) * (down - by)) / (cy - by || 1);
-      seen = this.#span(facet, row, Math.min(long, short), Math.max(long, short)) || seen;
+      const one = centresBefore(long, width);
+      const other = centresBefore(short, width);
+      if (one !== other && this.#span(row, Math.min(one, other), Math.max(one, other))) seen = true;
     }
-    if (seen) this.facets.push(facet);
+    if (seen) this.facets.add(owner, plane, scale);
   }
 
   /** An area that faces the eye squarely. */
   drawSheet(loops: Cut["loops"], depth: number, owner: number): void {
-    const { left, top, scale, height } = this.viewport;
-    const facet = { owner, depth, slopeX: 0, slopeY: 0, nx: 0, ny: 0, nz: 1 };
+    const { left, top, scale, width, height } = this.viewport;
+    this.#include(0, 0);
+    this.#include(width, height);
+    this.#plane.fill(0)[0] = depth;
     const rows = loops.flat().map(([, y]) => (top - y) * scale);
     const end = Math.min(height, Math.max(...rows));
     for (let row = Math.max(0, Math.floor(Math.min(...rows))); row < end; row++) {
       for (const [from, to] of spansAt(loops, top - (row + 0.5) / scale)) {
-        this.#span(facet, row, (from - left) * scale, (to - left) * scale);
+        this.#span(row, centresBefore((from - left) * scale, width), centresBefore((to - left) * scale, width));
       }
     }
-    this.facets.push(facet);
+    this.facets.add(owner, this.#plane, scale);
   }
 
-  /** For the facet that is about to be added. Says whether any of it was nearest. */
-  #span(facet: Facet, row: number, from: number, to: number): boolean {
+  /** Some pixels of a row, for the facet in hand. Says whether it was nearest in any. */
+  #span(row: number, first: number, after: number): boolean {
     const { pixels, near } = this;
     const { width } = this.viewport;
-    const { slopeX } = facet;
+    const { 0: corner, 1: slopeX, 2: slopeY } = this.#plane;
     const depths = this.#depths;
-    const number = this.facets.length + 1;
-    const first = Math.max(0, Math.ceil(from - 0.5));
-    const end = row * width + Math.min(width, Math.ceil(to - 0.5));
-    let depth = facet.depth + first * slopeX + row * facet.slopeY;
+    const number = this.facets.count + 1;
+    const end = row * width + after;
+    let depth = corner + first * slopeX + row * slopeY;
     let seen = false;
     for (let pixel = row * width + first; pixel < end; pixel++, depth += slopeX) {
       if (depth <= (depths[pixel] as number) || depth > near) continue;

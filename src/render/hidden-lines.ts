@@ -6,7 +6,7 @@ import type { Point } from "../geometry/outline.ts";
 import type { Cut } from "../geometry/slice.ts";
 import { add, cross, dot, scale, subtract, type Vector } from "../geometry/transform.ts";
 import { DepthBuffer, type Viewport } from "./depth.ts";
-import { CREASE, isFlush } from "./shade.ts";
+import { CREASE } from "./facets.ts";
 
 export type Stroke = readonly [from: Vector, to: Vector];
 /** Part of an edge, as shares of its length. */
@@ -87,9 +87,9 @@ function spansInside({ loops }: Cut, [from, to]: Stroke): Span[] {
 }
 
 function ownersSeen({ pixels, facets }: DepthBuffer): Set<number> {
-  const seen = new Uint8Array(facets.length + 1);
+  const seen = new Uint8Array(facets.count + 1);
   for (let pixel = 0; pixel < pixels.length; pixel++) seen[pixels[pixel] as number] = 1;
-  return new Set(facets.filter((_, place) => seen[place + 1]).map(({ owner }) => owner));
+  return facets.ownersOf(seen);
 }
 
 function indexOf(boxes: readonly number[]): Flatbush | undefined {
@@ -222,12 +222,13 @@ export class HiddenLines {
       const x = (from[0] + dx * share - viewport.left) * viewport.scale;
       const y = (viewport.top - from[1] - dy * share) * viewport.scale;
       const [a, b] = [aside, -aside].map(
-        (by) => facets[(pixels[Math.floor(y + dx * by) * viewport.width + Math.floor(x + dy * by)] ?? 0) - 1],
+        (by) => pixels[Math.floor(y + dx * by) * viewport.width + Math.floor(x + dy * by)],
       );
-      if (!a || !b || !isFlush(a, b, x, y) || a.nx * b.nx + a.ny * b.ny + a.nz * b.nz < 0.9999) return false;
-      const fabric = this.shown[a.owner]?.fabric;
-      const isOnIt = Math.abs(a.depth + x * a.slopeX + y * a.slopeY - from[2] - (to[2] - from[2]) * share) < 0.02;
-      return isOnIt && (a.owner === b.owner || (fabric !== undefined && fabric === this.shown[b.owner]?.fabric));
+      if (!a || !b || !facets.areFlush(a, b, x, y, 0.9999)) return false;
+      const [one, other] = [facets.ownerOf(a), facets.ownerOf(b)];
+      const fabric = this.shown[one]?.fabric;
+      const isOnIt = Math.abs(facets.depthAt(a, x, y) - from[2] - (to[2] - from[2]) * share) < 0.02;
+      return isOnIt && (one === other || (fabric !== undefined && fabric === this.shown[other]?.fabric));
     });
   }
 

@@ -1,4 +1,5 @@
-import { deflateSync, gzipSync } from "node:zlib";
+import { promisify } from "node:util";
+import { deflate, gzipSync } from "node:zlib";
 import type { Bitmap } from "./shade.ts";
 
 const SIGNATURE = Buffer.from([137, 80, 78, 71, 13, 10, 26, 10]);
@@ -16,7 +17,8 @@ function chunk(type: string, data: Buffer): Buffer {
   return bytes;
 }
 
-export function encodePng({ width, height, rgb }: Bitmap): Buffer {
+/** Another thread packs it. */
+export async function encodePng({ width, height, rgb }: Bitmap): Promise<Buffer> {
   // The size, then eight bits for each of red, green and blue.
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 2, 0, 0, 0]);
   header.writeUInt32BE(width, 0);
@@ -26,6 +28,6 @@ export function encodePng({ width, height, rgb }: Bitmap): Buffer {
   const rows = Buffer.alloc((stride + 1) * height);
   for (let row = 0; row < height; row++)
     rows.set(rgb.subarray(row * stride, (row + 1) * stride), row * (stride + 1) + 1);
-  const data = deflateSync(rows, { level: 3 });
+  const data = await promisify(deflate)(rows, { level: 3, chunkSize: 1 << 16 });
   return Buffer.concat([SIGNATURE, chunk("IHDR", header), chunk("IDAT", data), chunk("IEND", Buffer.alloc(0))]);
 }

@@ -1,5 +1,6 @@
 import { type Colour, channelsOf } from "./colour.ts";
-import type { DepthBuffer, Facet } from "./depth.ts";
+import type { DepthBuffer } from "./depth.ts";
+import type { Facets } from "./facets.ts";
 
 /** Red, green and blue for each pixel, row by row. */
 export interface Bitmap {
@@ -10,36 +11,25 @@ export interface Bitmap {
 
 /** A depth buffer has this many pixels each way for one of the picture, which smooths the edges. */
 export const OVERSAMPLING = 2;
-/** The cosine of 25°. Faces that meet at less are one curved surface. */
-export const CREASE = 0.906;
 const LIGHT = [-0.35, 0.55, 0.76] as const;
 const WHITE = 0xffffff;
 
-/** Whether two facets meet at a pixel without a crease or a step in depth. */
-export function isFlush(a: Facet, b: Facet, x: number, y: number): boolean {
-  if (a.nx * b.nx + a.ny * b.ny + a.nz * b.nz < CREASE) return false;
-  const acrossX = a.slopeX - b.slopeX;
-  const acrossY = a.slopeY - b.slopeY;
-  return Math.abs(a.depth - b.depth + x * acrossX + y * acrossY) <= 0.004 + 2 * (Math.abs(acrossX) + Math.abs(acrossY));
-}
-
 /** Whether a line belongs between two neighbouring pixels. */
-const divides = (a: Facet | undefined, b: Facet | undefined, x: number, y: number): boolean =>
-  !a || !b || a.owner !== b.owner || !isFlush(a, b, x, y);
+const divides = (facets: Facets, a: number, b: number, x: number, y: number): boolean =>
+  a !== b && (a === 0 || b === 0 || facets.ownerOf(a) !== facets.ownerOf(b) || !facets.areFlush(a, b, x, y));
 
 /** By facet number, packed as 0xrrggbb. A face that is square to the eye has exactly its owner's colour. */
-function litColours(facets: readonly Facet[], colours: readonly Colour[]): Uint32Array {
+function litColours(facets: Facets, colours: readonly Colour[]): Uint32Array {
   const channels = new Map([...new Set(colours)].map((colour) => [colour, channelsOf(colour)]));
   const byOwner = colours.map((colour) => channels.get(colour) as number[]);
-  const lit = new Uint32Array(facets.length + 1).fill(WHITE);
-  for (let place = 0; place < facets.length; place++) {
-    const { owner, nx, ny, nz } = facets[place] as Facet;
-    const light = 1 + 0.36 * (nx * LIGHT[0] + ny * LIGHT[1] + (nz - 1) * LIGHT[2]);
-    const parts = byOwner[owner] as number[];
+  const lit = new Uint32Array(facets.count + 1).fill(WHITE);
+  for (let facet = 1; facet <= facets.count; facet++) {
+    const light = 1 + 0.36 * (facets.facing(facet, LIGHT) - LIGHT[2]);
+    const parts = byOwner[facets.ownerOf(facet)] as number[];
     let packed = 0;
     for (let channel = 0; channel < 3; channel++)
       packed = (packed << 8) | Math.min(255, ((parts[channel] as number) * light + 0.5) | 0);
-    lit[place + 1] = packed;
+    lit[facet] = packed;
   }
   return lit;
 }
@@ -66,14 +56,16 @@ export function shade({ buffer, colours, opacity }: Layer, bitmap: Bitmap, left:
     const right = pixels[pixel + 1] as number;
     const below = pixels[pixel + width] as number;
     seen[here] = 1;
-    const lined =
-      (here !== right && divides(facets[here - 1], facets[right - 1], x, y)) ||
-      (here !== below && divides(facets[here - 1], facets[below - 1], x, y));
+    const lined = divides(facets, here, right, x, y) || divides(facets, here, below, x, y);
     return lined ? darkened(lit[here || right || below] as number) : (lit[here] as number);
   };
-  for (let y = 0; y < height - 2; y += 2) {
-    let at = ((top + y / 2) * bitmap.width + left) * 3;
-    for (let x = 0, pixel = y * width; x < width - 2; x += 2, pixel += 2, at += 3) {
+  // An outline lies just before what it goes round.
+  const { drawn } = buffer;
+  const [firstX, firstY] = [Math.max(drawn.left - 2, 0) & ~1, Math.max(drawn.top - 2, 0) & ~1];
+  const [endX, endY] = [Math.min(drawn.right, width - 2), Math.min(drawn.bottom, height - 2)];
+  for (let y = firstY; y < endY; y += 2) {
+    let at = ((top + y / 2) * bitmap.width + left + firstX / 2) * 3;
+    for (let x = firstX, pixel = y * width + x; x < endX; x += 2, pixel += 2, at += 3) {
       const here = pixels[pixel] as number;
       const plain = isPlain(pixels, pixel, width);
       if (plain && here === 0) continue;
@@ -94,14 +86,7 @@ export function shade({ buffer, colours, opacity }: Layer, bitmap: Bitmap, left:
       }
     }
   }
-  const owners = new Set<number>();
-  for (let place = 0, last = -1; place < facets.length; place++) {
-    const { owner } = facets[place] as Facet;
-    if (owner === last || !seen[place + 1]) continue;
-    owners.add(owner);
-    last = owner;
-  }
-  return owners;
+  return facets.ownersOf(seen);
 }
 
 /** Whether a block of four pixels, and the neighbours that they are compared with, all show one facet. */

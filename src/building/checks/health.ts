@@ -1,5 +1,5 @@
 import { count, listSome } from "../../core/answers/names.ts";
-import { groupBy, unique } from "../../core/collections.ts";
+import { cached, groupBy, unique } from "../../core/collections.ts";
 import type { Value } from "../../core/documents/model.ts";
 import { isBlank, isFilled } from "../../core/query/conditions.ts";
 import { select } from "../../core/query/select.ts";
@@ -168,8 +168,10 @@ function propertyRule(label: string, test: (value: Value, name: string) => boole
     const fails = ({ value, name }: Property): boolean => test(value, name);
     const namesIn = ({ name: set, properties }: PropertySet): string[] =>
       properties.filter(fails).map(({ name }) => `${set}.${name}`);
+    // The elements of a type share its sets.
+    const known = new Map<PropertySet, string[]>();
     return survey.each((row) => {
-      const names = all[row]?.filter(({ properties }) => properties.some(fails)).flatMap(namesIn) ?? [];
+      const names = ([] as string[]).concat(...(all[row] ?? []).map((set) => cached(known, set, namesIn)));
       return names.length > 0 && `${label}: ${listSome(names, SHOWN_PROPERTIES)}.`;
     });
   };

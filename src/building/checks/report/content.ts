@@ -1,6 +1,7 @@
 import { count } from "../../../core/answers/names.ts";
 import type { Context } from "../../../core/registry/operation.ts";
 import { breathe } from "../../../core/runtime/call.ts";
+import { encodePng } from "../../../render/png.ts";
 import { type CheckResult, type Topic, topicsOf } from "../findings.ts";
 import { type Label, labelsOf } from "../rows.ts";
 import { type Outlook, Stage } from "./stage.ts";
@@ -18,7 +19,7 @@ export interface Illustrated extends Numbered {
 }
 
 /** By a topic's first finding, for when the same findings go out in a second format. */
-const taken = new WeakMap<object, Buffer>();
+const taken = new WeakMap<object, Promise<Buffer>>();
 
 const SEVERITIES = ["error", "warning", "info"];
 
@@ -63,19 +64,20 @@ export async function illustrate(
         result.findings.map(({ otherId }) => otherId),
       ),
     );
-  const illustrated: Illustrated[] = [];
+  const illustrated: Promise<Illustrated>[] = [];
   let drawn = 0;
   for (const topic of topics) {
     const outlook = stage.outlook(topic);
     const key = topic.findings[0] as object;
-    const snapshot =
-      outlook && drawn++ < snapshots ? (taken.get(key) ?? (await stage.snapshot(topic, outlook))) : undefined;
-    if (snapshot) taken.set(key, snapshot);
-    if (snapshot) await breathe(call, "Drawing snapshots", drawn / Math.min(snapshots, topics.length));
+    const isDrawn = outlook && drawn++ < snapshots;
+    // One picture is packed while the next is drawn.
+    if (isDrawn && !taken.has(key)) taken.set(key, encodePng(await stage.snapshot(topic, outlook)));
+    if (isDrawn) await breathe(call, "Drawing snapshots", drawn / Math.min(snapshots, topics.length));
     const subjects = topic.findings.map(({ id, otherId }) =>
       [...inWords(id, ours), ...inWords(otherId, theirs.get(topic.result))].join(" and "),
     );
-    illustrated.push({ ...topic, outlook, snapshot, subjects });
+    const packing = Promise.resolve(isDrawn ? taken.get(key) : undefined);
+    illustrated.push(packing.then((snapshot) => ({ ...topic, outlook, snapshot, subjects })));
   }
-  return illustrated;
+  return Promise.all(illustrated);
 }

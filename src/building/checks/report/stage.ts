@@ -8,7 +8,6 @@ import { boxDepth, grown } from "../../../geometry/proximity.ts";
 import { type Frame, frameOf, place, scale, type Vector } from "../../../geometry/transform.ts";
 import type { Colour } from "../../../render/colour.ts";
 import { DepthBuffer } from "../../../render/depth.ts";
-import { encodePng } from "../../../render/png.ts";
 import { type Bitmap, OVERSAMPLING, shade } from "../../../render/shade.ts";
 import { bodiesOf, isMissing } from "../../geometry/shapes.ts";
 import { textsOf } from "../../lookup.ts";
@@ -88,7 +87,9 @@ function doubled({ width, height, rgb: small }: Bitmap): Bitmap {
   for (let y = 0, from = 0; y < height; y++) {
     const start = 2 * y * stride;
     for (let at = start; at < start + stride; at += 6) {
-      for (let channel = 0; channel < 3; channel++) rgb[at + channel] = rgb[at + channel + 3] = small[from++] as number;
+      rgb[at] = rgb[at + 3] = small[from++] as number;
+      rgb[at + 1] = rgb[at + 4] = small[from++] as number;
+      rgb[at + 2] = rgb[at + 5] = small[from++] as number;
     }
     rgb.copyWithin(start + stride, start, start + stride);
   }
@@ -137,8 +138,8 @@ export class Stage {
     return outlookOnSpots(topic.findings) ?? outlookOnElements(this.#subjects(topic).flat().map(boundsOf));
   }
 
-  /** A PNG of the topic's elements in colour, seen through whatever stands in front of them. */
-  async snapshot(topic: Topic, { frame, radius }: Outlook): Promise<Buffer> {
+  /** A picture of the topic's elements in colour, seen through whatever stands in front of them. */
+  async snapshot(topic: Topic, { frame, radius }: Outlook): Promise<Bitmap> {
     this.#scenery ??= this.#readScenery();
     const around = surroundings(await this.#scenery, { frame, radius });
     const paint = (
@@ -179,7 +180,7 @@ export class Stage {
     const [first, second] = [ours[0], theirs[0]];
     if (first && second)
       paint(bitmap, [bulk(first) < bulk(second) ? [ours, COLOURS.own] : [theirs, COLOURS.other]], Infinity, 0.45);
-    return encodePng(bitmap);
+    return bitmap;
   }
 
   /** A snapshot turns thousands of meshes, each of which is done with before the next. */
