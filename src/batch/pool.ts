@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { totalmem } from "node:os";
 import { asRefusal } from "../core/refusal.ts";
 import type { Context } from "../core/registry/operation.ts";
+import { onEveryCore } from "../core/runtime/v8.ts";
 import { POOL_SIZE, retireWorkers, withWorker } from "../core/runtime/workers.ts";
 import { isRevitModel, type Model } from "./folder.ts";
 import type { Done, Order, Task } from "./task.ts";
@@ -62,8 +63,9 @@ export async function runAll(
   };
   // The largest first, so that the lanes end together.
   const files = models.filter((model) => !isRevitModel(model)).sort((a, b) => b.bytes - a.bytes);
-  const lanes = Array.from({ length: Math.min(files.length, workers ?? usualWorkers(files)) }, () => lane(files));
+  const width = Math.min(files.length, workers ?? usualWorkers(files));
   // Revit does one thing at a time, so its models have one lane.
-  await Promise.all([...lanes, lane(models.filter(isRevitModel))]).finally(() => retireWorkers("batch"));
+  const lanes = [...Array.from({ length: width }, () => files), models.filter(isRevitModel)];
+  await onEveryCore(() => Promise.all(lanes.map(lane))).finally(() => retireWorkers("batch"));
   return models.map((model) => finished.get(model) ?? { name: model.name, status: "skipped", files: [] });
 }

@@ -30,8 +30,12 @@ function stampOf({ id, at, description = "" }: CogoPoint, unit: string): string 
   return `v1_${unit}_${sha256(bytes.subarray(start, end)).slice(0, 10)}`;
 }
 
+function figure(value: number): number | null {
+  if (Math.round(value * 10 ** DECIMALS) / 10 ** DECIMALS === value) return value;
+  return Number.isNaN(value) ? null : Number(value.toFixed(DECIMALS));
+}
+
 export function sheetOf(points: readonly CogoPoint[], unit: string): Sheet {
-  const figure = (value: number): number | null => (Number.isNaN(value) ? null : Number(value.toFixed(DECIMALS)));
   const rows = points.map((point): TableCell[] => {
     const { number, name, at, description = null } = point;
     return [number ?? name, figure(at[0]), figure(at[1]), figure(at[2]), description, stampOf(point, unit)];

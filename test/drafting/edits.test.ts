@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { DxfFile } from "../../src/formats/dxf/file.ts";
+import { newDrawing } from "../../src/formats/dxf/new-drawing.ts";
 import { copyOf } from "../support/folders.ts";
 import { needPython, needShared } from "../support/outside.ts";
 import { open } from "../support/server.ts";
@@ -239,3 +240,14 @@ test.for([
     expect(await other.rows({ category: "line" })).toHaveLength(1);
   },
 );
+
+test("thousands of copies are all read back, and the answer names the first of them", async () => {
+  const session = await blank();
+  const circles = Array.from({ length: 5000 }, (_, at) => ({ type: "circle", center: [at, 0, 0], radius: 1 }));
+  writeFileSync(session.document, newDrawing({ units: "m", items: circles }));
+  const copy = { filter: { category: "circle" }, operation: "copy", displacement: [0, 5] };
+  const { verified, created, cut } = await session.change(["entities.transform", copy]);
+  expect([verified.elements, Object.keys(created).length, cut]).toEqual([5000, 100, { created: "100 of 5000 shown" }]);
+  const { rows } = await session.call("query", { ids: [created["$1.100"]], fields: ["center"] });
+  expect(rows).toEqual([[[99, 5, 0]]]);
+});

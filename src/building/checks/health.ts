@@ -165,13 +165,13 @@ async function contradictions(survey: Survey): Promise<Found[]> {
 function propertyRule(label: string, test: (value: Value, name: string) => boolean) {
   return async (survey: Survey): Promise<Found[]> => {
     const all = await survey.sets();
-    const fails = ({ value, name }: Property): boolean => test(value, name);
-    const namesIn = ({ name: set, properties }: PropertySet): string[] =>
-      properties.filter(fails).map(({ name }) => `${set}.${name}`);
-    // The elements of a type share its sets.
-    const known = new Map<PropertySet, string[]>();
+    // Elements share most of their properties.
+    const verdicts = new Map<Property, boolean>();
+    const judge = ({ value, name }: Property): boolean => test(value, name);
     return survey.each((row) => {
-      const names = ([] as string[]).concat(...(all[row] ?? []).map((set) => cached(known, set, namesIn)));
+      const names: string[] = [];
+      for (const { name: set, properties } of all[row] ?? [])
+        for (const one of properties) if (cached(verdicts, one, judge)) names.push(`${set}.${one.name}`);
       return names.length > 0 && `${label}: ${listSome(names, SHOWN_PROPERTIES)}.`;
     });
   };

@@ -3,6 +3,7 @@ import module from "node:module";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
+import { workerData } from "node:worker_threads";
 
 /** About how many bytes of a function's code V8 runs before it optimises that function. */
 const [USUAL_BUDGET, PATIENT_BUDGET] = [1_800_000, 1_000_000_000];
@@ -23,6 +24,14 @@ export async function startUnhurried<T>(start: () => Promise<T>): Promise<T> {
 
 const HAS_FEW_CORES = availableParallelism() <= 2;
 
+/** The same budget, for JavaScript. With no core to spare, it pays to optimise only what has run longer. */
+const [USUAL_PATIENCE, SOME_PATIENCE, MUCH_PATIENCE] = [67_584, 270_000, 1_200_000];
+
+function setPatience(budget: number): void {
+  // Later versions lack this flag.
+  if (process.version.startsWith("v20.")) setFlagsFromString(`--interrupt-budget=${budget}`);
+}
+
 /** V8 shares each collection of its nursery among five threads, and with few cores it mostly waits for them. */
 function collectAlone(): void {
   if (HAS_FEW_CORES) setFlagsFromString("--no-parallel-scavenge");
@@ -35,8 +44,17 @@ function collectAlone(): void {
 export function optimiseLightly(): void {
   collectAlone();
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=300");
-  // With no core to spare, it pays to optimise only what has run four times as long. Later versions lack this flag.
-  if (HAS_FEW_CORES && process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=270000");
+  if (HAS_FEW_CORES && !workerData?.inPool) setPatience(SOME_PATIENCE);
+}
+
+/** For work that keeps every core busy for long. Each thread optimises for itself, and takes that time from the others. */
+export async function onEveryCore<T>(work: () => Promise<T>): Promise<T> {
+  setPatience(MUCH_PATIENCE);
+  try {
+    return await work();
+  } finally {
+    setPatience(USUAL_PATIENCE);
+  }
 }
 
 /** From Node 22.1 on, this spares later starts most of their compiling. It holds for one thread. */

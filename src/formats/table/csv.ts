@@ -12,19 +12,23 @@ const guard = (text: string): string => (WOULD_CONVERT.test(text.slice(0, 100)) 
 const unguard = (text: string): string =>
   text[0] === "'" && WOULD_CONVERT.test(text.slice(1, 101)) ? text.slice(1) : text;
 
+/** The text of so many is let go of before the next are spelt. */
+const ROWS_AT_ONCE = 1000;
+
 export function writeCsv({ rows }: Sheet, { separator = "," }: TableOptions): Buffer {
   const shown = (cell: TableCell): string => {
     if (typeof cell === "string") return guard(cell);
-    return typeof cell === "number"
-      ? String(cell).replace(".", separator === ";" ? "," : ".")
-      : String(cell ?? "").toUpperCase();
+    if (typeof cell !== "number") return String(cell ?? "").toUpperCase();
+    return separator === ";" ? String(cell).replace(".", ",") : String(cell);
   };
-  const text = Papa.unparse(
-    rows.map((row) => row.map(shown)),
-    { delimiter: separator, quotes: (cell) => /[,;\t|]/.test(cell) },
-  );
+  const options = { delimiter: separator, quotes: (cell: string) => /[,;\t|]/.test(cell) };
   // Excel reads UTF-8 only behind a byte order mark.
-  return Buffer.from(`\ufeff${text}\r\n`);
+  const parts = [Buffer.from("\ufeff")];
+  for (let first = 0; first < rows.length; first += ROWS_AT_ONCE) {
+    const some = rows.slice(first, first + ROWS_AT_ONCE).map((row) => row.map(shown));
+    parts.push(Buffer.from(`${Papa.unparse(some, options)}\r\n`));
+  }
+  return Buffer.concat(parts);
 }
 
 const SEPARATORS = [",", ";", "\t", "|"];

@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/refusal.ts";
+import { numberOf } from "../figures.ts";
 
 export type TableCell = string | number | boolean | null;
 
@@ -66,22 +67,29 @@ export async function writeSheet(sheet: Sheet, extension: string, options: Table
 
 /** Refuses unless the bytes read back as these sheets, or as the first where the format holds one. */
 export async function checkSheets(bytes: Buffer, extension: string, sheets: readonly Sheet[]): Promise<void> {
-  const found = await readSheets(bytes, extension);
-  for (const [place, sheet] of (extension === ".xlsx" ? sheets : sheets.slice(0, 1)).entries())
-    checkSheet(found[place], sheet);
+  const workbook = await workbookIn(bytes, extension);
+  for (const [place, { rows }] of (workbook ? sheets : sheets.slice(0, 1)).entries()) {
+    let checked = 0;
+    const check: RowVisitor = (found) => checkRow(found, rows[checked] ?? [], checked++);
+    if (workbook) workbook[place]?.rows.forEach(check);
+    else await visitRows(bytes, extension, undefined, check);
+    while (checked < rows.length) check([], checked);
+  }
 }
 
-function checkSheet(found: Sheet | undefined, { rows }: Sheet): void {
-  const text = (cell: TableCell | undefined): string => String(cell ?? "").replace(/\r\n?/g, "\n");
-  for (const [row, cells] of rows.entries()) {
-    const column = cells.findIndex((cell, place) => {
-      const read = text(found?.rows[row]?.[place]);
-      return typeof cell === "string" ? read !== text(cell) : read.replace(",", ".").toLowerCase() !== text(cell);
-    });
-    if (column >= 0)
-      throw new Refusal(
-        "verification_failed",
-        `Row ${row + 1}, column ${column + 1} did not read back as written, so no file was kept.`,
-      );
-  }
+const textOf = (cell: TableCell | undefined): string => String(cell ?? "").replace(/\r\n?/g, "\n");
+
+function readsAs(found: TableCell | undefined, cell: TableCell): boolean {
+  if (found === cell || (typeof cell === "number" && typeof found === "string" && numberOf(found || "x") === cell))
+    return true;
+  return (typeof cell === "string" ? textOf(found) : textOf(found).replace(",", ".").toLowerCase()) === textOf(cell);
+}
+
+function checkRow(found: readonly TableCell[], cells: readonly TableCell[], row: number): void {
+  const column = cells.findIndex((cell, place) => !readsAs(found[place], cell));
+  if (column >= 0)
+    throw new Refusal(
+      "verification_failed",
+      `Row ${row + 1}, column ${column + 1} did not read back as written, so no file was kept.`,
+    );
 }
