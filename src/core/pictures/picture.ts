@@ -78,5 +78,5 @@ export async function pictureOf(produce: () => Promise<Subject | Blank>, width =
   const more = further > 0 && `This is the first of ${further + 1} pages. sheets.export gives them all.`;
   const notes = [...drawing.notes, more, ...lacking].filter(Boolean);
   const about = { ...subject.facts, title: subject.title, ...drawing.facts, legend };
-  return { ...about, ...(notes.length > 0 && { notes }), png: await encodePng(bitmap) };
+  return { ...about, ...(notes.length > 0 && { notes }), png: encodePng(bitmap) };
 }

@@ -1,7 +1,7 @@
 import { count } from "../../../core/answers/names.ts";
 import type { Context } from "../../../core/registry/operation.ts";
 import { breathe } from "../../../core/runtime/call.ts";
-import { encodePng } from "../../../render/png.ts";
+import { encodePngAside } from "../../../render/png.ts";
 import { type CheckResult, type Topic, topicsOf } from "../findings.ts";
 import { type Label, labelsOf } from "../rows.ts";
 import { type Outlook, Stage } from "./stage.ts";
@@ -70,8 +70,7 @@ export async function illustrate(
     const outlook = stage.outlook(topic);
     const key = topic.findings[0] as object;
     const isDrawn = outlook && drawn++ < snapshots;
-    // One picture is packed while the next is drawn.
-    if (isDrawn && !taken.has(key)) taken.set(key, encodePng(await stage.snapshot(topic, outlook)));
+    if (isDrawn && !taken.has(key)) taken.set(key, encodePngAside(await stage.snapshot(topic, outlook)));
     if (isDrawn) await breathe(call, "Drawing snapshots", drawn / Math.min(snapshots, topics.length));
     const subjects = topic.findings.map(({ id, otherId }) =>
       [...inWords(id, ours), ...inWords(otherId, theirs.get(topic.result))].join(" and "),
