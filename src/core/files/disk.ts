@@ -78,7 +78,7 @@ export async function readWhole(path: string, limit: number): Promise<{ bytes: B
   }
 }
 
-const SLICE_BYTES = 2 << 20;
+const SLICE_BYTES = 1 << 20;
 
 /** Whether a file has exactly this content. */
 export async function holds(path: string, content: Buffer): Promise<boolean> {

@@ -62,12 +62,16 @@ export function cacheCompiledCode(home: string): void {
   (module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(join(home, "cache"));
 }
 
+/** A nursery never gives back what it grows by, and loading code alone grows it by several MB. */
+export const holdNursery = (isHeld: boolean): void =>
+  setFlagsFromString(`--semi-space-growth-factor=${isHeld ? 1 : 2}`);
+
 const LARGE_FILE_BYTES = 8e6;
 
 /** For a format that keeps its data in typed arrays. On a large file V8 would grow its nursery to the limit and let garbage pile up to several times what is in use. */
 export function prepareHeapFor(fileBytes: number): void {
   if (fileBytes < LARGE_FILE_BYTES) return;
-  setFlagsFromString("--semi-space-growth-factor=1");
+  holdNursery(true);
   setFlagsFromString("--heap-growing-percent=30");
 }
 

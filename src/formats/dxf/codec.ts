@@ -75,6 +75,12 @@ export class Cursor {
     return true;
   }
 
+  /** The same, but it passes over every tag whose code is not marked. */
+  nextMarked(marks: Uint8Array): boolean {
+    while (this.next()) if (this.code < marks.length && marks[this.code] === 1) return true;
+    return false;
+  }
+
   #readCode(): void {
     this.begin = this.position;
     const { bytes, position } = this;

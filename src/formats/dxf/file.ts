@@ -48,6 +48,9 @@ export interface BlockRecords extends Table {
 
 const PARTS = new Set(["VERTEX", "ATTRIB", "SEQEND"]);
 
+/** The codes of a record's type, handle, layer and space. */
+const INDEXED = Uint8Array.from({ length: 106 }, (_, code) => Number([0, 5, 105, 8, 67].includes(code)));
+
 const opened = (head: DxfRecord): Table => ({ head, entries: [], end: head });
 
 /** R12 spells the two spaces otherwise. */
@@ -128,7 +131,7 @@ export class DxfFile {
     const cursor = new Cursor(this.bytes, this.dialect, this.dialect.start);
     let record: DxfRecord | undefined;
     let [inPart, onPaper] = [false, false];
-    while (cursor.next()) {
+    while (record ? cursor.nextMarked(INDEXED) : cursor.next()) {
       const { code, begin } = cursor;
       if (code === 0) {
         const type = this.#name(cursor.raw().trim());

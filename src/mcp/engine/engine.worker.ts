@@ -2,7 +2,7 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { asRefusal, Refusal } from "../../core/refusal.ts";
 import { joinShutdown } from "../../core/runtime/shutdown.ts";
-import { cacheCompiledCode } from "../../core/runtime/v8.ts";
+import { cacheCompiledCode, holdNursery } from "../../core/runtime/v8.ts";
 import { runTool, toResult } from "../calls.ts";
 import { Services } from "../services.ts";
 import { BEAT_MS, type Ended, type Progress, PULSE, type Request, type Start, type ToEngine } from "./messages.ts";
@@ -14,8 +14,10 @@ const running = new Map<number, AbortController>();
 let heart: NodeJS.Timeout | undefined;
 
 joinShutdown(shutdown);
+holdNursery(true);
 cacheCompiledCode(services.settings().home);
 services.prepare(async (workspace) => {
+  holdNursery(false);
   await workspace.documents.remember(handover?.files ?? []);
   for (const [token, outcome] of handover?.outcomes ?? []) workspace.tokens.end(token, outcome);
   const call = { client: "cli", signal: new AbortController().signal, budget: 0, progress: () => {} };
