@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { newDrawing } from "../../src/formats/dxf/new-drawing.ts";
 import type { Drawable, Styling } from "../../src/geometry/drawn/shape.ts";
@@ -17,6 +17,8 @@ import {
 
 const ENTITIES = 200_000;
 const RUNS = 5;
+/** Each side saves a new file. Over an old one, Plumbline alone would also make a backup. */
+const [OURS, THEIRS] = [join(WORK, "ours.dxf"), join(WORK, "theirs.dxf")];
 
 /** Lines, polylines, circles and text on 40 layers. */
 function* survey(): Iterable<Drawable & Styling> {
@@ -32,7 +34,7 @@ function* survey(): Iterable<Drawable & Styling> {
 
 /** Makes a change and saves the result as a copy. Gives how many entities were read back. */
 async function edit({ call }: Served, document: string, operation: string, args: object): Promise<number> {
-  const save = { operation: "document.save", args: { path: join(WORK, "ours.dxf"), overwrite: true } };
+  const save = { operation: "document.save", args: { path: OURS } };
   const { token, summary } = await call("plan", { document, steps: [{ operation, args }, save] });
   return ((await call("apply", { token, summary })).verified as { elements: number }).elements;
 }
@@ -76,10 +78,12 @@ const READS = ["count", "length"];
 async function compared(size: string, job: string, document: string): Promise<Result> {
   const [name, work] = JOBS[job] as (typeof JOBS)[string];
   const runs: { ms: number; value: number }[] = [];
-  for (let run = 0; run < RUNS; run++)
+  for (let run = 0; run < RUNS; run++) {
+    for (const path of [OURS, THEIRS]) rmSync(path, { force: true });
     runs.push(await withServer((server) => timed(1, () => work(server, document)), { PLUMBLINE_ROOTS: WORK }));
+  }
   const ours = medianRun(runs);
-  const theirs = peer("drawing_work.py", job, document, join(WORK, "theirs.dxf")) as { ms: number; result: number };
+  const theirs = peer("drawing_work.py", job, document, THEIRS) as { ms: number; result: number };
   if (!(Math.abs(ours.value - theirs.result) < 1e-3))
     throw new Error(`${name}: ${ours.value}, but ezdxf has ${theirs.result}.`);
   return against(`${size}: ${name}, in a new server`, ours.ms, "ezdxf", theirs.ms, READS.includes(job) ? 2 : 8);

@@ -85,4 +85,10 @@ export function letHeapGrow(): void {
   collectSeldom();
   collectAlone();
   setFlagsFromString("--semi-space-growth-factor=8");
+  setFlagsFromString("--allocation-site-pretenuring");
+}
+
+/** For work in batches. V8 takes a batch that it meets twice for lasting, and then makes every later one in the old heap. */
+export function expectGarbage(): void {
+  setFlagsFromString("--no-allocation-site-pretenuring");
 }

@@ -4,7 +4,7 @@ import { count } from "../../core/answers/names.ts";
 import type { Edit, FileContent, FileFormat, FileModel } from "../../core/files/format.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Call } from "../../core/runtime/call.ts";
-import { letHeapGrow } from "../../core/runtime/v8.ts";
+import { expectGarbage, letHeapGrow } from "../../core/runtime/v8.ts";
 import { type Change, namedBy } from "../../core/write/change.ts";
 import type { PlanMemory } from "../../core/write/plan-state.ts";
 import { civilCaveats, draftingModel, missingObjects } from "../../drafting/model.ts";
@@ -105,6 +105,7 @@ async function load({ name, bytes, revision, earlier }: FileContent, call: Call)
   const dwg = isDwg(name) ? await convertDwg(bytes, call.signal) : undefined;
   const before = (earlier?.ports.drafting as DrawingPort | undefined)?.file;
   const port = new DrawingPort(new DxfFile(dwg ? Buffer.from(dwg.dxf) : bytes, before), dwg?.version);
+  if (bytes.length > LARGE_BYTES) expectGarbage();
   const unit = INSERTION_UNITS[numberAt(port.file.variable("$INSUNITS"), 70)];
   const model = draftingModel(port, unit ?? "unit");
   return {
