@@ -266,3 +266,9 @@ test("handles that are far apart, long, padded, doubled or no handles at all eac
   expect(await lengths()).toEqual(ids.map((id, at) => [id, at + 1]).slice(1));
   expect(readFileSync(session.document, "latin1")).not.toMatch(/^1G$/m);
 });
+
+test("a plane that is given by its z alone is still the entity's own", async () => {
+  const circle = [0, "CIRCLE", 8, "0", 10, 5, 20, 2, 40, 1, 230, -1];
+  const session = await open(dxfFile([0, "SECTION", 2, "ENTITIES", circle, 0, "ENDSEC", 0, "EOF"]));
+  expect((await session.call("query", { category: "circle", fields: ["center"] })).rows).toEqual([[[-5, 2, 0]]]);
+});

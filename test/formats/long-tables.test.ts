@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { readSheets } from "../../src/formats/table/table.ts";
+import { checkSheets, readSheets } from "../../src/formats/table/table.ts";
 
 const rowsOf = async (text) => (await readSheets(Buffer.from(text), ".csv"))[0].rows;
 
@@ -17,4 +17,10 @@ test("a long CSV reads whole, wherever its chunks cut a quoted cell", async () =
 test.each(['"open,b', '"a"b",c'])("%s far down a CSV is named by its row", async (bad) => {
   const good = "aaaa,bbbb\n".repeat(50_000);
   await expect(rowsOf(`${good}${bad}\n${good}`)).rejects.toThrow("Row 50001 has a quotation mark");
+});
+
+test("a blank does not read back as zero", async () => {
+  const sheets = [{ name: "", rows: [["a", 0]] }];
+  await checkSheets(Buffer.from("a,0"), ".csv", sheets);
+  await expect(checkSheets(Buffer.from("a, "), ".csv", sheets)).rejects.toThrow("Row 1, column 2");
 });

@@ -15,9 +15,9 @@ import { anchoring, facing, plainMText } from "../../geometry/drawn/words.ts";
 import { angleOf, distance, minus, type Point } from "../../geometry/outline.ts";
 import { add, place, scale, type Vector, WORLD } from "../../geometry/transform.ts";
 import { colorOf } from "./read-appearance.ts";
-import { allAt, from, indexOf, numberAt, ownEnd, pointAt, pointsAt, splitAt, type Tags, textAt, upTo } from "./tags.ts";
+import { allAt, from, numberAt, ownEnd, pointAt, pointsAt, splitAt, type Tags, textAt, upTo } from "./tags.ts";
 
-export const normalOf = (tags: Tags): Vector => (indexOf(tags, 210) < 0 ? WORLD.z : pointAt(tags, 210, WORLD.z));
+export const normalOf = (tags: Tags): Vector => pointAt(tags, 210, WORLD.z);
 
 /** `upCode` holds the vertical alignment. */
 export function readText(tags: Tags, upCode = 73): Text {

@@ -1,5 +1,4 @@
 import { Refusal } from "../../core/refusal.ts";
-import { numberOf } from "../figures.ts";
 
 export type TableCell = string | number | boolean | null;
 
@@ -80,8 +79,7 @@ export async function checkSheets(bytes: Buffer, extension: string, sheets: read
 const textOf = (cell: TableCell | undefined): string => String(cell ?? "").replace(/\r\n?/g, "\n");
 
 function readsAs(found: TableCell | undefined, cell: TableCell): boolean {
-  if (found === cell || (typeof cell === "number" && typeof found === "string" && numberOf(found || "x") === cell))
-    return true;
+  if (found === cell) return true;
   return (typeof cell === "string" ? textOf(found) : textOf(found).replace(",", ".").toLowerCase()) === textOf(cell);
 }
 
