@@ -77,21 +77,13 @@ function decimalsOf(size: number, wholeDigits: number): number {
   return -1;
 }
 
-/** Each pair of digits, as two bytes. */
-const PAIRS = Buffer.from(Array.from({ length: 100 }, (_, pair) => String(pair).padStart(2, "0")).join(""));
-
 /** Writes the last digits of a whole number below a billion, up to but not including `end`. */
 function putDigits(bytes: Buffer, start: number, end: number, whole: number): void {
-  let at = end;
-  let rest = whole | 0;
-  for (; at - 1 > start; at -= 2) {
-    const hundredth = (rest / 100) | 0;
-    const pair = 2 * (rest - 100 * hundredth);
-    bytes[at - 2] = PAIRS[pair] as number;
-    bytes[at - 1] = PAIRS[pair + 1] as number;
-    rest = hundredth;
+  for (let at = end - 1, rest = whole | 0; at >= start; at--) {
+    const tenth = (rest / 10) | 0;
+    bytes[at] = ZERO + rest - 10 * tenth;
+    rest = tenth;
   }
-  if (at > start) bytes[start] = ZERO + (rest % 10);
 }
 
 /** Writes a number as `String` spells it, and gives where it ends. */

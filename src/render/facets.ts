@@ -11,8 +11,8 @@ export class Facets {
   count = 0;
   #table = new Float64Array(256 * FIGURES);
 
-  /** Gives its number. `owner` is the caller's number for the thing that it belongs to, and `scale` is in pixels per metre. */
-  add(owner: number, { 0: depth, 1: slopeX, 2: slopeY }: Plane, scale: number): number {
+  /** `owner` is the caller's number for the thing that it belongs to, and `scale` is in pixels per metre. */
+  add(owner: number, { 0: depth, 1: slopeX, 2: slopeY }: Plane, scale: number): void {
     const at = ++this.count * FIGURES;
     if (at === this.#table.length) {
       const larger = new Float64Array(2 * at);
@@ -28,7 +28,6 @@ export class Facets {
     table[at + NX] = -slopeX * scale * nz;
     table[at + NY] = slopeY * scale * nz;
     table[at + NZ] = nz;
-    return this.count;
   }
 
   #figure(facet: number, which: number): number {

@@ -33,7 +33,7 @@ export const encodingInput = z
   .optional()
   .describe('Of a text file, such as "windows-1250". Left out: UTF-8, UTF-16, Windows-1252 or Shift-JIS.');
 
-/** The sheets of a file that has passed the path guard. */
+/** The file has passed the path guard. A refusal is given its name. */
 async function fromTableFile<T>(path: string, read: (bytes: Buffer, extension: string) => Promise<T>): Promise<T> {
   const { bytes } = await readWhole(path, MAX_TABLE_BYTES);
   return read(bytes, extensionOf(path)).catch((error) => {

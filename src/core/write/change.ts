@@ -140,7 +140,8 @@ export function namedBy(changes: readonly Change[]): Set<string> {
 
 /** Elements that really changed although no change names them. */
 export function unplanned(changes: readonly Change[], changed: readonly string[]): Mismatch[] {
-  const planned = namedBy(changed.length > 0 ? changes : []);
+  if (changed.length === 0) return [];
+  const planned = namedBy(changes);
   return changed.filter((id) => !planned.has(id)).map((id) => ({ id, field: "changed", expected: false, found: true }));
 }
 

@@ -174,27 +174,14 @@ export class Cursor {
 
   /** As `next` and then `value`, but reading a plain number also finds the end of its line. */
   #nextValue(): string | number {
-    if (this.dialect.codeBytes !== 0) this.#nextBinary();
-    else {
-      this.#readCode();
-      const plain = isNumeric(this.code) ? this.#plainLine() : Number.NaN;
-      if (!Number.isNaN(plain)) return plain;
-      this.#endLine(this.#lineEnd(this.from));
+    if (this.dialect.codeBytes !== 0) {
+      this.#nextBinary();
+      return this.value();
     }
+    this.#readCode();
+    if (isNumeric(this.code)) return this.#number();
+    this.#endLine(this.#lineEnd(this.from));
     return this.value();
-  }
-
-  /** NaN if the value's line holds anything else. */
-  #plainLine(): number {
-    const { bytes } = this;
-    const figures = this.#figures;
-    figures.at = this.from;
-    while (bytes[figures.at] === SPACE) figures.at++;
-    const plain = figures.plain();
-    const end = bytes[figures.at] === RETURN ? figures.at + 1 : figures.at;
-    if (bytes[end] !== LINE_FEED) return Number.NaN;
-    this.#endLine(end);
-    return plain;
   }
 
   /** The rest of the tags, with each long text whole in its last piece. An escape or a letter may span two pieces. */
@@ -227,9 +214,17 @@ export class Cursor {
     return kind === "int64" ? Number(bytes.readBigInt64LE(from)) : bytes.readIntLE(from, SIZES[kind]);
   }
 
+  /** Reads it to the end of its line. */
   #number(): number {
-    const plain = this.#plainLine();
-    if (!Number.isNaN(plain)) return plain;
+    const { bytes } = this;
+    const figures = this.#figures;
+    figures.at = this.from;
+    while (bytes[figures.at] === SPACE) figures.at++;
+    const plain = figures.plain();
+    const end = bytes[figures.at] === RETURN ? figures.at + 1 : figures.at;
+    const isAlone = bytes[end] === LINE_FEED;
+    this.#endLine(isAlone ? end : this.#lineEnd(this.from));
+    if (isAlone && !Number.isNaN(plain)) return plain;
     const number = Number(spelt(this.bytes, this.from, this.to));
     if (Number.isNaN(number)) throw this.fault(`group ${this.code} takes a number, not "${this.raw().slice(0, 40)}"`);
     return number;

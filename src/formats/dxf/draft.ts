@@ -60,15 +60,6 @@ export class Draft {
     return all.filter((record) => this.#changed.get(record) !== REMOVED);
   }
 
-  /** How many those are. */
-  get entityCount(): number {
-    let count = this.file.entities.length;
-    this.#changed.forEach((stretch, { owner, start }) => {
-      if (owner) count += Number(start < 0) - Number(stretch === REMOVED);
-    });
-    return count;
-  }
-
   /** An entity without a handle is known by its place, which an edit would shift, so it is given one. */
   #stretch(record: DxfRecord): Stretch {
     const { bytes, dialect } = this.file;

@@ -119,7 +119,7 @@ export function splitAt(tags: Tags, code: number): Tag[][] {
 
 /** An entity with each of its records changed: its own, then those of its vertices or attributes. */
 export function eachRecord(whole: Tags, change: (record: Tags, place: number) => Tags): Tags {
-  if (whole.every((tag, at) => (tag[0] === 0) === (at === 0))) return change(whole, 0);
+  if (whole.findLastIndex((tag) => tag[0] === 0) === 0) return change(whole, 0);
   const all: Tag[] = [];
   let place = 0;
   for (const record of splitAt(whole, 0)) for (const tag of change(record, place++)) all.push(tag);

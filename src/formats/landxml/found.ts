@@ -9,7 +9,7 @@ export class Found<Where> {
   readonly #repeats = new Map<string, number>();
 
   /** Two of one name get different ids, by their order. */
-  freeId(wanted: string): string {
+  #freeId(wanted: string): string {
     if (!this.objects.has(wanted)) return wanted;
     let repeat = (this.#repeats.get(wanted) ?? 1) + 1;
     while (this.objects.has(`${wanted}.${repeat}`)) repeat++;
@@ -18,7 +18,7 @@ export class Found<Where> {
   }
 
   withFreeId<T extends { readonly id: string }>(thing: T): T {
-    const id = this.freeId(thing.id);
+    const id = this.#freeId(thing.id);
     return id === thing.id ? thing : { ...thing, id };
   }
 

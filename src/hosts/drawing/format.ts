@@ -55,7 +55,7 @@ function edit(port: DrawingPort, changes: readonly Change[], { draft, created }:
     created,
     encode: async () => draft.encoded(),
     inspect(after) {
-      const [written, expected] = [after.ports.drafting as DrawingPort, draft.entityCount];
+      const [written, expected] = [after.ports.drafting as DrawingPort, draft.entities.length];
       const { length: found } = written.file.entities;
       const damage = found === expected ? [] : [{ id: "file", field: "entities", expected, found }];
       return { changed: changedBetween(port, written, namedBy(changes)), damage };
