@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { StepFile } from "../../src/formats/step/file.ts";
+import { Referrers } from "../../src/formats/step/referrers.ts";
 import { ReverseIndex } from "../../src/formats/step/reverse-index.ts";
 import { scan } from "../../src/formats/step/scan.ts";
 import { encodeText } from "../../src/formats/step/text.ts";
@@ -118,6 +119,18 @@ test("the referrers of a record are found however long its number is, and whatev
   const file = await indexed(`${records.join("")}#1=A(#007);\n#2=A('#7');\n#7=A();\n`);
   for (const [row, id] of ids.entries()) {
     const expected = after.map((_, at) => 100 + 10 * row + at);
-    expect(file.referrers(new Set([id]))).toEqual(id === 7 ? [...expected, 1] : expected);
+    expect(new Referrers(file).of(new Set([id]))).toEqual(id === 7 ? [...expected, 1] : expected);
   }
+});
+
+test("a search among some types of record finds every referrer of those types, the last record included", async () => {
+  const record = fc.record({ type: fc.constantFrom("A", "B", "C"), refs: fc.array(fc.integer({ min: 1, max: 12 })) });
+  const property = fc.asyncProperty(fc.array(record, { minLength: 1 }), async (records) => {
+    const spelt = records.map(({ type, refs }, row) => `#${row + 1}=${type}(${refs.map((id) => `#${id}`)});`);
+    const file = await indexed(spelt.join(""));
+    const found = new Referrers(file, (code) => file.index.typeNames[code] !== "B").of(new Set([2, 11]));
+    const refers = ({ type, refs }) => type !== "B" && (refs.includes(2) || refs.includes(11));
+    expect(found).toEqual(records.flatMap((one, row) => (refers(one) ? row + 1 : [])));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

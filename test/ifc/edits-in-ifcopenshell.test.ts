@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { DESCRIBING, NEVER_DESCRIBED } from "../../src/hosts/ifc/entities.ts";
 import { scratch } from "../support/folders.ts";
 import { corpus, hasShared, needPython, needShared, python } from "../support/outside.ts";
 import { open } from "../support/server.ts";
@@ -101,4 +102,16 @@ test("a property record that many sets share is copied, not edited", async (cont
   const kept = new Set(saved);
   expect(original.filter((line) => !kept.has(line))).toEqual([expect.stringContaining("Pset_DoorCommon")]);
   expect(saved).toHaveLength(original.length + 1);
+});
+
+test("by IfcOpenShell's schemas, what an edit does not search cannot refer to an object or a property", (context) => {
+  needPython(context);
+  const attributes = (holders) => python("may_refer.py", holders.join(), DESCRIBING.join());
+  expect(attributes(NEVER_DESCRIBED)).toEqual([]);
+  expect(attributes(["IfcComplexProperty", "IfcResourceLevelRelationship"])).toEqual(
+    expect.arrayContaining([
+      "IFC2X3 IfcComplexProperty.HasProperties",
+      "IFC4 IfcExternalReferenceRelationship.RelatedResourceObjects",
+    ]),
+  );
 });

@@ -1,6 +1,5 @@
 import { upperBound } from "../../geometry/sorted.ts";
 import { wordsOf } from "../words.ts";
-import { Referrers } from "./referrers.ts";
 import { type Fault, HIDDEN, type StepIndex } from "./scan.ts";
 import { digitsAt, EQUALS, isDigit, isNameByte, OPEN, SLASH, SPACE, skipBlank, statementEnd } from "./syntax.ts";
 import { parseValue, referencesBetween, type StepValue } from "./values.ts";
@@ -31,7 +30,6 @@ export class StepFile {
   readonly records: number;
   /** The bytes, to be read four at a time. */
   readonly words: DataView;
-  readonly #referrers = new Referrers(this);
 
   constructor(
     readonly bytes: Buffer,
@@ -72,6 +70,11 @@ export class StepFile {
     return this.index.starts[row] as number;
   }
 
+  /** The last record that starts at or before this offset. */
+  rowAt(offset: number): number {
+    return upperBound(this.records, (row) => this.start(row), offset) - 1;
+  }
+
   /** The bracket that opens a record's attributes. */
   open(row: number): number {
     const { bytes } = this;
@@ -106,11 +109,26 @@ export class StepFile {
     return referencesBetween(this.bytes, this.open(row), this.end(row));
   }
 
+  #maskOf(wanted: (typeCode: number) => boolean): Uint8Array {
+    return Uint8Array.from(this.index.typeNames, (_, code) => Number(wanted(code)));
+  }
+
+  /** Visits the bytes of each unbroken run of records of these types. */
+  eachStretch(wanted: (typeCode: number) => boolean, visit: (start: number, end: number) => void): void {
+    const { types, starts } = this.index;
+    const mask = this.#maskOf(wanted);
+    const others = mask.map((mark) => 1 - mark);
+    for (let row = nextMarked(types, 0, mask); row >= 0; ) {
+      const after = nextMarked(types, row, others);
+      visit(this.start(row), starts[after] ?? this.bytes.length);
+      row = after < 0 ? -1 : nextMarked(types, after, mask);
+    }
+  }
+
   /** In file order, without those that a later record hides. */
   rowsOfTypes(wanted: (typeCode: number) => boolean): number[] {
-    const { types, typeNames } = this.index;
-    const mask = Uint8Array.from(typeNames, (_, code) => Number(wanted(code)));
-    const rows = mask.includes(1) ? markedRows(types, mask) : [];
+    const mask = this.#maskOf(wanted);
+    const rows = mask.includes(1) ? markedRows(this.index.types, mask) : [];
     return this.faults.length === 0 ? rows : rows.filter((row) => this.rowOf(this.idAt(row)) === row);
   }
 
@@ -124,10 +142,5 @@ export class StepFile {
 
   idsOfTypes(wanted: (typeCode: number) => boolean): number[] {
     return this.idsAt(this.rowsOfTypes(wanted));
-  }
-
-  /** The records that refer to any of the targets. One pass over the file, so ask for many at once. */
-  referrers(targets: ReadonlySet<number>): number[] {
-    return this.#referrers.of(targets);
   }
 }

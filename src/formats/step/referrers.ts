@@ -1,5 +1,4 @@
 // Finds the records that refer to some others, without an index of all references.
-import { upperBound } from "../../geometry/sorted.ts";
 import { firstMarked, wordsOf, zeroBytes } from "../words.ts";
 import type { StepFile } from "./file.ts";
 import { digitsAt } from "./syntax.ts";
@@ -31,9 +30,8 @@ function sieveFor(targets: Iterable<number>): Uint8Array {
   return sieve;
 }
 
-/** The next `#` whose number passes the sieve or starts with a zero, or -1. */
-function nextSieved({ bytes, words }: StepFile, from: number, sieve: Uint8Array): number {
-  const last = bytes.length - TAIL;
+/** The next `#` whose number passes the sieve or starts with a zero, or -1. It may lie just past `last`. */
+function nextSieved({ bytes, words }: StepFile, from: number, last: number, sieve: Uint8Array): number {
   for (let at = from; at < last; ) {
     const hashes = zeroBytes(words.getInt32(at, true) ^ 0x23232323);
     if (hashes === 0) {
@@ -51,7 +49,11 @@ export class Referrers {
   readonly #searched = new Set<number>();
   readonly #rows = new Set<number>();
 
-  constructor(private readonly file: StepFile) {}
+  constructor(
+    private readonly file: StepFile,
+    /** Which types of record are looked through. */
+    private readonly isWanted: (typeCode: number) => boolean = () => true,
+  ) {}
 
   /** In file order. It takes one pass over the file, so ask for many at once. */
   of(targets: ReadonlySet<number>): number[] {
@@ -66,15 +68,20 @@ export class Referrers {
 
   #search(targets: ReadonlySet<number>): void {
     const { file } = this;
-    const { starts } = file.index;
     const sieve = sieveFor(targets);
-    for (let at = nextSieved(file, 0, sieve); at >= 0; at = nextSieved(file, at + 1, sieve)) {
+    file.eachStretch(this.isWanted, (start, end) => this.#searchBetween(start, end, targets, sieve));
+    for (const id of targets) this.#searched.add(id);
+  }
+
+  #searchBetween(start: number, end: number, targets: ReadonlySet<number>, sieve: Uint8Array): void {
+    const { file } = this;
+    const last = Math.min(end, file.bytes.length - TAIL);
+    for (let at = nextSieved(file, start, last, sieve); at >= 0; at = nextSieved(file, at + 1, last, sieve)) {
       if (!targets.has(digitsAt(file.bytes, at + 1))) continue;
-      const row = upperBound(starts.length, (place) => starts[place] as number, at) - 1;
-      if (row < 0 || starts[row] === at) continue;
+      const row = file.rowAt(at);
+      if (file.start(row) === at) continue;
       this.#rows.add(row);
       at = Math.max(at, file.end(row) - 1);
     }
-    for (const id of targets) this.#searched.add(id);
   }
 }

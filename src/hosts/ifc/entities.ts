@@ -1,5 +1,6 @@
 import { cached } from "../../core/collections.ts";
 import type { StepFile } from "../../formats/step/file.ts";
+import { Referrers } from "../../formats/step/referrers.ts";
 import { ReverseIndex } from "../../formats/step/reverse-index.ts";
 import { digitsAt, HASH } from "../../formats/step/syntax.ts";
 import { Twins } from "../../formats/step/twins.ts";
@@ -29,6 +30,19 @@ const NONE: readonly number[] = [];
 const LONG_RECORD_BYTES = 400;
 const MAX_ATTRIBUTES = 64;
 
+/** What describes things, as opposed to shaping them. */
+export const DESCRIBING = ["IfcRoot", "IfcProperty", "IfcPhysicalQuantity"];
+/** These make up most of a file, and in no schema can they refer to one of those. */
+export const NEVER_DESCRIBED = [
+  "IfcRepresentationItem",
+  "IfcRepresentation",
+  "IfcProfileDef",
+  "IfcObjectPlacement",
+  "IfcConnectionGeometry",
+  "IfcPropertySingleValue",
+  "IfcPhysicalSimpleQuantity",
+];
+
 const unwrap = (value: StepValue): StepValue => (value as Typed | null)?.value ?? value;
 
 /** The records of an IFC file, by class and attribute name. Nothing is parsed until it is asked for. */
@@ -39,6 +53,8 @@ export class Entities {
   readonly #farOffsets = new Map<number, number>();
   readonly #earlierInverses: Map<string, Map<string, ReverseIndex>> | undefined;
   #twins: Twins | undefined;
+  readonly #referrers: Referrers;
+  readonly #describedReferrers: Referrers;
 
   constructor(
     readonly file: StepFile,
@@ -49,6 +65,11 @@ export class Entities {
     earlier?: Entities,
   ) {
     this.#earlierInverses = earlier?.schema === schema ? earlier.#inverses : undefined;
+    this.#referrers = new Referrers(file);
+    this.#describedReferrers = new Referrers(
+      file,
+      (code) => !NEVER_DESCRIBED.some((name) => classes[code]?.lineage.has(name)),
+    );
   }
 
   /** Undefined when there is no such record. */
@@ -166,6 +187,12 @@ export class Entities {
   inverse(id: Maybe, className: string, attribute: string): readonly number[] {
     if (id === undefined) return NONE;
     return (this.#inverses.get(className)?.get(attribute) ?? this.#indexed(className, attribute)).sourcesOf(id);
+  }
+
+  /** The records that refer to any of these, by any attribute. It is one pass over the file, so ask for many at once. */
+  referrers(targets: ReadonlySet<number>): number[] {
+    const areDescribing = [...targets].every((id) => DESCRIBING.some((name) => this.is(id, name)));
+    return (areDescribing ? this.#describedReferrers : this.#referrers).of(targets);
   }
 
   #indexed(className: string, attribute: string): ReverseIndex {

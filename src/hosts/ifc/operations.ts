@@ -57,7 +57,7 @@ const entity = defineRead({
   async run({ id }, { port }) {
     const { entities } = port;
     const record = findRecord(port, id);
-    const referrers = entities.file.referrers(new Set([record]));
+    const referrers = entities.referrers(new Set([record]));
     const listed = referrers.slice(0, SHOWN_REFERRERS).map((one) => `#${one} ${entities.classOf(one)?.name}`);
     return { ...describe(entities, record), referrers: referrers.length, referred_to_by: listed };
   },

@@ -83,9 +83,9 @@ export class Draft extends Entities {
   }
 
   /** The records that refer to any of these, and perhaps a few that did. One pass over the file. */
-  referrers(targets: ReadonlySet<number>): number[] {
+  override referrers(targets: ReadonlySet<number>): number[] {
     const made = [...targets].flatMap((id) => this.#mentions.get(id) ?? []);
-    const stored = this.file.referrers(new Set([...targets].filter((id) => !this.#added.has(id))));
+    const stored = this.base.referrers(new Set([...targets].filter((id) => !this.#added.has(id))));
     return unique([...stored, ...made]).filter((id) => this.classOf(id));
   }
 

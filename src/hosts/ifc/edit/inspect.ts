@@ -85,7 +85,7 @@ function dependents(entities: Entities, records: readonly number[]): { seen: num
       if (shapes.has(entities.ref(id, "Representation") as number)) reshaped.push(id);
     }
     shapes = resources;
-    frontier = entities.file.referrers(resources).filter((id) => !visited.has(id));
+    frontier = entities.referrers(resources).filter((id) => !visited.has(id));
     for (const id of frontier) visited.add(id);
   }
   return { seen, reshaped };
@@ -122,7 +122,7 @@ export function inspect(
       .some((target) => !is.classOf(target) && (added.has(id) || was.classOf(target)));
   // A record that refers to a removed one either did so before, or is not as it was.
   const fresh = is.file.index.fresh && is.file.idsAt(is.file.index.fresh);
-  const referrers = fresh ? [...was.file.referrers(removed), ...fresh] : is.file.referrers(removed);
+  const referrers = fresh ? [...was.referrers(removed), ...fresh] : is.referrers(removed);
   const dangling = unique([...referrers.filter((id) => is.classOf(id)), ...added.keys()]).filter(
     (id) => !is.classOf(id) || dangles(id),
   );
