@@ -8,6 +8,7 @@ const CONTENT = Buffer.alloc(5e6, "new");
 
 test.for([
   ["one byte wrong", (path) => writeFileSync(path, Buffer.from(CONTENT).fill("x", 4e6, 4e6 + 1))],
+  ["its first byte wrong", (path) => writeFileSync(path, Buffer.from(CONTENT).fill("x", 0, 1))],
   ["too little", (path) => writeFileSync(path, CONTENT.subarray(0, -1))],
   ["too much", (path) => appendFileSync(path, "x")],
 ])("a disk that gives back %s fails the write, though the content passed its check", async ([, damage]) => {

@@ -56,6 +56,12 @@ async function fill(file: FileHandle, bytes: Buffer, start: number, end: number)
   return bytesRead > 0 && fill(file, bytes, start + bytesRead, end);
 }
 
+/** Whether work on both halves of a file succeeds. Two threads read it in little more than half the time of one. */
+async function inHalves(size: number, work: (start: number, end: number) => Promise<boolean>): Promise<boolean> {
+  const half = size >> 1;
+  return (await Promise.all([work(0, half), work(half, size)])).every(Boolean);
+}
+
 /** A whole file and the stamp of exactly that content. No handle stays open. */
 export async function readWhole(path: string, limit: number): Promise<{ bytes: Buffer; stamp: Stamp }> {
   try {
@@ -64,12 +70,10 @@ export async function readWhole(path: string, limit: number): Promise<{ bytes: B
     const stats = await file.stat({ bigint: true });
     checkSize(basename(path), Number(stats.size), limit);
     const bytes = Buffer.allocUnsafeSlow(Number(stats.size));
-    // Most of the time goes into touching fresh memory, which two threads do in half.
-    const half = bytes.length >> 1;
-    const whole = await Promise.all([fill(file, bytes, 0, half), fill(file, bytes, half, bytes.length)]);
+    const isWhole = await inHalves(bytes.length, (start, end) => fill(file, bytes, start, end));
     const stamp = stampFrom(stats);
     // A file that is replaced meanwhile loses its name, but what was read of it is whole.
-    if (whole.includes(false) || !sameContent(stampFrom(await file.stat({ bigint: true })), stamp)) {
+    if (!isWhole || !sameContent(stampFrom(await file.stat({ bigint: true })), stamp)) {
       throw new Refusal("busy", `Another program is writing ${path}. Try again when it has finished.`);
     }
     return { bytes, stamp };
@@ -80,17 +84,23 @@ export async function readWhole(path: string, limit: number): Promise<{ bytes: B
 
 const SLICE_BYTES = 1 << 20;
 
+/** Whether a stretch of a file is the same as that stretch of the content. */
+async function matches(file: FileHandle, content: Buffer, start: number, end: number): Promise<boolean> {
+  const slice = Buffer.allocUnsafeSlow(Math.min(SLICE_BYTES, end - start));
+  for (let at = start; at < end; ) {
+    const { bytesRead } = await file.read(slice, 0, Math.min(slice.length, end - at), at);
+    if (bytesRead === 0 || slice.compare(content, at, at + bytesRead, 0, bytesRead) !== 0) return false;
+    at += bytesRead;
+  }
+  return true;
+}
+
 /** Whether a file has exactly this content. */
 export async function holds(path: string, content: Buffer): Promise<boolean> {
   try {
     await using file = await open(path);
-    const slice = Buffer.allocUnsafeSlow(Math.min(SLICE_BYTES, content.length + 1));
-    for (let at = 0; ; ) {
-      const { bytesRead } = await file.read(slice, 0, slice.length, at);
-      if (bytesRead === 0) return at === content.length;
-      if (!slice.subarray(0, bytesRead).equals(content.subarray(at, at + bytesRead))) return false;
-      at += bytesRead;
-    }
+    const same = await inHalves(content.length, (start, end) => matches(file, content, start, end));
+    return same && (await file.stat()).size === content.length;
   } catch (error) {
     throw diskRefusal(error, "read", path);
   }
