@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { totalmem } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { asRefusal } from "../core/refusal.ts";
 import type { Context } from "../core/registry/operation.ts";
 import { onEveryCore } from "../core/runtime/v8.ts";
@@ -66,6 +66,9 @@ export async function runAll(
   const width = Math.min(files.length, workers ?? usualWorkers(files));
   // Revit does one thing at a time, so its models have one lane.
   const lanes = [...Array.from({ length: width }, () => files), models.filter(isRevitModel)];
-  await onEveryCore(() => Promise.all(lanes.map(lane))).finally(() => retireWorkers("batch"));
+  const work = (): Promise<unknown> => Promise.all(lanes.map(lane));
+  await (Math.min(width, POOL_SIZE) < availableParallelism() ? work() : onEveryCore(work)).finally(() =>
+    retireWorkers("batch"),
+  );
   return models.map((model) => finished.get(model) ?? { name: model.name, status: "skipped", files: [] });
 }

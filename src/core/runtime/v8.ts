@@ -37,6 +37,9 @@ function collectAlone(): void {
   if (HAS_FEW_CORES) setFlagsFromString("--no-parallel-scavenge");
 }
 
+/** The optimiser's passes that cost more than they gain in work that is over within seconds. */
+const SLOW_PASSES = ["loop-peeling", "loop-variable", "store-elimination", "move-optimization", "splitting"];
+
 /**
  * Most work here is over within seconds, while V8 is still optimising it, and on a machine with few cores the two
  * compete. With less inlining the optimiser does half the work, and its code comes sooner and is hardly slower.
@@ -44,16 +47,22 @@ function collectAlone(): void {
 export function optimiseLightly(): void {
   collectAlone();
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=300");
+  if (HAS_FEW_CORES || workerData?.inPool) for (const pass of SLOW_PASSES) setFlagsFromString(`--no-turbo-${pass}`);
   if (HAS_FEW_CORES && !workerData?.inPool) setPatience(SOME_PATIENCE);
 }
 
-/** For work that keeps every core busy for long. Each thread optimises for itself, and takes that time from the others. */
+/**
+ * For work that keeps every core busy for long. Each thread optimises for itself, and takes that time from the others.
+ * Threads that start meanwhile do so in their own time, since a helper would find no core free.
+ */
 export async function onEveryCore<T>(work: () => Promise<T>): Promise<T> {
   setPatience(MUCH_PATIENCE);
+  setFlagsFromString("--no-concurrent-recompilation");
   try {
     return await work();
   } finally {
     setPatience(USUAL_PATIENCE);
+    setFlagsFromString("--concurrent-recompilation");
   }
 }
 
