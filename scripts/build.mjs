@@ -52,8 +52,12 @@ const [SERVE, PRODUCT] = [
   ["product.ts", "core/engine.ts", "core/write/path.ts", "cli/commands.ts", ENGINE],
 ];
 
+/** The hosts of the usual files. */
+const FORMATS = ["ifc", "site", "drawing"];
+
 /**
- * Puts all that each of those imports into one file, and what both import into a third.
+ * Puts all that each of those imports into one file, and what both import into a third. What else the same formats
+ * import goes together too.
  * Left to itself, splitting makes a hundred small files of them, and loading those is a quarter of a short command's time.
  */
 function chunkOf(id, context) {
@@ -65,7 +69,20 @@ function chunkOf(id, context) {
   if (["cli/main.ts", ENGINE].some((entry) => id === resolve("src", entry))) return null;
   // Of what serving imports, only the protocol is of no use to a command.
   const isProtocol = /node_modules|src.mcp./.test(id);
-  return start || (serve && (product || !isProtocol)) ? "start" : serve ? "serve" : product ? "product" : null;
+  if (start || (serve && (product || !isProtocol))) return "start";
+  if (serve || product) return serve ? "serve" : "product";
+  const users = FORMATS.filter((host) => above.has(resolve("src/hosts", host, "format.ts")));
+  return users.length > 0 && !id.includes("node_modules") ? users.join("-") : null;
+}
+
+/** Of two files that import each other, one runs before the other has made what it needs. */
+function refuseCycles(chunks) {
+  const imports = new Map(chunks.map(({ fileName, imports }) => [fileName, imports]));
+  for (const [name, direct] of imports) {
+    const reached = new Set(direct);
+    for (const one of reached) for (const next of imports.get(one) ?? []) reached.add(next);
+    if (reached.has(name)) throw new Error(`${name} imports itself through other files. Mend chunkOf.`);
+  }
 }
 
 const outdir = process.env.PLUMBLINE_DIST ?? "dist";
@@ -89,6 +106,7 @@ async function bundle(input) {
       codeSplitting: { groups: [{ debugName: "main", name: chunkOf, includeDependenciesRecursively: false }] },
     },
   });
+  refuseCycles(output);
   return output.flatMap(({ moduleIds = [] }) => moduleIds);
 }
 

@@ -10,9 +10,9 @@ export async function serve(services: Services, files: readonly string[], flags:
     throw new Refusal("invalid_input", `"${stray}" is neither a command nor a file. See plumbline --help.`);
   for (const problem of services.settings().problems) console.error(`Only reading is allowed: ${problem}.`);
   services.engine = new EngineThread({ flags: settingsOf(flags), files }, () => !!services.settings().toolset);
-  const { listenOnStdio } = await import("../mcp/stdio.ts");
-  // The engine loads the product while this thread greets the client. Any sooner, it would hold the greeting up.
+  // The engine loads the product while this thread loads the protocol and greets the client.
   services.engine.wake();
+  const { listenOnStdio } = await import("../mcp/stdio.ts");
 
   const streamable = !!(flags["streamable-http"] || flags.combined);
   const sse = !!(flags.sse || flags.combined);
