@@ -18,16 +18,15 @@ const COLUMNS = ["point", "easting", "northing", "elevation", "description", "so
 const DECIMALS = 6;
 
 /** The quicker `hash` came with Node 20.12. */
-const sha256 = (bytes: Buffer): string =>
-  crypto.hash?.("sha256", bytes) ?? crypto.createHash("sha256").update(bytes).digest("hex");
+const sha256 = (text: string): string =>
+  crypto.hash?.("sha256", text) ?? crypto.createHash("sha256").update(text).digest("hex");
 
 const stamped = new ByteWriter();
 
 /** Version 1: the unit, and a digest of what the point was when it was exported. */
 function stampOf({ id, at, description = "" }: CogoPoint, unit: string): string {
   stamped.utf8(id).latin1(" ").figure(at[0]).latin1(",").figure(at[1]).latin1(",").figure(at[2]);
-  const { bytes, start, end } = stamped.latin1(" ").utf8(description).take();
-  return `v1_${unit}_${sha256(bytes.subarray(start, end)).slice(0, 10)}`;
+  return `v1_${unit}_${sha256(stamped.latin1(" ").utf8(description).takeText()).slice(0, 10)}`;
 }
 
 function figure(value: number): number | null {

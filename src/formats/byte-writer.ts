@@ -28,9 +28,11 @@ export class ByteWriter {
     return record;
   }
 
+  /** Ends it as text, which leaves its room for the next. */
   takeText(): string {
-    const { bytes, start, end } = this.take();
-    return bytes.toString("utf8", start, end);
+    const text = this.#sheet.toString("utf8", this.#start, this.#end);
+    this.#end = this.#start;
+    return text;
   }
 
   /** One byte for each character. */

@@ -41,3 +41,15 @@ test("points and their groups read as an XML library reads them, however they ar
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test("only digits with no zero first make a point's name a number, whichever way its element is spelt", async () => {
+  const numbers = ["1", "10", "9999999999"];
+  const names = [...numbers, "0", "01", "-1", "+1", "1.", "1.0", "10.5", ".5", "1e3", "1 ", "10000000000", "-", "."];
+  for (const equals of ["=", " = "]) {
+    const points = names.map((name) => `<CgPoint name${equals}"${name}">1 2</CgPoint>`);
+    const file = await readLandXml(Buffer.from(`<LandXML><CgPoints>${points.join("")}</CgPoints></LandXML>`));
+    expect(file.list("cogo_point").map(({ number, name }) => number ?? name)).toEqual(
+      names.map((name) => (numbers.includes(name) ? Number(name) : name)),
+    );
+  }
+});

@@ -137,13 +137,13 @@ async function joining(site: PlannedSite, name: string, points: readonly CogoPoi
 
 /** `1-100,205` */
 function rangesOf(numbers: readonly number[]): string {
-  const spans: [number, number][] = [];
-  for (const number of Float64Array.from(numbers).sort()) {
-    const last = spans.at(-1);
-    if (last && last[1] + 1 === number) last[1] = number;
-    else spans.push([number, number]);
+  const sorted = new Float64Array(numbers).sort();
+  const spans: string[] = [];
+  for (let from = 0, to = 0; from < sorted.length; from = ++to) {
+    while (sorted[to + 1] === (sorted[to] as number) + 1) to++;
+    spans.push(from === to ? `${sorted[from]}` : `${sorted[from]}-${sorted[to]}`);
   }
-  return spans.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(",");
+  return spans.join(",");
 }
 
 const HIGHEST_NUMBER = 4_294_967_295;

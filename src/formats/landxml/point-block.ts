@@ -1,5 +1,6 @@
 // Survey points, read from their bytes as the file is scanned. An element costs more memory than its point.
 import { countUpTo } from "../../geometry/sorted.ts";
+import type { Vector } from "../../geometry/transform.ts";
 import { wholeNumber } from "../../land/by-id.ts";
 import { type CogoPoint, pointId } from "../../land/objects.ts";
 import { vectorOf } from "./coord-geom.ts";
@@ -9,7 +10,7 @@ import { isQuote, type Node, type Source } from "./tree.ts";
 /** What a `pntRef` calls a point. Most are numbers, and are kept as such. */
 export type Label = number | string;
 
-export const labelFrom = (text = ""): Label => wholeNumber(text) ?? text;
+export const labelFrom = (text: Label = ""): Label => (typeof text === "number" ? text : (wholeNumber(text) ?? text));
 
 /** Civil 3D writes a point's raw description as `code`, and older programs as `desc`. */
 export const descriptionAttribute = (node: Node): "code" | "desc" =>
@@ -20,22 +21,21 @@ const WANTED = ["name", "pntRef", "oID", "code", "desc"];
 const BY_FIRST_LETTER = Int8Array.from({ length: 256 }, (_, byte) =>
   WANTED.findIndex((one) => one.charCodeAt(0) === byte),
 );
-/** In that order. */
-type Values = (string | undefined)[];
+/** In that order. The first three are labels. */
+type Values = (Label | undefined)[];
+const LABELS = 3;
 
-const NO_NUMBERS: readonly number[] = [];
+/** Of the row in hand. */
+const rowValues: Values = WANTED.map(() => undefined);
+const rowNumbers = [0.5, 0.5, 0.5];
+
 const [OPENING, CLOSING] = ["<CgPoint", "</CgPoint>"];
 const [LESS, EQUALS, GREATER, SLASH, SPACE] = [60, 61, 62, 47, 32];
 
-/** Undefined for an element that only refers to a point. */
-function pointOf(
-  label: Label,
-  { 2: oID, 3: code, 4: desc }: Values,
-  numbers: readonly number[],
-): CogoPoint | undefined {
-  const at = vectorOf(numbers);
-  if (!at) return undefined;
-  const number = typeof label === "number" ? label : wholeNumber(oID);
+function pointOf(label: Label, values: Values, at: Vector): CogoPoint {
+  const { 3: code, 4: desc } = values as (string | undefined)[];
+  const key = typeof label === "number" ? label : labelFrom(values[2]);
+  const number = typeof key === "number" ? key : undefined;
   const name = typeof label === "number" ? "" : label;
   const description = code || desc || undefined;
   const point: CogoPoint = { category: "cogo_point", id: pointId({ number, name }), name, number, at, description };
@@ -65,7 +65,7 @@ export class PointBlock {
       this.#add(
         offset,
         WANTED.map((name) => node.get(name)),
-        node.numbers,
+        vectorOf(node.numbers),
       );
     else if (node.get("name")) {
       const [from, to] = [countUpTo(this.offsets, offset), this.offsets.length];
@@ -87,34 +87,36 @@ export class PointBlock {
   /** Gives where it ends, or -1 for one that holds more than numbers or is oddly spelt, which is left to the general reader. */
   #row(source: Source, start: number, offset: number): number {
     const { bytes } = source;
-    const values: Values = [undefined, undefined, undefined, undefined, undefined];
+    for (let place = 0; place < WANTED.length; place++) rowValues[place] = undefined;
     let at = start + OPENING.length;
     for (; bytes[at] === SPACE && (bytes[at + 1] as number) > GREATER; at++) {
       const name = ++at;
       while ((bytes[at] as number) > SLASH && bytes[at] !== EQUALS && bytes[at] !== LESS && bytes[at] !== GREATER) at++;
-      const [equals, quote] = [at, bytes[at + 1]];
+      const equals = at;
+      const quote = bytes[at + 1];
       if (bytes[equals] !== EQUALS || !isQuote(quote)) return -1;
       for (at += 2; bytes[at] !== quote; at++) if (bytes[at] === LESS || at >= bytes.length) return -1;
       const place = BY_FIRST_LETTER[bytes[name] as number] as number;
       const wanted = place < 0 ? "" : (WANTED[place] as string);
       if (wanted.length === equals - name && source.spells(wanted, name))
-        values[place] ??= source.value(equals + 2, at);
+        rowValues[place] ??= (place < LABELS && source.wholeNumber(equals + 2, at)) || source.value(equals + 2, at);
     }
     if (bytes[at] === SPACE) at++;
     if (bytes[at] === SLASH && bytes[at + 1] === GREATER) {
-      this.#add(offset, values, NO_NUMBERS);
+      this.#add(offset, rowValues, undefined);
       return at + 2;
     }
-    const numbers = bytes[at] === GREATER && source.numbersFrom(at + 1);
+    const count = bytes[at] === GREATER ? source.readNumbers(at + 1, rowNumbers) : -1;
     const { at: closing } = source.figures;
-    if (!numbers || !source.spells(CLOSING, closing)) return -1;
-    this.#add(offset, values, numbers);
+    if (count < 0 || !source.spells(CLOSING, closing)) return -1;
+    this.#add(offset, rowValues, vectorOf(count < 3 ? rowNumbers.slice(0, count) : rowNumbers));
     return closing + CLOSING.length;
   }
 
-  #add(offset: number, values: Values, numbers: readonly number[]): void {
+  /** An element with no place only refers to a point. */
+  #add(offset: number, values: Values, at: Vector | undefined): void {
     const label = labelFrom(values[0]);
-    const point = pointOf(label, values, numbers);
+    const point = at && pointOf(label, values, at);
     this.offsets.push(offset);
     this.points.push(point);
     this.labels.push(point ? label : labelFrom(values[1]));

@@ -22,6 +22,9 @@ const unescaped = (text: string): string =>
         return name ? (ENTITIES[name] ?? all) : code <= 0x10ffff ? String.fromCodePoint(code) : all;
       });
 
+/** By how many digits a number has. */
+const LEAST_OF_DIGITS = Array.from({ length: 11 }, (_, digits) => 10 ** (digits - 1));
+
 /** Longer texts go straight to a decoder. */
 const SHORT_TEXT = 40;
 
@@ -59,12 +62,24 @@ export class Source {
     return unescaped(this.slice(from, to));
   }
 
-  /** Those up to the next tag, where it leaves `figures`. Undefined if anything else is among them. */
-  numbersFrom(start: number): number[] | undefined {
-    const [{ figures }, numbers] = [this, [] as number[]];
-    figures.at = start;
-    while (figures.more()) numbers.push(figures.next(LESS));
-    return numbers.includes(Number.NaN) ? undefined : numbers;
+  /** Of an attribute that is a whole number of up to ten digits, with no zero first. */
+  wholeNumber(from: number, to: number): number | undefined {
+    const { figures } = this;
+    figures.at = from;
+    const number = figures.plain();
+    // With a sign, a point or a leading zero, it would have fewer digits than letters.
+    return figures.at === to && number >= (LEAST_OF_DIGITS[to - from] as number) ? number : undefined;
+  }
+
+  /** Puts those up to the next tag in a list and counts them, or gives -1 if anything else is there. `figures` is left at the tag. */
+  readNumbers(start: number, numbers: number[]): number {
+    const { figures } = this;
+    let count = 0;
+    for (figures.at = start; figures.more(); count++) {
+      numbers[count] = figures.next(LESS);
+      if (Number.isNaN(numbers[count])) return -1;
+    }
+    return count;
   }
 
   /** Whether this text, of one byte to a letter, stands here. */
@@ -169,9 +184,10 @@ export class Node {
   get numbers(): number[] {
     const { source, contentStart, contentEnd } = this;
     if (contentEnd === contentStart) return [];
-    const numbers = source.numbersFrom(contentStart);
+    const numbers: number[] = [];
     // Comments and references are left to the general reader.
-    return numbers && source.figures.at === contentEnd ? numbers : this.words.map(Number);
+    const arePlain = source.readNumbers(contentStart, numbers) >= 0 && source.figures.at === contentEnd;
+    return arePlain ? numbers : this.words.map(Number);
   }
 
   child(name: string): Node | undefined {

@@ -69,7 +69,8 @@ export class Draft {
     }
     const { ids, values } = this.#after;
     ids.forEach((id, at) => {
-      const [before, after] = [file.object(id), values[at]];
+      const before = file.object(id);
+      const after = values[at];
       if (before) append(this.#touched, before.category, { before, after, node: file.nodeOf(id) as Node });
       else if (after) append(this.#fresh, after.category, after);
     });
