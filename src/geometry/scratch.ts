@@ -15,6 +15,16 @@ export function scratch(): (length: number, value: number) => Int32Array {
   };
 }
 
+/** A copy with room well past this place. */
+export function lengthened<Table extends Float64Array | Uint32Array | Uint16Array | Uint8Array>(
+  table: Table,
+  place: number,
+): Table {
+  const larger = new (table.constructor as new (length: number) => Table)(2 * place);
+  larger.set(table);
+  return larger;
+}
+
 /** For a table with open addressing: one less than a power of two that leaves it half empty. */
 export const maskFor = (entries: number): number => -1 >>> Math.clz32(2 * entries + 1);
 

@@ -1,3 +1,4 @@
+import { lengthened } from "../geometry/scratch.ts";
 import type { Vector } from "../geometry/transform.ts";
 
 /** The cosine of 25°. Faces that meet at less are one curved surface. */
@@ -14,11 +15,7 @@ export class Facets {
   /** `owner` is the caller's number for the thing that it belongs to, and `scale` is in pixels per metre. */
   add(owner: number, { 0: depth, 1: slopeX, 2: slopeY }: Plane, scale: number): void {
     const at = ++this.count * FIGURES;
-    if (at === this.#table.length) {
-      const larger = new Float64Array(2 * at);
-      larger.set(this.#table);
-      this.#table = larger;
-    }
+    if (at === this.#table.length) this.#table = lengthened(this.#table, at);
     const table = this.#table;
     const nz = 1 / Math.sqrt(1 + (slopeX * slopeX + slopeY * slopeY) * scale * scale);
     table[at + OWNER] = owner;

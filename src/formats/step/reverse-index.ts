@@ -1,5 +1,5 @@
+import { lengthened } from "../../geometry/scratch.ts";
 import type { StepFile } from "./file.ts";
-import { grown } from "./scan.ts";
 import { valueEnd } from "./syntax.ts";
 import { itemOffset } from "./values.ts";
 
@@ -19,7 +19,7 @@ class Pairs {
 
   add(source: number, target: number): void {
     const at = 2 * this.count++;
-    if (at === this.table.length) this.table = grown(this.table, at);
+    if (at === this.table.length) this.table = lengthened(this.table, at);
     this.table[at] = source;
     this.table[at + 1] = Math.min(target, 0xffffffff);
   }

@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/refusal.ts";
+import { lengthened } from "../../geometry/scratch.ts";
 import { firstMarked, wordsOf, zeroBytes } from "../words.ts";
 import { CLOSE, digitsAt, EQUALS, HASH, isDigit, OPEN, skipBlank, skipName, statementEnd } from "./syntax.ts";
 
@@ -75,13 +76,6 @@ export async function scan(
 }
 
 export const HIDDEN = "a later record has the same number";
-
-/** A copy with room well past this place. */
-export function grown<Table extends Uint32Array | Uint16Array | Uint8Array>(table: Table, place: number): Table {
-  const larger = new (table.constructor as new (length: number) => Table)(2 * place);
-  larger.set(table);
-  return larger;
-}
 
 class Scanner {
   readonly #bytes: Buffer;
@@ -218,14 +212,14 @@ class Scanner {
   #enter(start: number, id: number, code: number): void {
     const row = this.#count++;
     if (row === this.#starts.length) {
-      this.#starts = grown(this.#starts, row);
-      this.#types = grown(this.#types, row);
+      this.#starts = lengthened(this.#starts, row);
+      this.#types = lengthened(this.#types, row);
     }
     this.#starts[row] = start;
     this.#types[row] = code;
     if (id > this.#maxId) this.#maxId = id;
     if (this.#rows && id >= this.#rows.length) {
-      this.#rows = id < this.#bytes.length / 4 + 1e6 ? grown(this.#rows, id) : undefined;
+      this.#rows = id < this.#bytes.length / 4 + 1e6 ? lengthened(this.#rows, id) : undefined;
     }
     if (!this.#rows) return;
     const earlier = this.#rows[id] as number;

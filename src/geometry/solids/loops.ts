@@ -1,6 +1,7 @@
 // Closed sets of loops, and what planes leave of them. Clipping makes and drops loops by the million, so their corners
 // lie in one array that is used like a stack.
 import type { Box } from "../box.ts";
+import { lengthened } from "../scratch.ts";
 import type { Plane } from "./cutters.ts";
 import type { Polyhedron } from "./polyhedron.ts";
 
@@ -18,10 +19,7 @@ const edges: number[] = [];
 let edgeEnds = 0;
 
 function makeRoom(numbers: number): void {
-  if (top + numbers <= stack.length) return;
-  const larger = new Float64Array(2 * (top + numbers));
-  larger.set(stack);
-  stack = larger;
+  if (top + numbers > stack.length) stack = lengthened(stack, top + numbers);
 }
 
 /** Give this to `dropSince` once the loops made after it are of no more use. */
