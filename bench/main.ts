@@ -4,8 +4,12 @@ import { basename } from "node:path";
 import { type Suite, WORK } from "./harness.ts";
 
 const named = process.argv.slice(2);
+/** Growth in full takes longer than all the others together, so it runs only when named. */
+const usual = readdirSync("bench/suites").map((file) =>
+  file === "growth.ts" ? "growth:quick" : basename(file, ".ts"),
+);
 try {
-  for (const word of named.length > 0 ? named : readdirSync("bench/suites").map((file) => basename(file, ".ts"))) {
+  for (const word of named.length > 0 ? named : usual) {
     const [name, ...only] = word.split(":");
     const { suite } = (await import(`./suites/${name}.ts`)) as { suite: Suite };
     console.log(`\n## ${name}\n\n| Work | Measured | Target | Met |\n|---|---|---|---|`);
