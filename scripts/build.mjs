@@ -1,6 +1,6 @@
 // Bundles the product. PLUMBLINE_DIST names another folder than dist, for the build and the tests alike.
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "rolldown";
 import { tsImport } from "tsx/esm/api";
@@ -52,8 +52,17 @@ const [SERVE, PRODUCT] = [
   ["product.ts", "core/engine.ts", "core/write/path.ts", "cli/commands.ts", ENGINE],
 ];
 
-/** The hosts of the usual files. */
-const FORMATS = ["ifc", "site", "drawing"];
+/** The hosts of the usual files, each with the other folders that work on its documents. */
+const FORMATS = { ifc: ["building", "schedule", "batch"], site: ["civil"], drawing: ["drafting"] };
+
+/** The formats that need a module in order to open a file. None if work on another would then load all their code. */
+function formatsOf(importers) {
+  const formats = Object.keys(FORMATS);
+  const opening = formats.filter((host) => importers.has(resolve("src/hosts", host, "format.ts")));
+  const isUsedIn = (folder) => [...importers].some((id) => id.startsWith(resolve("src", folder) + sep));
+  const using = formats.filter((host) => [`hosts/${host}`, ...FORMATS[host]].some(isUsedIn));
+  return using.length === opening.length ? opening : [];
+}
 
 /**
  * Puts all that each of those imports into one file, and what both import into a third. What else the same formats
@@ -71,8 +80,7 @@ function chunkOf(id, context) {
   const isProtocol = /node_modules|src.mcp./.test(id);
   if (start || (serve && (product || !isProtocol))) return "start";
   if (serve || product) return serve ? "serve" : "product";
-  const users = FORMATS.filter((host) => above.has(resolve("src/hosts", host, "format.ts")));
-  return users.length > 0 && !id.includes("node_modules") ? users.join("-") : null;
+  return id.includes("node_modules") ? null : formatsOf(above).join("-") || null;
 }
 
 /** Of two files that import each other, one runs before the other has made what it needs. */
