@@ -46,12 +46,12 @@ export const RUNNERS = {
   },
   async clash(args: ArgumentsOf<"clash">, context: Building): Promise<CheckResult> {
     const { checkClashes } = await import("./clash/clash.ts");
-    const { readPrevious } = await import("./clash/previous.ts");
     const other = await otherBuilding(args.other, context);
     const path = args.previous === undefined ? undefined : context.paths.input(args.previous);
-    return once(["clash", args, path && (await stampOf(path))], other, context, async () =>
-      checkClashes(args, other, path ? await readPrevious(path) : undefined, context),
-    );
+    return once(["clash", args, path && (await stampOf(path))], other, context, async () => {
+      const previous = path ? await (await import("./clash/previous.ts")).readPrevious(path) : undefined;
+      return checkClashes(args, other, previous, context);
+    });
   },
   async diff(args: ArgumentsOf<"diff">, context: Building): Promise<CheckResult> {
     const [{ checkDiff }, base] = [await import("./diff.ts"), await otherBuilding(args.base, context)];

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { decodeBuffer } from "encoding-sniffer";
 import { Refusal } from "../../core/refusal.ts";
 import { ZipArchive } from "../zip/archive.ts";
@@ -8,12 +7,6 @@ export const MAX_BCF_BYTES = 1e9;
 const MAX_XML_BYTES = 50e6;
 const XML = /(^|\/)(markup\.bcf|bcf\.version|extensions\.x(ml|sd))$|\.bcfv$/i;
 const DECLARED = /^(\s*<\?xml[^>]*?encoding=["'])([\w-]+)/;
-
-/** A UUID of version 5's form, which is the same for the same key. */
-export function guidFor(key: string): string {
-  const hex = createHash("sha1").update(key).digest("hex");
-  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-5$3-8$4-$5");
-}
 
 function inUtf8(bytes: Buffer): Buffer {
   const isWide = bytes[0] === 0xff || bytes[0] === 0xfe;

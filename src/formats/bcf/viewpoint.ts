@@ -47,6 +47,9 @@ export const FIELD_OF_VIEW = 60;
 
 export const keyOf = ({ ifcGuid, authoringToolId }: Component): string => ifcGuid ?? authoringToolId ?? "";
 
+/** The same in either order. */
+export const keyOfPair = (pair: readonly [Component, Component]): string => JSON.stringify(pair.map(keyOf).sort());
+
 /** What a viewpoint is about: what it selects or colours, or failing that, what it singles out. */
 export function subjectsOf({ selected, coloured, exceptions }: Viewpoint): readonly Component[] {
   const marked = [...selected, ...coloured.flatMap(({ components }) => components)];

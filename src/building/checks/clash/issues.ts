@@ -3,8 +3,8 @@ import { count, listSome } from "../../../core/answers/names.ts";
 import { append, groupBy, unique } from "../../../core/collections.ts";
 import type { Model } from "../../../core/documents/model.ts";
 import type { Context } from "../../../core/registry/operation.ts";
-import { guidFor } from "../../../formats/bcf/read.ts";
-import { keyOf } from "../../../formats/bcf/viewpoint.ts";
+import { guidFor } from "../../../formats/bcf/guid.ts";
+import { keyOf, keyOfPair } from "../../../formats/bcf/viewpoint.ts";
 import type { BuildingPort } from "../../port.ts";
 import { componentNamed, componentsOf, locate } from "../components.ts";
 import type { Finding, Issue } from "../findings.ts";
@@ -13,7 +13,7 @@ import { type Group, groupsOf, MAX_GROUPED } from "./grouping.ts";
 import type { Test } from "./matrix.ts";
 import type { Clash } from "./pairs.ts";
 import { Places } from "./places.ts";
-import { type Earlier, keyOfPair, type Previous } from "./previous.ts";
+import type { Earlier, Previous } from "./previous.ts";
 import { titlesOf } from "./titles.ts";
 
 /** What one run of the check has found. */

@@ -5,7 +5,7 @@ import { asRefusal } from "../../../core/refusal.ts";
 import type { Bcf } from "../../../formats/bcf/bcf.ts";
 import { MAX_BCF_BYTES, readBcf } from "../../../formats/bcf/read.ts";
 import type { Topic } from "../../../formats/bcf/topic.ts";
-import { type Component, keyOf, type Viewpoint } from "../../../formats/bcf/viewpoint.ts";
+import { type Component, keyOf, keyOfPair, type Viewpoint } from "../../../formats/bcf/viewpoint.ts";
 import { COLOURS } from "../findings.ts";
 import { AUTHOR, OWN_TEXT } from "../report/marks.ts";
 
@@ -27,8 +27,6 @@ export interface Previous {
   readonly lastNumber: number;
   readonly notes: readonly string[];
 }
-
-export const keyOfPair = (pair: Pair): string => JSON.stringify(pair.map(keyOf).sort());
 
 function sidesIn({ coloured }: Viewpoint): (readonly Component[])[] {
   return [COLOURS.own, COLOURS.other].map((wanted) =>

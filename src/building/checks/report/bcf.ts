@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../../../core/collections.ts";
 import type { Model } from "../../../core/documents/model.ts";
 import { Bcf } from "../../../formats/bcf/bcf.ts";
-import { guidFor } from "../../../formats/bcf/read.ts";
+import { guidFor } from "../../../formats/bcf/guid.ts";
 import type { Signature, Topic, View } from "../../../formats/bcf/topic.ts";
 import { type Component, PLAIN_VIEW, type Version, type Viewpoint } from "../../../formats/bcf/viewpoint.ts";
 import type { BuildingPort } from "../../port.ts";
