@@ -25,7 +25,7 @@ export async function startUnhurried<T>(start: () => Promise<T>): Promise<T> {
 const HAS_FEW_CORES = availableParallelism() <= 2;
 
 /** The same budget, for JavaScript. With no core to spare, it pays to optimise only what has run longer. */
-const [USUAL_PATIENCE, SOME_PATIENCE, MUCH_PATIENCE] = [67_584, 270_000, 1_200_000];
+const [USUAL_PATIENCE, SOME_PATIENCE, MUCH_PATIENCE] = [67_584, 270_000, 500_000];
 
 function setPatience(budget: number): void {
   // Later versions lack this flag.
