@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, parse, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { unzipSync } from "fflate";
 import type { Answer } from "../src/core/documents/model.ts";
 
 export const CLI = resolve(process.env.PLUMBLINE_DIST ?? "dist", "cli.js");
@@ -25,13 +26,21 @@ export interface Result {
 /** `only` holds the words after the suite's name, as in `growth:site:MCP`. */
 export type Suite = (only: readonly string[]) => AsyncIterable<Result>;
 
+/** The path of a corpus model as plain text. */
+function unpacked(source: string): string {
+  if (!source.endsWith(".ifczip")) return corpus(source);
+  const path = join(WORK, "unpacked.ifc");
+  writeFileSync(path, Object.values(unzipSync(readFileSync(corpus(source))))[0] as Uint8Array);
+  return path;
+}
+
 /** A corpus model replicated to at least this size. It is kept between runs. */
 export function scaled(megabytes: number, source = "revit2011-office.ifc"): string {
   const folder = join(tmpdir(), "plumbline-bench-inputs");
-  const path = join(folder, `${megabytes}-${source}`);
+  const path = join(folder, `${megabytes}-${parse(source).name}.ifc`);
   mkdirSync(folder, { recursive: true });
   if (!existsSync(path))
-    execFileSync(process.execPath, ["../shared/tools/scale-ifc.mjs", corpus(source), path, String(megabytes)]);
+    execFileSync(process.execPath, ["../shared/tools/scale-ifc.mjs", unpacked(source), path, String(megabytes)]);
   return path;
 }
 
@@ -133,7 +142,7 @@ export const within = (work: string, ms: number, limit: number): Result => ({
 });
 
 export function against(work: string, ours: number, name: string, theirs: number, times: number): Result {
-  const measured = `${duration(ours)} against ${duration(theirs)}: ${(theirs / ours).toFixed(1)}×`;
+  const measured = `${duration(ours)} against ${duration(theirs)}: ${(theirs / ours).toPrecision(3)}×`;
   return { work, measured, target: `${times}× ${name}`, met: theirs / ours >= times };
 }
 

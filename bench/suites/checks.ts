@@ -81,7 +81,7 @@ async function batch(): Promise<Result> {
     return ms;
   };
   const [two, one]: [number[], number[]] = [[], []];
-  for (let run = 0; run < 3; run++) {
+  for (let run = 0; run < 7; run++) {
     two.push(await onCores("0,1"));
     one.push(await onCores("0"));
   }

@@ -19,15 +19,18 @@ import {
 
 const RUNS = 5;
 
-type Targets = readonly [number, number];
+/** The code has not been tuned to the institute. */
+const EXPORTS = { house: "archicad20-fzk-haus.ifc", institute: "archicad11-institute.ifczip" };
+
+/** Against IfcOpenShell, then web-ifc. */
+type Targets = readonly [number?, number?];
 
 interface Job {
   readonly name: "count" | "properties" | "edit";
   readonly title: string;
-  /** Against IfcOpenShell, then web-ifc. */
   readonly targets: Targets;
-  /** The same on an Archicad export. */
-  readonly onArchicad?: Targets;
+  /** The job is also run on each of the other exports that is named here. */
+  readonly elsewhere: Partial<Record<keyof typeof EXPORTS, Targets>>;
   run(server: Served, document: string): Promise<unknown>;
 }
 
@@ -42,6 +45,7 @@ const JOBS: readonly Job[] = [
     name: "count",
     title: "Open and count walls per level",
     targets: [10, 2],
+    elsewhere: { house: [] },
     run: async ({ call }, document) =>
       Object.fromEntries((await call("query", { document, category: "Wall", group_by: ["level"] })).rows as []),
   },
@@ -49,13 +53,15 @@ const JOBS: readonly Job[] = [
     name: "properties",
     title: "Open and read every property of every element",
     targets: [15, 3],
-    onArchicad: [15, 4],
+    // The script for web-ifc reads no type's properties, which are a third of the institute's.
+    elsewhere: { house: [15, 4], institute: [15] },
     run: async ({ call }, document) => (await call("read", { document, operation: "elements.fields" })).values,
   },
   {
     name: "edit",
     title: "Open, set one property on all doors, write, verify",
     targets: [20, 2],
+    elsewhere: { institute: [20, 2] },
     async run({ call }, document) {
       const args = { filter: { category: "Door" }, values: { FireRating: "EI30" } };
       const { token, summary } = await call("plan", {
@@ -85,7 +91,7 @@ async function ours(job: Job, source: string, runs: number): Promise<Run> {
   };
 }
 
-async function* sideBySide(job: Job, path: string, title: string, targets: Targets | undefined): AsyncIterable<Result> {
+async function* sideBySide(job: Job, path: string, title: string, targets: Targets): AsyncIterable<Result> {
   const own = await ours(job, path, RUNS);
   const peers = [
     ["IfcOpenShell", "ifc_work.py", 1],
@@ -93,15 +99,16 @@ async function* sideBySide(job: Job, path: string, title: string, targets: Targe
   ] as const;
   for (const [place, [name, script, runs]] of peers.entries()) {
     const theirs = await timed(runs, () => peer(script, job.name, path, join(WORK, "peer.ifc")));
+    const target = targets[place];
+    if (job.name !== "properties") assert.deepEqual(own.value, theirs.value);
     // The three differ in how they count inherited, repeated and predefined properties.
-    if (job.name === "properties")
+    else if (target)
       assert.ok(
         Math.abs(Number(theirs.value) / Number(own.value) - 1) < 0.1,
         `${name} read ${theirs.value}, we ${own.value}`,
       );
-    else assert.deepEqual(own.value, theirs.value);
-    const result = against(title, own.ms, name, theirs.ms, targets?.[place] ?? 0);
-    yield targets ? result : { work: title, measured: `${result.measured} ${name}`, target: "none" };
+    const result = against(title, own.ms, name, theirs.ms, target ?? 0);
+    yield target ? result : { work: title, measured: `${result.measured} ${name}`, target: "none" };
   }
 }
 
@@ -159,6 +166,9 @@ export const suite: Suite = async function* (only) {
     yield* await furtherQueries(scaled(100));
     for (const job of JOBS) yield* growth(job);
   }
-  for (const job of jobs.filter(({ name }) => name !== "edit"))
-    yield* sideBySide(job, scaled(100, "archicad20-fzk-haus.ifc"), `${job.title}, Archicad export`, job.onArchicad);
+  for (const [name, file] of Object.entries(EXPORTS))
+    for (const job of jobs) {
+      const targets = job.elsewhere[name as keyof typeof EXPORTS];
+      if (targets) yield* sideBySide(job, scaled(100, file), `${job.title}, Archicad ${name}`, targets);
+    }
 };
