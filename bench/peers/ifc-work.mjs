@@ -31,16 +31,28 @@ function setsOf(model, objects) {
   });
 }
 
+/** The same for the sets that they inherit from their types. */
+function inheritedSetsOf(model, objects) {
+  return linesOf(model, ifc.IFCRELDEFINESBYTYPE).flatMap(({ RelatedObjects, RelatingType }) => {
+    const owners = targets(RelatedObjects).filter((id) => objects.has(id)).length;
+    const sets = owners > 0 ? targets(api.GetLine(model, RelatingType.value).HasPropertySets) : [];
+    return sets.map((id) => ({ owners, set: api.GetLine(model, id) }));
+  });
+}
+
+/** A predefined set, such as a door's lining, holds its values itself, after the attributes that every set has. */
+const valuesIn = ({ expressID, type, GlobalId, OwnerHistory, Name, Description, ...values }) =>
+  Object.values(values).filter((value) => value != null).length;
+
 function properties(model) {
   const objects = new Set([...idsOf(model, ifc.IFCELEMENT), ...idsOf(model, ifc.IFCSPACE)]);
   for (const id of idsOf(model, ifc.IFCFEATUREELEMENT)) objects.delete(id);
   const read = new Map();
   let values = 0;
-  for (const { owners, set } of setsOf(model, objects)) {
-    for (const id of targets(set.HasProperties ?? set.Quantities)) {
-      if (!read.has(id)) read.set(id, api.GetLine(model, id));
-      values += owners;
-    }
+  for (const { owners, set } of [...setsOf(model, objects), ...inheritedSetsOf(model, objects)]) {
+    const held = set.HasProperties ?? set.Quantities;
+    for (const id of targets(held)) if (!read.has(id)) read.set(id, api.GetLine(model, id));
+    values += owners * (held ? held.length : valuesIn(set));
   }
   return values;
 }

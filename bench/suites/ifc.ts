@@ -53,8 +53,7 @@ const JOBS: readonly Job[] = [
     name: "properties",
     title: "Open and read every property of every element",
     targets: [15, 3],
-    // The script for web-ifc reads no type's properties, which are a third of the institute's.
-    elsewhere: { house: [15, 4], institute: [15] },
+    elsewhere: { house: [15, 4], institute: [15, 4] },
     run: async ({ call }, document) => (await call("read", { document, operation: "elements.fields" })).values,
   },
   {
@@ -100,13 +99,13 @@ async function* sideBySide(job: Job, path: string, title: string, targets: Targe
   for (const [place, [name, script, runs]] of peers.entries()) {
     const theirs = await timed(runs, () => peer(script, job.name, path, join(WORK, "peer.ifc")));
     const target = targets[place];
-    if (job.name !== "properties") assert.deepEqual(own.value, theirs.value);
     // The three differ in how they count inherited, repeated and predefined properties.
-    else if (target)
+    if (job.name === "properties")
       assert.ok(
         Math.abs(Number(theirs.value) / Number(own.value) - 1) < 0.1,
         `${name} read ${theirs.value}, we ${own.value}`,
       );
+    else assert.deepEqual(own.value, theirs.value);
     const result = against(title, own.ms, name, theirs.ms, target ?? 0);
     yield target ? result : { work: title, measured: `${result.measured} ${name}`, target: "none" };
   }
