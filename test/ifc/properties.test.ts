@@ -203,3 +203,28 @@ test("a computed field, a relation and a code cannot be set as values, and say w
     candidates: expect.arrayContaining(["number"]),
   });
 });
+
+test("doors' linings keep their own values, whether or not they are written alike", async () => {
+  const lining = (id, door, attributes) =>
+    `#${id}=IFCDOORLININGPROPERTIES('${gid(`l${id}`)}',$,${attributes});
+#${id + 1}=IFCRELDEFINESBYPROPERTIES('${gid(`r${id}`)}',$,$,$,(${door}),#${id});`;
+  const unset = ",$".repeat(11);
+  const model = await open(
+    smallIfcWith(
+      [
+        lining(100, "#21", `'Lining',$,120.,50.${unset}`),
+        lining(102, "#22", `'Lining',$,120.,60.${unset}`),
+        lining(104, "#23", `'Lining',$,120.,50.${unset}`),
+        lining(106, "#20", "'Lining',$,90."),
+      ].join("\n"),
+    ),
+  );
+  const values = (name) =>
+    Promise.all(["LiningThickness", "LiningDepth"].map((field) => model.value(gid(name), `Lining.${field}`)));
+  expect(await Promise.all(["door1", "door2", "door3", "wall"].map(values))).toEqual([
+    [0.05, 0.12],
+    [0.06, 0.12],
+    [0.05, 0.12],
+    [null, 0.09],
+  ]);
+});

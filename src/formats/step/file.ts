@@ -4,6 +4,9 @@ import { type Fault, HIDDEN, type StepIndex } from "./scan.ts";
 import { digitsAt, EQUALS, isDigit, isNameByte, OPEN, SLASH, SPACE, skipBlank, statementEnd } from "./syntax.ts";
 import { parseValue, referencesBetween, type StepValue } from "./values.ts";
 
+/** Records are read this many at a time, which the processor's cache holds. */
+export const BATCH = 256;
+
 /** Written so that reads whose only purpose is to be made are not optimised away. */
 const lastTouched = new Uint8Array(1);
 

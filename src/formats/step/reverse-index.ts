@@ -1,11 +1,9 @@
 import { lengthened } from "../../geometry/scratch.ts";
-import type { StepFile } from "./file.ts";
+import { BATCH, type StepFile } from "./file.ts";
 import { valueEnd } from "./syntax.ts";
 import { itemOffset } from "./values.ts";
 
 const NONE: readonly number[] = [];
-/** Records are read this many at a time, which the processor's cache holds. */
-const BATCH = 256;
 
 /** Sources and their targets, in turn. */
 class Pairs {

@@ -32,6 +32,8 @@ const SLICE_BYTES = 16 << 20;
 const MAX_FAULTS = 100_000;
 const MAX_ID = 0x7fffffff;
 const MAX_TYPES = 4096;
+/** A page of memory holds 1,024 rows. */
+const PAGE_BITS = 10;
 const HEAD_SLOTS = 8192;
 /** Longer than any class's name. */
 const LONGEST_HEAD = 80;
@@ -94,6 +96,8 @@ class Scanner {
   #starts: Uint32Array;
   #types: Uint8Array | Uint16Array;
   #rows: Uint32Array | undefined;
+  /** Which pages of `#rows` hold anything. The system has to supply a page twice if it is read before it is written. */
+  readonly #written = new Uint8Array((MAX_ID >>> PAGE_BITS) + 1);
   #count = 0;
   #maxId = 0;
   #inData = false;
@@ -222,7 +226,8 @@ class Scanner {
       this.#rows = id < this.#bytes.length / 4 + 1e6 ? lengthened(this.#rows, id) : undefined;
     }
     if (!this.#rows) return;
-    const earlier = this.#rows[id] as number;
+    const earlier = this.#written[id >>> PAGE_BITS] ? (this.#rows[id] as number) : 0;
+    this.#written[id >>> PAGE_BITS] = 1;
     if (earlier !== 0) this.#fault(this.#starts[earlier - 1] as number, HIDDEN);
     this.#rows[id] = row + 1;
   }

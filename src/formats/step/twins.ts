@@ -1,5 +1,6 @@
 import { sameBytes } from "../words.ts";
 import type { StepFile } from "./file.ts";
+import { itemOffset } from "./values.ts";
 
 const SLOT_BITS = 16;
 /** A longer record seldom has a twin. */
@@ -15,16 +16,16 @@ export class Twins {
 
   constructor(private readonly file: StepFile) {}
 
-  /** An earlier record of the same type and attributes, or else this one. */
-  of(id: number): number {
+  /** An earlier record of the same type and attributes, but for the first few, or else this one. */
+  of(id: number, ignored: number): number {
     const { file } = this;
     const { words, index } = file;
     const row = file.rowOf(id);
     if (row < 0 || row + 1 === file.records) return id;
-    const open = file.open(row);
+    const open = ignored > 0 ? itemOffset(file.bytes, file.open(row), ignored) : file.open(row);
     // The last four bytes to be read end at the next record at the latest, and may overlap those before them.
     const last = file.start(row + 1) - open - 4;
-    if (last < 0 || last > LONGEST) return id;
+    if (open < 0 || last < 0 || last > LONGEST) return id;
     let hash = Math.imul(words.getInt32(open + last, true) ^ (index.types[row] as number), 0x9e3779b1);
     for (let at = 0; at < last; at += 4)
       hash = Math.imul(hash ^ (hash >>> 15) ^ words.getInt32(open + at, true), 0x9e3779b1);

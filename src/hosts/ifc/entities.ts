@@ -51,6 +51,8 @@ export class Entities {
   readonly #inverses = new Map<string, Map<string, ReverseIndex>>();
   /** Where attributes lie that come after a long list, which would otherwise be walked for each of its members. */
   readonly #farOffsets = new Map<number, number>();
+  /** The attribute that was last found. Those of a record are mostly read in order, so the next is looked for from there. */
+  readonly #last = { row: -1, position: 0, offset: 0 };
   readonly #earlierInverses: Map<string, Map<string, ReverseIndex>> | undefined;
   #twins: Twins | undefined;
   readonly #referrers: Referrers;
@@ -90,10 +92,10 @@ export class Entities {
     );
   }
 
-  /** A record that says just what this one does, and may have been read already. Otherwise this one. */
-  twinOf(id: number): number {
+  /** A record that says just what this one does, past its `ignored` first attributes, and may have been read already. Otherwise this one. */
+  twinOf(id: number, ignored = 0): number {
     this.#twins ??= new Twins(this.file);
-    return this.#twins.of(id);
+    return this.#twins.of(id, ignored);
   }
 
   #offset(id: Maybe, attribute: string): number {
@@ -105,9 +107,21 @@ export class Entities {
     if (position === 0) return itemOffset(file.bytes, file.open(row), 0);
     const key = row * MAX_ATTRIBUTES + position;
     const long = row + 1 === file.records || file.start(row + 1) - file.start(row) > LONG_RECORD_BYTES;
-    const offset = (long && this.#farOffsets.get(key)) || itemOffset(file.bytes, file.open(row), position);
+    const offset = (long && this.#farOffsets.get(key)) || this.#walkTo(row, position);
     if (offset - file.start(row) > LONG_RECORD_BYTES) this.#farOffsets.set(key, offset);
     return offset;
+  }
+
+  #walkTo(row: number, position: number): number {
+    const { file } = this;
+    const last = this.#last;
+    const goesOn = last.row === row && last.position <= position && last.offset >= 0;
+    last.offset = goesOn
+      ? itemOffset(file.bytes, last.offset - 1, position - last.position)
+      : itemOffset(file.bytes, file.open(row), position);
+    last.row = row;
+    last.position = position;
+    return last.offset;
   }
 
   /** Null also when the class has no such attribute, which lets one reader serve every schema. */

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { cached } from "../../core/collections.ts";
 import { Refusal } from "../../core/refusal.ts";
+import { BATCH } from "../../formats/step/file.ts";
 import type { Entities } from "./entities.ts";
 import { RecordTable } from "./record-table.ts";
 
@@ -34,7 +35,9 @@ function globalIdsOf(entities: Entities): GlobalIds {
     shared: new Map(),
     ids: new RecordTable(),
   };
-  for (const record of objects) {
+  for (let at = 0; at < objects.length; at++) {
+    if (at % BATCH === 0) entities.file.prefetch(objects.slice(at, at + BATCH));
+    const record = objects[at] as number;
     const globalId = entities.text(record, "GlobalId") ?? "";
     if (!/^[\w$+/-]{8,}$/.test(globalId)) continue;
     const first = records.get(globalId);

@@ -36,6 +36,9 @@ export const VALUE_ATTRIBUTES: Readonly<Record<string, string>> = {
 
 const LOGICALS: Readonly<Record<string, Value>> = { T: true, F: false, TRUE: true, FALSE: false, U: null };
 const MAX_NESTING = 8;
+/** GlobalId, OwnerHistory, Name and Description. */
+const ROOT_ATTRIBUTES = 4;
+const SHAPES = "it is a parameter of the element's shape";
 
 /** The attribute that lists the members of a set, or of a complex property. */
 export function membersAttribute(entities: Entities, set: Maybe): string {
@@ -62,11 +65,21 @@ function plain(value: StepValue, factor: number): Value {
   return word === undefined ? null : word in LOGICALS ? (LOGICALS[word] as Value) : word;
 }
 
+/** An inherited set, less the values that an object's own sets override. */
+function lessOverridden(inherited: PropertySet, own: readonly PropertySet[]): PropertySet {
+  const namesakes = own.filter(({ name }) => name === inherited.name);
+  if (namesakes.length === 0) return inherited;
+  const isOverridden = ({ name }: Property): boolean =>
+    namesakes.some(({ properties }) => properties.some((other) => other.name === name));
+  return { ...inherited, properties: inherited.properties.filter((property) => !isOverridden(property)) };
+}
+
 /** Reads properties and quantities in the port's units. Each record is parsed once, however many elements share it. */
 export class PropertySets {
   readonly #sets = new RecordTable<PropertySet>();
   readonly #properties = new RecordTable<Property | Property[]>();
   readonly #ofObject = new RecordTable<readonly PropertySet[]>();
+  readonly #ofType = new RecordTable<readonly PropertySet[]>();
   #allNames: PropertyName[] | undefined;
 
   constructor(
@@ -79,17 +92,17 @@ export class PropertySets {
     return cached(this.#ofObject, id, () => {
       const own = ownSets(this.entities, id).map((set) => this.#set(set));
       const type = typeOf(this.entities, id);
-      const inherited = ownSets(this.entities, type).map((setId): PropertySet => {
-        const { name, properties } = this.#set(setId);
-        const overrides = own.filter((set) => set.name === name).flatMap((set) => set.properties);
-        const kept =
-          overrides.length > 0
-            ? properties.filter((one) => !overrides.some((other) => other.name === one.name))
-            : properties;
-        return { name, inherited: true, properties: kept };
-      });
-      return inherited.length > 0 ? [...own, ...inherited] : own;
+      return type === undefined ? own : own.concat(this.#handedDown(type).map((set) => lessOverridden(set, own)));
     });
+  }
+
+  #handedDown(type: number): readonly PropertySet[] {
+    return cached(this.#ofType, type, () =>
+      ownSets(this.entities, type).map((id) => {
+        const { name, properties } = this.#set(id);
+        return { name, inherited: true, properties };
+      }),
+    );
   }
 
   names(): readonly PropertyName[] {
@@ -112,6 +125,9 @@ export class PropertySets {
     return cached(this.#sets, id, () => {
       const { entities } = this;
       const listed = entities.is(id, "IfcPropertySet") || entities.is(id, "IfcElementQuantity");
+      // Some exporters write the same lining anew for each window, under another GlobalId.
+      const known = listed ? undefined : this.#sets.get(entities.twinOf(id, 1));
+      if (known) return known;
       const name = this.#name(id) || (entities.classOf(id)?.name ?? "");
       return { name, inherited: false, properties: listed ? this.#members(id, 0) : this.#predefined(id) };
     });
@@ -130,12 +146,13 @@ export class PropertySets {
 
   /** Door linings and the like hold their values as attributes. */
   #predefined(id: number): Property[] {
-    const attributes = [...(this.entities.classOf(id)?.attributes.values() ?? [])].slice(4);
-    return attributes
-      .filter(({ type }) => type.base !== "ENTITY")
-      .map(({ name, type }) => this.#property(name, this.entities.value(id, name), type.name, undefined))
-      .filter(({ value }) => value !== null)
-      .map((property) => ({ ...property, readOnly: "it is a parameter of the element's shape" }));
+    const properties: Property[] = [];
+    for (const { name, type, position } of this.entities.classOf(id)?.attributes.values() ?? []) {
+      const stored = position < ROOT_ATTRIBUTES || type.base === "ENTITY" ? null : this.entities.value(id, name);
+      const property = stored === null ? undefined : this.#property(name, stored, type.name, undefined, SHAPES);
+      if (property && property.value !== null) properties.push(property);
+    }
+    return properties;
   }
 
   #read(id: number, depth: number): Property[] {
@@ -175,27 +192,26 @@ export class PropertySets {
     }
     if (ifcClass.name === "IfcPropertyBoundedValue") {
       const bounds = ["LowerBoundValue", "UpperBoundValue", "SetPointValue"].map((one) => entities.value(id, one));
-      return [{ ...this.#property(name, bounds[2] ? bounds : bounds.slice(0, 2), undefined, unit), readOnly }];
+      return [this.#property(name, bounds[2] ? bounds : bounds.slice(0, 2), undefined, unit, readOnly)];
     }
     if (ifcClass.name === "IfcPropertyTableValue") {
       const columns = [
         ["DefiningValues", "DefiningUnit"],
         ["DefinedValues", "DefinedUnit"],
       ] as const;
-      return columns.map(([values, itsUnit]) => ({
-        ...this.#property(`${name}.${values}`, entities.value(id, values), undefined, entities.ref(id, itsUnit)),
-        readOnly,
-      }));
+      return columns.map(([values, itsUnit]) =>
+        this.#property(`${name}.${values}`, entities.value(id, values), undefined, entities.ref(id, itsUnit), readOnly),
+      );
     }
     return [{ name, value: entities.text(entities.ref(id, "PropertyReference"), "Name") ?? null, readOnly }];
   }
 
-  #property(name: string, stored: StepValue, declared: string | undefined, own: Maybe): Property {
+  #property(name: string, stored: StepValue, declared: string | undefined, own: Maybe, readOnly?: string): Property {
     const typed = (Array.isArray(stored) ? stored.find(Boolean) : stored) as Typed | null | undefined;
     const typeName = typed?.type ?? declared;
     const type = typeName === undefined ? undefined : this.entities.schema.type(typeName);
     const kind = type && kindOf(type);
     const unit = type && (kind === "number" || kind === "integer") ? this.units.of(type.name, own) : undefined;
-    return { name, value: plain(stored, unit?.factor ?? 1), unit: unit?.label, kind, dataType: type?.name };
+    return { name, value: plain(stored, unit?.factor ?? 1), unit: unit?.label, kind, dataType: type?.name, readOnly };
   }
 }
