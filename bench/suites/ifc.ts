@@ -11,6 +11,7 @@ import {
   type Served,
   type Suite,
   scaled,
+  type Timed,
   timed,
   WORK,
   within,
@@ -19,8 +20,12 @@ import {
 
 const RUNS = 5;
 
-/** The code has not been tuned to the institute. */
-const EXPORTS = { house: "archicad20-fzk-haus.ifc", institute: "archicad11-institute.ifczip" };
+/** Reading properties has not been tuned to the revision, nor editing to the institute. */
+const EXPORTS = {
+  house: "archicad20-fzk-haus.ifc",
+  institute: "archicad11-institute.ifczip",
+  revision: "archicad-diff-rev2.ifc",
+};
 
 /** Against IfcOpenShell, then web-ifc. */
 type Targets = readonly [number?, number?];
@@ -53,7 +58,7 @@ const JOBS: readonly Job[] = [
     name: "properties",
     title: "Open and read every property of every element",
     targets: [15, 3],
-    elsewhere: { house: [15, 4], institute: [15, 4] },
+    elsewhere: { house: [15, 4], institute: [15, 4], revision: [15, 4] },
     run: async ({ call }, document) => (await call("read", { document, operation: "elements.fields" })).values,
   },
   {
@@ -90,14 +95,25 @@ async function ours(job: Job, source: string, runs: number): Promise<Run> {
   };
 }
 
+/** Each with the turns in which it runs. */
+const PEERS = [
+  ["IfcOpenShell", "ifc_work.py", (turn: number) => turn === RUNS >> 1],
+  ["web-ifc", "ifc-work.mjs", () => true],
+] as const;
+
 async function* sideBySide(job: Job, path: string, title: string, targets: Targets): AsyncIterable<Result> {
-  const own = await ours(job, path, RUNS);
-  const peers = [
-    ["IfcOpenShell", "ifc_work.py", 1],
-    ["web-ifc", "ifc-work.mjs", 3],
-  ] as const;
-  for (const [place, [name, script, runs]] of peers.entries()) {
-    const theirs = await timed(runs, () => peer(script, job.name, path, join(WORK, "peer.ifc")));
+  const ownRuns: Run[] = [];
+  const peerRuns = PEERS.map((): Timed<unknown>[] => []);
+  // In turns, so that a slow minute of the machine's falls on all alike.
+  for (let turn = 0; turn < RUNS; turn++) {
+    ownRuns.push(await ours(job, path, 1));
+    for (const [place, [, script, runsIn]] of PEERS.entries())
+      if (runsIn(turn))
+        peerRuns[place]?.push(await timed(1, () => peer(script, job.name, path, join(WORK, "peer.ifc"))));
+  }
+  const own = medianRun(ownRuns);
+  for (const [place, [name]] of PEERS.entries()) {
+    const theirs = medianRun(peerRuns[place] ?? []);
     const target = targets[place];
     // The three differ in how they count inherited, repeated and predefined properties.
     if (job.name === "properties")
