@@ -23,22 +23,24 @@ function count(model) {
   return counts;
 }
 
-/** Each property set of these objects, with how many of them have it. */
-function setsOf(model, objects) {
-  return linesOf(model, ifc.IFCRELDEFINESBYPROPERTIES).flatMap(({ RelatedObjects, RelatingPropertyDefinition }) => {
-    const owners = targets(RelatedObjects).filter((id) => objects.has(id)).length;
-    return owners > 0 ? [{ owners, set: api.GetLine(model, RelatingPropertyDefinition.value) }] : [];
+/** Each property set that relationships of one kind give these objects, with how many of them have it. */
+function setsThrough(model, objects, kind, setsIn) {
+  return linesOf(model, kind).flatMap((relationship) => {
+    const owners = targets(relationship.RelatedObjects).filter((id) => objects.has(id)).length;
+    return owners > 0 ? targets(setsIn(relationship)).map((id) => ({ owners, set: api.GetLine(model, id) })) : [];
   });
 }
 
-/** The same for the sets that they inherit from their types. */
-function inheritedSetsOf(model, objects) {
-  return linesOf(model, ifc.IFCRELDEFINESBYTYPE).flatMap(({ RelatedObjects, RelatingType }) => {
-    const owners = targets(RelatedObjects).filter((id) => objects.has(id)).length;
-    const sets = owners > 0 ? targets(api.GetLine(model, RelatingType.value).HasPropertySets) : [];
-    return sets.map((id) => ({ owners, set: api.GetLine(model, id) }));
-  });
-}
+const setsOf = (model, objects) =>
+  setsThrough(model, objects, ifc.IFCRELDEFINESBYPROPERTIES, (one) => [one.RelatingPropertyDefinition]);
+
+const inheritedSetsOf = (model, objects) =>
+  setsThrough(
+    model,
+    objects,
+    ifc.IFCRELDEFINESBYTYPE,
+    (one) => api.GetLine(model, one.RelatingType.value).HasPropertySets,
+  );
 
 /** A predefined set, such as a door's lining, holds its values itself, after the attributes that every set has. */
 const valuesIn = ({ expressID, type, GlobalId, OwnerHistory, Name, Description, ...values }) =>
